@@ -1,0 +1,1 @@
+"""Sound in and out: ALSA capture and playback, sound files, resampling."""

@@ -1,0 +1,1 @@
+"""The commands that the plain install can run."""

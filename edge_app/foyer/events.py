@@ -1,0 +1,145 @@
+"""What the kiosk publishes to its screens, lamp and log, and what visitors do to it."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foyer.answering.reply import Reply
+from foyer.answering.speech import Phoneme
+from foyer.hearing.heard import Heard
+
+State = Literal["idle", "listening", "thinking", "speaking"]
+
+
+@dataclass(frozen=True)
+class VisitorArrived:
+    cause: Literal["button", "motion", "touch"]
+
+
+@dataclass(frozen=True)
+class VisitorLeft:
+    pass
+
+
+@dataclass(frozen=True)
+class StateChanged:
+    state: State
+
+
+@dataclass(frozen=True)
+class HeardSoFar:
+    """The first pass's provisional words."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Replied:
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Speaking:
+    """One sentence has been handed to the loudspeaker. Any change of state silences it."""
+
+    text: str
+    phonemes: tuple[Phoneme, ...]
+    starts_at: float  # time.monotonic() when its first sample sounds
+    duration_s: float
+
+
+@dataclass(frozen=True)
+class TurnFinished:
+    reply: Reply
+    heard: Heard | None  # None: typed or tapped
+    timings_ms: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fault:
+    part: str  # such as "microphone"
+    cause: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class FaultsChanged:
+    faults: tuple[Fault, ...]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message for a technician, such as a stick's progress. Empty text takes it down."""
+
+    text: str
+    choices: tuple[str, ...] = ()  # a tap on one comes back as `Chose`
+
+
+@dataclass(frozen=True)
+class VolumeChanged:
+    percent: int
+
+
+Event = (
+    VisitorArrived
+    | VisitorLeft
+    | StateChanged
+    | HeardSoFar
+    | Replied
+    | Speaking
+    | TurnFinished
+    | FaultsChanged
+    | Notice
+    | VolumeChanged
+)
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """The button, the Enter key, or the screen's talk button."""
+
+
+@dataclass(frozen=True)
+class Moved:
+    """The PIR sensor saw someone."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A question typed on the screen, or a tapped suggestion."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Chose:
+    """A tap on one of a notice's choices."""
+
+    choice: str
+
+
+@dataclass(frozen=True)
+class SetVolume:
+    percent: int
+
+
+Input = Pressed | Moved | Typed | Chose | SetVolume
+
+
+class Broker:
+    """Calls each subscriber on the publisher's thread, so subscribers must not block."""
+
+    def __init__(self) -> None:
+        self._subscribers: list[Callable[[Event], None]] = []
+
+    def subscribe(self, subscriber: Callable[[Event], None]) -> None:
+        self._subscribers.append(subscriber)
+
+    def publish(self, event: Event) -> None:
+        for subscriber in self._subscribers:
+            try:
+                subscriber(event)
+            except Exception as error:
+                # The message could hold a visitor's words, which never go to the journal.
+                logging.getLogger(__name__).error("%s on %s", type(error).__name__, type(event).__name__)

@@ -1,0 +1,27 @@
+"""What hearing hands to understanding."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foyer.audio.samples import Samples
+
+Speaker = Literal["adult", "child"]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    score: float = 0.0  # the recogniser's log score; it compares only within one list
+    fit: float = 0.0  # nats by which it explains the sound worse than the best unsteered reading; 0 or less
+
+
+@dataclass(frozen=True)
+class Heard:
+    """The end of one spell of listening."""
+
+    kind: Literal["speech", "noise", "silence"]
+    hypotheses: tuple[Hypothesis, ...] = ()  # best first; empty unless `kind` is speech
+    confidence: float = 0.0
+    speaker: Speaker = "adult"
+    sound: Samples | None = field(default=None, compare=False, repr=False)
+    timings_ms: dict[str, float] = field(default_factory=dict, compare=False)

@@ -1,0 +1,25 @@
+"""Opens ONNX models the way a kiosk needs them."""
+
+import os
+from pathlib import Path
+
+import onnxruntime
+
+Session = onnxruntime.InferenceSession
+
+onnxruntime.disable_telemetry_events()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def open_model(model: Path | bytes, *, threads: int = 1, keep_memory: bool = True) -> Session:
+    """Without `keep_memory`, the working memory of a long input goes back to the system after each call."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(threads, usable_cores())
+    options.enable_cpu_mem_arena = keep_memory
+    options.enable_mem_pattern = False  # every input has a new length
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # nothing spins between calls
+    return Session(model if isinstance(model, bytes) else str(model), options, providers=["CPUExecutionProvider"])

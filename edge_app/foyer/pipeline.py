@@ -1,0 +1,75 @@
+"""The one way from sound or text to a reply, shared by `ask`, `eval`, `run` and `bench`."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cached_property
+
+from foyer.answering.dialogue import Answerer, Dialogue
+from foyer.answering.reply import Reply
+from foyer.answering.voice import Voice
+from foyer.audio.samples import Samples
+from foyer.bundle import Bundle
+from foyer.errors import FoyerError
+from foyer.hearing.ears import Ears
+from foyer.hearing.heard import Heard
+from foyer.hearing.listening import PATIENCE_S, Listening
+from foyer.understanding.understander import Understander
+
+MAX_QUESTION_CHARACTERS = 1000
+
+# The time with its zone, or None when the clock cannot be trusted.
+TrustedClock = Callable[[], datetime | None]
+
+
+def laptop_clock() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Pipeline:
+    """A bundle's models. The ears and the voice load when first used, so typed questions start fast."""
+
+    def __init__(self, bundle: Bundle, clock: TrustedClock = laptop_clock, kiosk_name: str | None = None) -> None:
+        self.bundle = bundle
+        self.clock = clock
+        self.understander = Understander(bundle)
+        self.answerer = Answerer(bundle, kiosk_name)
+
+    @cached_property
+    def ears(self) -> Ears:
+        return Ears(self.bundle)
+
+    @cached_property
+    def voice(self) -> Voice:
+        return Voice(self.bundle)
+
+    def visit(self) -> "Visit":
+        return Visit(self, self.answerer.begin())
+
+
+class Visit:
+    """One visitor's conversation. Dropping it forgets them."""
+
+    def __init__(self, pipeline: Pipeline, dialogue: Dialogue) -> None:
+        self._pipeline = pipeline
+        self._dialogue = dialogue
+
+    def listen(self, patience_s: float = PATIENCE_S) -> Listening:
+        """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
+        return self._pipeline.ears.listen(self._completeness, patience_s=patience_s, live=True)
+
+    def hear_recording(self, sound: Samples) -> Heard:
+        """Treats a recording as a live turn, on the recording's own sample clock."""
+        return self._pipeline.ears.listen(self._completeness, patience_s=PATIENCE_S, live=False).play(sound)
+
+    def answer_heard(self, heard: Heard) -> Reply:
+        return self._dialogue.respond(self._pipeline.understander.understand(heard), self._pipeline.clock())
+
+    def answer_text(self, text: str) -> Reply:
+        if not text.strip():
+            raise FoyerError("the question is empty")
+        if len(text) > MAX_QUESTION_CHARACTERS:
+            raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
+        return self._dialogue.respond(self._pipeline.understander.read(text.strip()), self._pipeline.clock())
+
+    def _completeness(self, heard: Heard) -> float:
+        return self._pipeline.understander.completeness(heard)

@@ -1,0 +1,1 @@
+"""The loopback web server and its pages."""

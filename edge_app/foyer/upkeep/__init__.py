@@ -1,0 +1,1 @@
+"""Staying up and being serviced: health, the visit log, sticks and updates."""

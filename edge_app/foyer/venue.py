@@ -1,0 +1,118 @@
+"""What a venue knows, read and checked. A bundle stores it as `venue.json`.
+
+Dates and times here are naive, in the venue's own time zone.
+"""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from typing import Literal
+
+Recogniser = Literal["moonshine", "moonshine-base", "sphinx"]
+Classifier = Literal["encoder", "svm", "overlap"]
+Mood = Literal["neutral", "pleased", "puzzled", "sorry", "urgent"]
+
+BUILTIN_PREFIX = "foyer."
+
+
+def is_builtin(answer_id: str) -> bool:
+    """Whether every venue inherits this answer."""
+    return answer_id.startswith(BUILTIN_PREFIX)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The contents of `venue.toml`."""
+
+    name: str = ""
+    timezone: str | None = None
+    voice: str = "en_US-ljspeech-medium"
+    recogniser: Recogniser = "moonshine"
+    classifier: Classifier = "encoder"
+    date_order: Literal["day-first", "month-first"] | None = None
+    agent_name: str = "Pip"
+    colour: str = "#14606b"
+    accent_colour: str = "#f2a541"
+    logo: str | None = None  # a file in media/
+    facts: tuple[str, ...] = ()  # dropped by the chat loop
+    speak_when_idle: bool = False
+    quiet_hours: tuple[time, time] | None = None
+    record_sound: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One row of `answers`. Dated rows and rows for one kiosk may share an `id` with a general row."""
+
+    id: str
+    text: str  # a template; empty when the row is for children alone
+    child_text: str = ""
+    topic: str = ""
+    show: str | None = None  # relative to the venue, such as "media/plan.svg"
+    mood: Mood = "neutral"
+    starts: datetime | None = None  # `from`
+    expires: datetime | None = None  # the first moment after `until`
+    kiosk: str | None = None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A question as the author wrote it, perhaps with `{kind}` in it."""
+
+    text: str
+    id: str | None  # None: it must not be answered
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of `lexicon`."""
+
+    kind: str
+    name: str
+    also_called: tuple[str, ...] = ()
+    say_as: str = ""
+    facts: dict[str, str] = field(default_factory=dict, hash=False)  # lower-case columns; no empty values
+
+
+@dataclass(frozen=True)
+class Hours:
+    """One row of `hours`. While dated rows cover a day, they replace the undated rows of their place."""
+
+    place: str | None  # a lexicon name; None: the venue
+    days: tuple[int, ...]  # Monday is 0
+    opens: time | None  # None: closed
+    closes: time | None  # at or before `opens`: on the next day
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """One row of `events`."""
+
+    title: str
+    starts: datetime
+    ends: datetime | None = None
+    place: str = ""
+    description: str = ""
+    all_day: bool = False  # the author gave dates with no times
+
+
+@dataclass(frozen=True)
+class Kiosk:
+    """One row of `kiosks`."""
+
+    name: str
+    facts: dict[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Venue:
+    """The author's tables, followed by the answers and examples that every venue inherits."""
+
+    settings: Settings
+    answers: tuple[Answer, ...]
+    examples: tuple[Example, ...]
+    lexicon: tuple[Entry, ...] = ()
+    hours: tuple[Hours, ...] = ()
+    events: tuple[Event, ...] = ()
+    kiosks: tuple[Kiosk, ...] = ()

@@ -1,0 +1,1 @@
+"""Training, ONNX export and the pinned list of pretrained models."""

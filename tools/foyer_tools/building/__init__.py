@@ -1,0 +1,1 @@
+"""The steps that turn a venue into a bundle."""

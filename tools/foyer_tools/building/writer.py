@@ -1,0 +1,82 @@
+"""Writes a bundle beside its destination and swaps it in whole."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from foyer.bundle import FORMAT_VERSION, MANIFEST, Manifest, checksum
+from foyer.errors import FoyerError
+
+
+class BundleWriter:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, name: str) -> Path:
+        """Where to write the file `name`. Its folder exists."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def write_json(self, name: str, value: object) -> None:
+        self.path(name).write_bytes(msgspec.json.encode(value))
+
+    def copy(self, source: Path, name: str) -> None:
+        """Copies a file, or all that a folder holds."""
+        if source.is_dir():
+            for child in source.iterdir():
+                self.copy(child, f"{name}/{child.name}")
+        else:
+            shutil.copyfile(source, self.path(name))
+
+    def seal(self) -> None:
+        paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
+        files = {path.relative_to(self.folder).as_posix(): checksum(path) for path in paths}
+        self.write_json(MANIFEST, Manifest(FORMAT_VERSION, datetime.now(UTC), files))
+        for path in [*paths, self.folder / MANIFEST]:
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+
+
+@contextmanager
+def write_bundle(destination: Path) -> Iterator[BundleWriter]:
+    """The last bundle stays whole unless the body finishes."""
+    destination = destination.resolve()
+    previous = destination.with_name(f".{destination.name}.previous")
+    if previous.is_dir() and not destination.exists():  # a build was killed between the two renames below
+        previous.rename(destination)
+    _refuse_other_files(destination)
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{destination.name}.building-", dir=destination.parent) as scratch:
+        writer = BundleWriter(Path(scratch, "bundle"))
+        writer.folder.mkdir()
+        yield writer
+        writer.seal()
+        shutil.rmtree(previous, ignore_errors=True)
+        if destination.exists():
+            destination.rename(previous)
+        writer.folder.rename(destination)
+        shutil.rmtree(previous, ignore_errors=True)
+
+
+def _refuse_other_files(destination: Path) -> None:
+    """A build replaces its destination, so that must hold nothing of the user's own."""
+    if not destination.exists():
+        return
+    if not destination.is_dir():
+        raise FoyerError(f"{destination}: a file is in the way; a bundle is a folder, so choose another name")
+    try:
+        listed = {MANIFEST, *msgspec.json.decode((destination / MANIFEST).read_bytes(), type=Manifest).files}
+    except (OSError, msgspec.DecodeError):
+        listed = set()
+    for path in destination.rglob("*"):
+        name = path.relative_to(destination).as_posix()
+        system_litter = path.name in {".DS_Store", "Thumbs.db", "desktop.ini"} or path.name.startswith("._")
+        if path.is_file() and name not in listed and not system_litter:
+            raise FoyerError(f"{destination}: a build would delete {name}; move it away, or choose another folder")

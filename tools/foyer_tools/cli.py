@@ -1,0 +1,70 @@
+"""The `foyer` command. Only the chosen subcommand is imported, so that help is instant."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from foyer.errors import FoyerError
+
+# Each module has `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "new": ("foyer_tools.commands.new", "write a starter venue to edit"),
+    "check": ("foyer_tools.commands.check", "list a venue's problems, in seconds"),
+    "build": ("foyer_tools.commands.build", "train and render a venue into a bundle"),
+    "ask": ("foyer.commands.ask", "answer typed questions or sound files"),
+    "eval": ("foyer_tools.commands.eval", "score a bundle on test questions"),
+    "demo": ("foyer_tools.commands.demo", "try the kiosk on this laptop"),
+    "run": ("foyer.commands.run", "be the kiosk"),
+    "doctor": ("foyer.commands.doctor", "test a kiosk's microphone, speaker, button and health"),
+    "bench": ("foyer_tools.commands.bench", "measure the wait, beside a conventional pipeline"),
+    "key": ("foyer_tools.commands.key", "make, back up or replace a venue's key"),
+    "stick": ("foyer_tools.commands.stick", "prepare a service stick, or read one that has come back"),
+    "models": ("foyer_tools.commands.models", "list the pretrained models, or save them to a folder"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        if not words or words[0] not in COMMANDS:
+            return _overview(words)
+        module_name, summary = COMMANDS[words[0]]
+        command = importlib.import_module(module_name)
+        parser = argparse.ArgumentParser(f"foyer {words[0]}", description=summary.capitalize() + ".")
+        command.add_arguments(parser)
+        has_subcommands = any(action.nargs == argparse.PARSER for action in parser._actions)
+        parse = parser.parse_args if has_subcommands else parser.parse_intermixed_args
+        return int(command.run(parse(words[1:])))
+    except FoyerError as error:
+        return _fail(str(error))
+    except ModuleNotFoundError as error:
+        return _fail(f"this needs {error.name}, which comes with the laptop's install: pip install \".[train]\"")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 1
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return 130
+
+
+def _overview(words: list[str]) -> int:
+    parser = argparse.ArgumentParser("foyer", description="A talking information kiosk for venues with no network.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if parser.parse_args(words).version:
+        from importlib.metadata import version
+
+        print("foyer", version("foyer-kiosk"))
+    else:
+        parser.print_help()
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"foyer: {message}", file=sys.stderr)
+    return 1
