@@ -1,0 +1,19 @@
+"""The small talk and emergency answers that every venue inherits."""
+
+import tomllib
+from importlib.resources import files
+
+from foyer.venue import BUILTIN_PREFIX, Answer, Example
+
+
+def builtin_answers(agent_name: str) -> dict[Answer, tuple[Example, ...]]:
+    """Each inherited answer with its examples."""
+
+    def named(text: str) -> str:
+        return text.replace("$agent", agent_name)
+
+    inherited = {}
+    for name, row in tomllib.loads(files(__package__).joinpath("builtin.toml").read_text(encoding="utf-8")).items():
+        answer = Answer(BUILTIN_PREFIX + name, named(row["text"]), mood=row.get("mood", "neutral"))
+        inherited[answer] = tuple(Example(named(text), answer.id) for text in row["examples"])
+    return inherited
