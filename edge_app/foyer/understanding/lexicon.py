@@ -1,0 +1,57 @@
+"""Finds the lexicon's entries in a question, by their names as written."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from foyer.english.grammar import name_variants
+from foyer.understanding.words import words
+from foyer.venue import Entry
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    entries: tuple[Entry, ...]  # more than one where they share a name
+
+
+def names_of(entry: Entry) -> list[str]:
+    return [entry.name, *entry.also_called]
+
+
+class Lexicon:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = tuple(entries)
+        # Keys have no spaces, so that "maker space" finds "makerspace" and "wifi" finds "Wi-Fi".
+        self._by_letters: dict[str, list[Entry]] = {}
+        self.names = [(tuple(words(name)), entry) for entry in self.entries for name in names_of(entry)]
+        self.names += [(tuple(words(entry.say_as)), entry) for entry in self.entries if entry.say_as]
+        for name, entry in self.names:
+            owners = self._by_letters.setdefault("".join(name), [])
+            if entry not in owners[-1:]:
+                owners.append(entry)
+        for name, entry in self.names:
+            for variant in name_variants(name):
+                self._by_letters.setdefault("".join(variant), [entry])
+        self._by_letters.pop("", None)
+        self._longest = max(map(len, self._by_letters), default=0)
+
+    def find(self, question: Sequence[str]) -> list[Mention]:
+        """From left to right, taking the longest name at each word."""
+        mentions: list[Mention] = []
+        start = 0
+        while self._by_letters and start < len(question):
+            mention = self._longest_at(question, start)
+            mentions += [mention] if mention else []
+            start = mention.end if mention else start + 1
+        return mentions
+
+    def _longest_at(self, question: Sequence[str], start: int) -> Mention | None:
+        longest, letters = None, ""
+        for end in range(start, len(question)):
+            letters += question[end]
+            if len(letters) > self._longest:
+                break
+            if owners := self._by_letters.get(letters):
+                longest = Mention(start, end + 1, tuple(owners))
+        return longest
