@@ -1,8 +1,10 @@
 """What the kiosk publishes to its screens, lamp and log, and what visitors do to it."""
 
 import logging
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from foyer.answering.reply import Reply
@@ -10,11 +12,12 @@ from foyer.answering.speech import Phoneme
 from foyer.hearing.heard import Heard
 
 State = Literal["idle", "listening", "thinking", "speaking"]
+Cause = Literal["button", "motion", "touch"]
 
 
 @dataclass(frozen=True)
 class VisitorArrived:
-    cause: Literal["button", "motion", "touch"]
+    cause: Cause
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,13 @@ class TurnFinished:
 
 
 @dataclass(frozen=True)
+class TurnFailed:
+    """Something raised in the middle of a turn. The kiosk is idle again."""
+
+    error: str  # its kind and place; never a visitor's words
+
+
+@dataclass(frozen=True)
 class Fault:
     part: str  # such as "microphone"
     cause: str
@@ -89,6 +99,7 @@ Event = (
     | Replied
     | Speaking
     | TurnFinished
+    | TurnFailed
     | FaultsChanged
     | Notice
     | VolumeChanged
@@ -127,6 +138,12 @@ class SetVolume:
 Input = Pressed | Moved | Typed | Chose | SetVolume
 
 
+def describe_safely(error: Exception) -> str:
+    """An error's kind and place. Its message could hold a visitor's words, which never go to the journal."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+
+
 class Broker:
     """Calls each subscriber on the publisher's thread, so subscribers must not block."""
 
@@ -141,5 +158,4 @@ class Broker:
             try:
                 subscriber(event)
             except Exception as error:
-                # The message could hold a visitor's words, which never go to the journal.
-                logging.getLogger(__name__).error("%s on %s", type(error).__name__, type(event).__name__)
+                logging.getLogger(__name__).error("%s on %s", describe_safely(error), type(event).__name__)
