@@ -124,6 +124,16 @@ class Typed:
 
 
 @dataclass(frozen=True)
+class Touched:
+    """Someone is using the touch screen. It begins or prolongs a visit, without listening."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The screen's "Done" button."""
+
+
+@dataclass(frozen=True)
 class Chose:
     """A tap on one of a notice's choices."""
 
@@ -135,7 +145,7 @@ class SetVolume:
     percent: int
 
 
-Input = Pressed | Moved | Typed | Chose | SetVolume
+Input = Pressed | Moved | Typed | Touched | Finished | Chose | SetVolume
 
 
 def describe_safely(error: Exception) -> str:

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from foyer.audio.samples import RATE_HZ, Samples
-from foyer.events import Moved, Pressed, Typed
+from foyer.events import Finished, Moved, Pressed, Touched, Typed
 
 REMEMBERED_S = 6.0  # covers the pre-roll, and the stretch of an answer that is matched against its echo
 LONGEST_WAIT_S = 5.0  # with no microphone, waking this often is what shows the watchdog a living thread
@@ -25,7 +25,7 @@ class Sound:
 class Cue:
     """Something that a visitor did."""
 
-    input: Pressed | Moved | Typed
+    input: Pressed | Moved | Typed | Touched | Finished
     at: float
 
 
@@ -63,7 +63,7 @@ class Inbox:
         self.read_at = clock.now()
         self._queue: SimpleQueue[Message] = SimpleQueue()
         self._recent: deque[Sound] = deque()
-        self._closed = False
+        self.closed = False
 
     def post(self, cue: Cue | None) -> None:
         self._queue.put(cue)
@@ -72,7 +72,7 @@ class Inbox:
         self._queue.put(Sound(samples, self.clock.now()))
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         self.post(None)
 
     def has_more(self) -> bool:
@@ -81,7 +81,7 @@ class Inbox:
     def next(self, until: float) -> Message:
         """The next message, or None at `until` or sooner."""
         message = self.clock.take(self._queue, min(max(until - self.clock.now(), 0.0), LONGEST_WAIT_S))
-        if self._closed:
+        if self.closed:
             raise Closed
         self.read_at = self.clock.now()
         if isinstance(message, Sound):

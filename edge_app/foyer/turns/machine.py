@@ -1,11 +1,11 @@
-"""The turn state machine: one visit after another, from a press or a movement to the last answer."""
+"""The turn state machine: one visit after another, from a press, a touch or a movement to the last answer."""
 
-import gc
 import logging
 import math
+import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from foyer import events
@@ -13,7 +13,7 @@ from foyer.answering.reply import Reply
 from foyer.audio.ports import Microphone, Speaker
 from foyer.english.spoken import SpokenForm
 from foyer.errors import FoyerError
-from foyer.events import Moved, Pressed, SetVolume, Typed, describe_safely
+from foyer.events import Chose, Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
 from foyer.hearing.heard import Heard
 from foyer.pipeline import Pipeline, Visit
 from foyer.turns.inbox import Clock, Closed, Cue, Inbox, Message, RealClock, Sound
@@ -25,11 +25,11 @@ DEAF_S = 3.0  # a microphone that delivers nothing for this long ends the turn
 MAX_MISSES = 2  # in a row; then only the button or the screen gets another answer
 MAX_TURNS_PER_CUE = 10  # a television is sometimes understood
 MOTION_REST_S = 120.0  # after either limit, movement starts nothing for this long
-LINGER_S = 20.0  # time to read the screen after a spoken visit
-TYPING_LINGER_S = 60.0
-MAX_ANNOUNCEMENTS = 4  # waiting to be said; older ones are stale
+LINGER_S = 12.0  # after an answer, a press within this time continues the visit
+READING_S = 30.0  # the same, when the screen is in use
 
-_CAUSES: dict[type, events.Cause] = {Pressed: "button", Moved: "motion", Typed: "touch"}
+_INTERRUPTING = (Pressed, Typed, Finished)
+_CAUSES: dict[type, events.Cause] = {Pressed: "button", Moved: "motion", Typed: "touch", Touched: "touch"}
 
 log = logging.getLogger(__name__)
 
@@ -40,17 +40,17 @@ class _Interrupted(Exception):
 
 
 class TurnMachine:
-    """`run` takes over its thread. The other public methods may be called from any thread, and never block."""
+    """`run` takes over its thread. The other public methods may be called from any thread."""
 
     def __init__(
         self,
-        pipeline: Pipeline,
+        pipeline: Pipeline | None,
         microphone: Microphone,
         speaker: Speaker,
         broker: events.Broker,
         clock: Clock | None = None,
     ) -> None:
-        self.pipeline = pipeline
+        self.pipeline = pipeline  # change it only inside `attend`; with None, no visit begins
         self.inbox = Inbox(clock or RealClock())
         self.mouth = Mouth(speaker)
         self._microphone = microphone
@@ -58,7 +58,7 @@ class TurnMachine:
         self._publish = broker.publish
         self._now = self.inbox.clock.now
         self._state: events.State | None = None
-        self._announcements: deque[str] = deque(maxlen=MAX_ANNOUNCEMENTS)
+        self._announcements: deque[tuple[str, threading.Event]] = deque()
         self._jobs: deque[Callable[[], None]] = deque()
         self._visit_ends_at = -math.inf
         self._motion_rests_until = -math.inf
@@ -67,30 +67,43 @@ class TurnMachine:
         if isinstance(input, SetVolume):
             self.mouth.volume_percent = min(max(input.percent, 0), 100)
             self._publish(events.VolumeChanged(self.mouth.volume_percent))
-        elif isinstance(input, Pressed | Moved | Typed):
+        elif not isinstance(input, Chose):
+            if self._state == "speaking" and isinstance(input, _INTERRUPTING):
+                self._speaker.stop()  # now: the machine's thread may be waiting for the next sentence
             self.inbox.post(Cue(input, self._now()))
-            if self._state == "speaking" and not isinstance(input, Moved):
-                self._speaker.stop()  # now: the machine's thread may be busy with the next sentence
 
-    def say(self, text: str) -> None:
-        """Says written text as soon as nobody is asking or being answered."""
-        self._announcements.append(text)
+    def say(self, text: str) -> threading.Event:
+        """Says written text as soon as nobody is asking or being answered. The result is set afterwards."""
+        said = threading.Event()
+        self._announcements.append((text, said))
         self.inbox.post(None)
+        return said
 
     def between_visitors(self, job: Callable[[], None]) -> None:
-        """Runs `job` on the machine's thread when nobody is there."""
+        """Runs `job` on the machine's thread, which lets it use `inbox` and `mouth`, once nobody is there."""
         self._jobs.append(job)
         self.inbox.post(None)
 
-    def replace_pipeline(self, load: Callable[[], Pipeline]) -> None:
-        """Between visitors, lets go of the models and only then calls `load`: two sets would not fit in memory."""
+    @contextmanager
+    def attend(self) -> Iterator[None]:
+        """Waits until nobody is there, and begins no visit until the block ends."""
+        standing_by, released = threading.Event(), threading.Event()
 
-        def replace() -> None:
-            del self.pipeline
-            gc.collect()
-            self.pipeline = load()
+        def stand_by() -> None:
+            standing_by.set()
+            while not released.is_set():
+                with self._surviving_errors():
+                    self._idle(math.inf, unless=released.is_set)
 
-        self.between_visitors(replace)
+        self.between_visitors(stand_by)
+        try:
+            while not standing_by.wait(1):
+                if self.inbox.closed:
+                    raise FoyerError("the kiosk is shutting down")
+            yield
+        finally:
+            released.set()
+            self.inbox.post(None)
 
     def close(self) -> None:
         self.inbox.close()
@@ -100,90 +113,77 @@ class TurnMachine:
         try:
             with suppress(Closed):
                 while True:
-                    while self._jobs:
-                        self._jobs.popleft()()
-                    self._serve_next_visitor()
+                    with self._surviving_errors():
+                        if self._jobs:
+                            self._jobs.popleft()()
+                        elif cue := self._idle(math.inf, unless=lambda: bool(self._jobs)):
+                            self._visit(cue)
         finally:
             self._microphone.stop()
             self._speaker.stop()
 
-    def _serve_next_visitor(self) -> None:
-        try:
-            if cue := self._idle(lambda: bool(self._jobs), until=math.inf):
-                self._visit(cue)
-        except Exception as error:
-            self.mouth.hush(self._now())
-            log.error("a turn failed: %s", describe_safely(error))
-            self._publish(events.TurnFailed(describe_safely(error)))
-
     def _visit(self, first: Cue) -> None:
-        self._publish(events.VisitorArrived(_CAUSES[type(first.input)]))
+        if self.pipeline is None or isinstance(first.input, Finished):
+            return
         self._visit_ends_at = -math.inf
+        self._publish(events.VisitorArrived(_CAUSES[type(first.input)]))
         try:
             visit = self.pipeline.visit()
             cue: Cue | None = first
-            while cue:
+            while cue and not isinstance(cue.input, Finished):
                 try:
                     self._converse(visit, cue)
-                    cue = self._idle(lambda: False, until=self._visit_ends_at)
+                    cue = self._idle(self._visit_ends_at)
                 except _Interrupted as interruption:
                     cue = interruption.cue
         finally:
+            self.mouth.hush(self._now())
             self._enter("idle")
             self._publish(events.VisitorLeft())
 
-    def _idle(self, wanted_elsewhere: Callable[[], bool], until: float) -> Cue | None:
-        """Waits for someone to do something, and meanwhile makes announcements."""
-        try:
-            while True:
-                self._announce()
-                self._enter("idle")
-                if wanted_elsewhere() or self._now() >= until:
-                    return None
-                message = self.inbox.next(until)
-                if isinstance(message, Cue) and (message.input != Moved() or message.at >= self._motion_rests_until):
-                    return message
-        except _Interrupted as interruption:
-            return interruption.cue
-
     def _converse(self, visit: Visit, cue: Cue) -> None:
-        """Everything that follows from one press, movement or typed question."""
-        self.mouth.hush(cue.at)
-        if isinstance(cue.input, Typed):
-            with suppress(FoyerError):  # empty or far too long, which the screen does not let a visitor type
-                self._answer(partial(visit.answer_text, cue.input.text), None, TYPING_LINGER_S)
-            return
-        pressed_at = cue.at if cue.input == Pressed() else None
-        if pressed_at is None:
-            self._announce()  # the venue's greeting, if it has one
-        else:
+        """Everything that follows from one thing that a visitor did."""
+        if isinstance(cue.input, Touched):
+            self._visit_ends_at = cue.at + READING_S
+        elif isinstance(cue.input, Typed):
+            with suppress(FoyerError):  # empty, or far longer than the screen lets anyone type
+                self._answer(partial(visit.answer_text, cue.input.text), None)
+        elif isinstance(cue.input, Pressed):
             self.mouth.chime()
-        since, misses = cue.at - PRE_ROLL_S, 0
+            self._take_turns(visit, pressed_at=cue.at)
+        else:
+            self._announce()  # the venue's greeting, if it has one
+            self._take_turns(visit, pressed_at=None)
+
+    def _take_turns(self, visit: Visit, pressed_at: float | None) -> None:
+        """A question, its answer, and follow-ups for as long as they come and make sense."""
+        misses = 0
         for _ in range(MAX_TURNS_PER_CUE):
-            heard = self._listen(visit, since, pressed_at)
+            heard = self._listen(visit, pressed_at)
             if heard is None or (heard.kind != "speech" and pressed_at is None):
-                return  # nobody asked for attention and nobody spoke, so there is nobody to tell
-            reply = self._answer(partial(visit.answer_heard, heard), heard, LINGER_S)
+                return  # nobody pressed and nobody spoke, so there is nobody to tell
+            reply = self._answer(partial(visit.answer_heard, heard), heard)
             if reply.ends_visit or heard.kind == "silence":
                 return
             misses = misses + 1 if reply.outcome in ("unknown", "noise") else 0
             if misses == MAX_MISSES:
                 break
-            since, pressed_at = self._now() - PRE_ROLL_S, None
+            pressed_at = None
         self._motion_rests_until = self._now() + MOTION_REST_S
 
-    def _listen(self, visit: Visit, since: float, pressed_at: float | None) -> Heard | None:
+    def _listen(self, visit: Visit, pressed_at: float | None) -> Heard | None:
         """One question, or None if the microphone has gone."""
         self._enter("listening")
+        since = (self._now() if pressed_at is None else pressed_at) - PRE_ROLL_S
+        deaf_at = self._now() + DEAF_S
+        heard, shown, echoes_over = None, "", False
         with closing(visit.listen()) as listening:
-            heard, shown, echoes_over = None, "", False
-            deaf_at = self._now() + DEAF_S
             while heard is None:
                 message = self.inbox.next(deaf_at)
                 if not _presses_again(message, pressed_at, listening.speaking):
                     self._yield_to(message)
                 if self._announcements and pressed_at is None and not listening.speaking:
-                    raise _Interrupted(Cue(Moved(), self._now()))
+                    raise _Interrupted(Cue(Moved(), self._now()))  # say them, then listen again
                 if not isinstance(message, Sound):
                     if self._now() >= deaf_at:
                         return None
@@ -198,9 +198,9 @@ class TurnMachine:
                     shown = listening.partial
                     self._publish(events.HeardSoFar(shown))
                 self._enter("thinking" if heard or listening.thinking else "listening")
-            return heard
+        return heard
 
-    def _answer(self, think: Callable[[], Reply], heard: Heard | None, linger_s: float) -> Reply:
+    def _answer(self, think: Callable[[], Reply], heard: Heard | None) -> Reply:
         self._enter("thinking")
         started_at = self._now()
         reply = think()
@@ -208,44 +208,74 @@ class TurnMachine:
         timings_ms = {**(heard.timings_ms if heard else {}), "reply": 1000 * (replied_at - started_at)}
         self._publish(events.Replied(reply))
         try:
-            if (sounds_at := self._speak(reply.spoken)) is not None:
-                timings_ms["voice"] = 1000 * (sounds_at - replied_at)
+            for starts_at in self._speak(reply.spoken):
+                timings_ms.setdefault("voice", 1000 * (starts_at - replied_at))
         finally:
             self._publish(events.TurnFinished(reply, heard, timings_ms))
         self._wait(self.mouth.voice_ends_at)
-        self._visit_ends_at = self._now() + (0.0 if reply.ends_visit else linger_s)
+        reading = heard is None or reply.show or reply.places or reply.table or reply.passage
+        self._visit_ends_at = self._now() + (0.0 if reply.ends_visit else READING_S if reading else LINGER_S)
         return reply
+
+    def _speak(self, spoken: str) -> Iterator[float]:
+        """Queues each piece as it is ready, so the next is made while one plays. Yields when each will sound."""
+        assert self.pipeline is not None
+        for number, speech in enumerate(self.pipeline.voice.speak(spoken)):
+            if number:
+                self._wait(-math.inf)  # a press while it was being made must not be talked over
+            starts_at = self.mouth.speak(speech, continues=number > 0)
+            self._enter("speaking")
+            self._publish(events.Speaking(speech.text, speech.phonemes, starts_at, speech.duration_s))
+            yield starts_at
+            self._wait(-math.inf)
 
     def _announce(self) -> None:
         while self._announcements:
-            self._speak(SpokenForm(self.pipeline.bundle.venue.lexicon)(self._announcements.popleft()))
-            self._wait(self.mouth.voice_ends_at)
+            text, said = self._announcements.popleft()
+            try:
+                if self.pipeline is not None:
+                    list(self._speak(SpokenForm(self.pipeline.bundle.venue.lexicon)(text)))
+                    self._wait(self.mouth.voice_ends_at)
+            finally:
+                said.set()
 
-    def _speak(self, spoken: str) -> float | None:
-        """Queues each sentence as it is ready, so the next is made while one plays. Returns when the first sounds."""
-        first_at = None
-        for speech in self.pipeline.voice.speak(spoken):
-            if first_at is not None:
-                self._wait(-math.inf)
-            starts_at = self.mouth.speak(speech)
-            first_at = starts_at if first_at is None else first_at
-            self._enter("speaking")
-            self._publish(events.Speaking(speech.text, speech.phonemes, starts_at, speech.duration_s))
-            self._wait(-math.inf)
-        return first_at
+    def _idle(self, until: float, unless: Callable[[], bool] = bool) -> Cue | None:
+        """Waits for someone to do something, and meanwhile makes announcements."""
+        try:
+            while True:
+                self._announce()
+                self._enter("idle")
+                if unless() or self._now() >= until:
+                    return None
+                message = self.inbox.next(until)
+                if isinstance(message, Cue) and (message.input != Moved() or message.at >= self._motion_rests_until):
+                    return message
+        except _Interrupted as interruption:
+            return interruption.cue
 
     def _wait(self, until: float) -> None:
         while self._now() < until or self.inbox.has_more():
             self._yield_to(self.inbox.next(until))
 
     def _yield_to(self, message: Message) -> None:
-        if isinstance(message, Cue) and message.input != Moved():
+        if isinstance(message, Cue) and isinstance(message.input, _INTERRUPTING):
+            self.mouth.hush(message.at)
             raise _Interrupted(message)
+        if isinstance(message, Cue) and isinstance(message.input, Touched):
+            self._visit_ends_at = message.at + READING_S
 
     def _enter(self, state: events.State) -> None:
         if state != self._state:
             self._state = state
             self._publish(events.StateChanged(state))
+
+    @contextmanager
+    def _surviving_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            log.error("a turn failed: %s", describe_safely(error))
+            self._publish(events.TurnFailed(describe_safely(error)))
 
 
 def _presses_again(message: Message, pressed_at: float | None, speaking: bool) -> bool:

@@ -38,10 +38,10 @@ class Mouth:
     def chime(self) -> None:
         self._chime_ends_at = self._play(chime(), RATE_HZ) + len(chime()) / RATE_HZ
 
-    def speak(self, speech: Speech) -> float:
+    def speak(self, speech: Speech, *, continues: bool) -> float:
         """Returns when its first sample will sound."""
         starts_at = self._play(speech.samples, speech.rate_hz)
-        if starts_at > self.echoes_end_at + MATCHED_S:
+        if not continues:
             self._said = []
         self._said.append(_Said(speech, starts_at))
         self.voice_ends_at = starts_at + speech.duration_s
