@@ -1,0 +1,61 @@
+"""Reads one table from a CSV file, whatever separates its cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from pathlib import Path
+
+from foyer_tools.tables.layout import MAX_TITLE_ROWS, Layout, Row, read_rows
+from foyer_tools.tables.problems import Place, Problems, quoted
+from foyer_tools.tables.text import MAX_FILE_BYTES, read_text
+
+SEPARATORS = ",;\t|"
+MAX_LINES = 2**21  # twice a full sheet, which a spreadsheet may save as empty rows
+HEAD_LETTERS = 20_000
+
+
+def read_csv(path: Path, layout: Layout, problems: Problems) -> list[Row]:
+    if (text := read_text(path, problems)) is None:
+        return []
+    source = str(path)
+    if text.count("\n") > MAX_LINES:
+        problems.error(Place(source), f"passes the limit of {MAX_LINES:,} lines")
+        return []
+    text = re.sub(r'\A"?sep=.+\n', "", text, flags=re.IGNORECASE)  # Excel neither shows nor counts this line
+    separator = _separator(text, layout)
+    grid: list[list[str]] = []
+    csv.field_size_limit(MAX_FILE_BYTES)
+    try:
+        grid.extend(csv.reader(io.StringIO(_close_up_quotes(text, separator)), delimiter=separator, strict=True))
+    except csv.Error:
+        cause = 'a cell starts with " and does not end with one; close it, and write any " inside it as ""'
+        problems.error(Place(source, len(grid) + 1), cause)
+        return []
+    _find_split_cells(grid, layout, source, problems)
+    return read_rows(enumerate(grid, 1), layout, source, problems)
+
+
+def _separator(text: str, layout: Layout) -> str:
+    """The one that brings out the most headings. Counting separators fails on cells full of prose."""
+    lines = text[:HEAD_LETTERS].replace('"', "").split("\n")[:MAX_TITLE_ROWS]
+    return max(SEPARATORS, key=lambda mark: max((layout.headings_in(line.split(mark)), mark in line) for line in lines))
+
+
+def _close_up_quotes(text: str, separator: str) -> str:
+    """People type spaces around a quoted cell."""
+    mark = re.escape(separator)
+    return re.sub(rf'(?<![^{mark}\n]) +(?="[^"])|(?<=[^"{mark}\n]") +(?={mark}|$)', "", text, flags=re.MULTILINE)
+
+
+def _find_split_cells(grid: list[list[str]], layout: Layout, source: str, problems: Problems) -> None:
+    """An unquoted comma in a sentence would cut it short, and push the rest into the next column."""
+    headings = max(grid[:MAX_TITLE_ROWS], key=layout.headings_in, default=[])
+    if not layout.headings_in(headings) or any(heading.startswith(" ") for heading in headings):
+        return
+    widths = Counter(len(cells) for cells in grid if any(cells))
+    for number, cells in enumerate(grid, 1):
+        if len(cells) > len(headings) and widths[len(cells)] < widths.total() - 1:
+            for rest in (cell for cell in cells[1:] if cell.startswith(" ") and cell.strip()):
+                cause = f'a cell seems to be cut in two before {quoted(rest)}; put the whole cell between " marks'
+                problems.error(Place(source, number), cause)

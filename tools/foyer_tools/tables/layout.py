@@ -1,0 +1,137 @@
+"""Finds a table's headings in a grid of cells, and names each row's cells by them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+
+from foyer_tools.tables.problems import Place, Problems, nearest, quoted, suggestion
+from foyer_tools.tables.text import tidy
+
+MAX_TITLE_ROWS = 30
+MAX_COLUMNS = 1024
+MISSPELT_HEADING = 0.8  # stricter than a suggestion, since any other heading may be the author's own
+AUTHORS_OWN = frozenset({"note", "notes", "comment", "comments"})
+
+Grid = Iterable[tuple[int, Sequence[str]]]  # each row's number and cells
+
+_DAMAGED_LETTERS = re.compile("\ufffd|â€|Ã[\xa0-\xbf]|Â[£°]")
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d")
+_FORMULA_ERRORS = frozenset({"#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"})
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    note: str = ""  # for whoever fills it in
+    required: bool = False
+    also: tuple[str, ...] = ()  # other headings that can only mean this one
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    columns: tuple[Column, ...]
+    open_ended: bool = False  # any further column is kept
+    max_rows: int = 200_000
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {name.replace("_", ""): column.name for column in self.columns for name in (column.name, *column.also)}
+
+    def column(self, heading: str) -> str | None:
+        """The column that a heading stands for."""
+        return self._names.get(heading_key(heading).replace("_", "").replace("-", "").rstrip(":*"))
+
+    def headings_in(self, cells: Sequence[str]) -> int:
+        return len({self.column(cell) for cell in cells[:MAX_COLUMNS]} - {None})
+
+
+@dataclass(frozen=True)
+class Row:
+    place: Place
+    cells: dict[str, str] = field(hash=False)  # by column, with a key for each column that the table has
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+
+def heading_key(heading: str) -> str:
+    return "_".join(tidy(heading).lower().split())
+
+
+def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems) -> list[Row]:
+    """The rows below the headings, without empty ones. It has none if the headings are unusable."""
+    filled = _filled(grid)
+    top = list(islice(filled, MAX_TITLE_ROWS))
+    if not top:
+        return []
+    at = max(range(len(top)), key=lambda index: layout.headings_in(top[index][1]))
+    number, headings = top[at]
+    if not (columns := _columns(headings, layout, Place(source, number), problems)):
+        return []
+    rows: list[Row] = []
+    for number, cells in chain(top[at + 1 :], filled):
+        if cells == headings or (len(cells) == 1 and cells[0].startswith(("# ", "//"))):
+            continue
+        if len(rows) == layout.max_rows:
+            problems.error(Place(source, number), f"passes the limit of {layout.max_rows:,} rows for {layout.name}")
+            return []
+        place = Place(source, number)
+        for index, cell in enumerate(cells):
+            if cell and (index >= len(headings) or not headings[index]):
+                problems.error(place, f"{quoted(cell)} is in a column with no heading; move it, or add the heading")
+            elif cell and index in columns:
+                _check_cell(cell, place, problems)
+        row = Row(place, {name: cells[index] if index < len(cells) else "" for index, name in columns.items()})
+        if any(row.cells.values()):
+            rows.append(row)
+    return rows
+
+
+def _filled(grid: Grid) -> Iterator[tuple[int, list[str]]]:
+    for number, raw in grid:
+        cells = [cell and tidy(cell) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+
+
+def _columns(headings: list[str], layout: Layout, place: Place, problems: Problems) -> dict[int, str]:
+    """Column names by position, or nothing if a required one is missing."""
+    names = [column.name for column in layout.columns]
+    if len(headings) > MAX_COLUMNS:
+        problems.error(place, f"passes the limit of {MAX_COLUMNS:,} columns")
+        return {}
+    if not layout.headings_in(headings):
+        problems.error(place, f"no row of headings was found; the first row should name the columns: {', '.join(names)}")
+        return {}
+    absent = set(names) - {layout.column(heading) for heading in headings}
+    columns: dict[int, str] = {}
+    for index, heading in enumerate(headings):
+        key = layout.column(heading) or heading_key(heading)
+        if not key or (key in AUTHORS_OWN and not layout.open_ended):
+            continue
+        if key in columns.values():
+            problems.error(place, f"two columns are called {quoted(key)}; merge them, or rename one")
+        elif key in names or (layout.open_ended and not nearest(key, sorted(absent), MISSPELT_HEADING)):
+            columns[index] = key
+        else:
+            advice = suggestion(key, names, f"the columns are {', '.join(names)}, and notes for your own use")
+            problems.error(place, f"{quoted(heading)} is not a column of {layout.name}{advice}")
+    missing = [column.name for column in layout.columns if column.required and column.name in absent]
+    for name in missing:
+        problems.error(place, f"the column `{name}` is missing")
+    return {} if missing else columns
+
+
+def _check_cell(cell: str, place: Place, problems: Problems) -> None:
+    """Finds the damage that spreadsheets do to what was typed."""
+    if cell in _FORMULA_ERRORS:
+        problems.error(place, f"a cell holds the spreadsheet error {cell}; type its value in")
+    elif _ROUNDED_NUMBER.fullmatch(cell):
+        problems.error(place, f"the spreadsheet rounded a number to {cell}; format the cell as text and type it again")
+    elif not cell.isascii() and _DAMAGED_LETTERS.search(cell):
+        problems.warn(place, f"{quoted(cell)} has letters that were damaged in saving; type them again")
