@@ -1,44 +1,124 @@
-"""The kiosk's voice."""
+"""The kiosk's voice: sentences that the build rendered, and Piper for the rest."""
 
-import json
-import wave
-from collections.abc import Iterator
-from functools import cached_property
+import ctypes
+import io
+import sys
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+import numpy as np
+import soundfile
 
 from foyer.answering.speech import Phoneme, Speech
+from foyer.answering.speech_files import STYLE, RenderedSpeech, VoiceStyle
 from foyer.bundle import Bundle
 from foyer.english.spoken import sentences
-from foyer.inference import open_model
+from foyer.errors import FoyerError
+
+if TYPE_CHECKING:
+    from foyer.answering.speech_synthesis import Synthesiser
+
+THREADS = 4
+SENTENCE_GAP_S = 0.3
+PIECES_AHEAD = 6
+REMEMBERED_S = 120  # of synthesised speech, which is about 5 MB
 
 
 class Voice:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
-
-    @cached_property
-    def _piper(self) -> Any:
-        from piper import PiperConfig, PiperVoice
-
-        config = PiperConfig.from_dict(json.loads(self._bundle.path("voice/config.json").read_bytes()))
-        return PiperVoice(open_model(self._bundle.path("voice/model.onnx"), threads=4, keep_memory=False), config)
+        self._style = bundle.read(STYLE, VoiceStyle)
+        self._rendered = RenderedSpeech(bundle)
+        self._recent = _RecentSpeech()
+        self._loading = threading.Lock()
+        self._loaded: Synthesiser | None = None
 
     def warm(self) -> None:
-        _ = self._piper
+        """Loads Piper now, so that no visitor waits for it."""
+        self._synthesiser().whole("Hello.")
+        _return_memory()
 
-    def speak(self, spoken: str, *, afresh: bool = False) -> Iterator[Speech]:
-        for sentence in sentences(spoken):
-            for chunk in self._piper.synthesize(sentence, include_alignments=True):
-                phonemes, at = [], 0.0
-                for aligned in chunk.phoneme_alignments or ():
-                    phonemes.append(
-                        Phoneme(aligned.phoneme, at, at := at + int(aligned.num_samples) / chunk.sample_rate)
-                    )
-                yield Speech(sentence, chunk.audio_int16_array, chunk.sample_rate, tuple(phonemes))
+    def speak(self, spoken: str, *, afresh: bool = False) -> Generator[Speech, None, None]:
+        """Pieces of one continuous sound, to be played back to back. Later ones are made while earlier ones play.
+
+        With `afresh`, every sentence is synthesised whole, as it would be by a kiosk with no rendered speech.
+        """
+        pieces = self._pieces(spoken, afresh)
+        worker = ThreadPoolExecutor(1, "voice")
+        try:
+            coming = deque(worker.submit(next, pieces, None) for _ in range(PIECES_AHEAD))
+            while piece := coming.popleft().result():
+                coming.append(worker.submit(next, pieces, None))
+                yield piece
+        finally:
+            worker.shutdown(wait=False, cancel_futures=True)
 
     def write_wav(self, spoken: str, path: Path) -> None:
-        pieces = list(self.speak(spoken))
-        with wave.open(str(path), "wb") as file:
-            file.setparams((1, 2, pieces[0].rate_hz if pieces else 22050, 0, "NONE", ""))
-            file.writeframes(b"".join(piece.samples.tobytes() for piece in pieces))
+        samples = np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken))])
+        wav = io.BytesIO()
+        soundfile.write(wav, samples, self._style.rate_hz, format="WAV")
+        try:
+            path.write_bytes(wav.getvalue())
+        except OSError as error:
+            raise FoyerError(f"{path}: cannot be written ({error.strerror})") from error
+
+    def _pieces(self, spoken: str, afresh: bool) -> Iterator[Speech]:
+        for number, sentence in enumerate(sentences(spoken)):
+            if number:
+                silence = np.zeros(round(SENTENCE_GAP_S * self._style.rate_hz), np.int16)
+                yield Speech("", silence, self._style.rate_hz, (Phoneme(" ", 0.0, SENTENCE_GAP_S),))
+            if afresh:
+                yield self._synthesiser().whole(sentence)
+            elif rendered := self._rendered.get(sentence):
+                yield rendered
+            else:
+                yield from self._recent.get(sentence) or self._synthesise(sentence)
+
+    def _synthesise(self, sentence: str) -> Iterator[Speech]:
+        pieces = []
+        try:
+            for piece in self._synthesiser().stream(sentence):
+                pieces.append(piece)
+                yield piece
+            self._recent.add(sentence, pieces)
+        finally:
+            _return_memory()
+
+    def _synthesiser(self) -> "Synthesiser":
+        from foyer.answering.speech_synthesis import Synthesiser
+
+        with self._loading:
+            self._loaded = self._loaded or Synthesiser(self._bundle.path, self._style, THREADS)
+            return self._loaded
+
+
+class _RecentSpeech:
+    """The sentences most recently used, up to a total length."""
+
+    def __init__(self) -> None:
+        self._pieces: OrderedDict[str, list[Speech]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, sentence: str) -> list[Speech] | None:
+        with self._lock:
+            if sentence in self._pieces:
+                self._pieces.move_to_end(sentence)
+            return self._pieces.get(sentence)
+
+    def add(self, sentence: str, pieces: list[Speech]) -> None:
+        if not pieces:
+            return
+        with self._lock:
+            self._pieces[sentence] = pieces
+            while sum(piece.duration_s for kept in self._pieces.values() for piece in kept) > REMEMBERED_S:
+                self._pieces.popitem(last=False)
+
+
+def _return_memory() -> None:
+    """glibc would otherwise keep the vocoder's freed working memory for good."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -3,21 +3,89 @@
 import re
 from collections.abc import Iterable
 
-from num2words import num2words
-
+from foyer.english import (
+    spoken_abbreviations,
+    spoken_amounts,
+    spoken_contacts,
+    spoken_dates,
+    spoken_numbers,
+    spoken_times,
+)
+from foyer.english.spoken_markup import without_markup
+from foyer.english.spoken_names import SayAs
+from foyer.english.spoken_rules import Rule, rewrite
 from foyer.venue import Entry
+
+_PER = r"hour|hr|h|day|night|week|wk|month|mo|year|yr|person|head|adult|child|page|sheet|side|session|item|kg|visit"
+_PER_IN_FULL = {"hr": "hour", "h": "hour", "wk": "week", "mo": "month", "yr": "year", "kg": "kilogram"}
+_SYMBOLS = {
+    "&": "and",
+    "@": "at",
+    "+": "plus",
+    "=": "equals",
+    "%": "percent",
+    "°": "degrees",
+    "§": "section",
+    "²": "squared",
+    "³": "cubed",
+    "£": "pounds",
+    "$": "dollars",
+    "€": "euros",
+}
+
+_RATE_RULES: list[Rule] = [
+    (rf"(\d[a-z]{{0,3}}) ?/ ?(?<!km/)({_PER})\b", lambda m: f"{m[1]} per {_PER_IN_FULL.get(m[2], m[2])}"),
+]
+
+_PUNCTUATION_RULES: list[Rule] = [
+    (r"(?<=[a-z])\(s\)", "s"),
+    (r"(?<!\w)#(?=[a-zA-Z])", "hashtag "),
+    (r"[-=]>|(?<= )>(?= )", ", then "),
+    (r"([&@+=%°§²³£$€])\1+", " "),  # a row of them is decoration
+    (r"(?<=[a-zA-Z] )[&@+=]|[&@+=](?= ?[a-zA-Z])|(?<=[a-zA-Z])\+", lambda match: f" {_SYMBOLS[match[0]]} "),
+    (r"(?<=[a-zA-Z] )[%°§£$€](?= [a-zA-Z]|[.?])|(?<=[a-z])[%°²³]|§(?= ?[a-z])", lambda m: f" {_SYMBOLS[m[0]]} "),
+    (r"\band ?/ ?or\b", "and or"),
+    (r"(?<=\w) ?/ ?(?=\w)", " or "),
+    (r"(?<=[a-z])\.(?=[a-z]{2})", " dot "),
+    (r"\.{2,}(?= ?[a-z])|[()\[\]{}|•]|(?<!\w)-+(?!\w)|-{2,}", ","),
+    (r"[^\w.,;:?!' -]|[_²³]|(?<!\w)['-]|['-](?!\w)", " "),
+    (r" *+[.,;:?!][.,;:?! ]*| +", lambda match: f"{_strongest(match[0])} "),
+]
+
+
+def _strongest(marks: str) -> str:
+    return next((mark for mark in "?!.:;," if mark in marks), "")
 
 
 class SpokenForm:
-    def __init__(self, lexicon: Iterable[Entry] = ()) -> None:
-        self._say_as = {entry.name: entry.say_as for entry in lexicon if entry.say_as}
+    """Its result holds only words and the punctuation that a voice can use; it is empty if nothing can be said."""
+
+    def __init__(self, lexicon: Iterable[Entry] = (), date_order: str | None = None) -> None:
+        self._say_as = SayAs(lexicon)
+        self._word_rules = [*spoken_contacts.ADDRESS_RULES, *spoken_dates.WORD_RULES, *spoken_abbreviations.RULES]
+        # From the most particular reading of a number to the most general.
+        self._number_rules = [
+            *_RATE_RULES,
+            *spoken_numbers.SIGN_RULES,
+            *spoken_amounts.PRICE_RULES,
+            *spoken_contacts.NUMBER_RULES,
+            *spoken_dates.date_rules(date_order),
+            *spoken_times.RULES,
+            *spoken_numbers.LABEL_RULES,
+            *spoken_amounts.MEASURE_RULES,
+            *spoken_dates.YEAR_RULES,
+            *spoken_numbers.RANGE_RULES,
+        ]
 
     def __call__(self, text: str) -> str:
-        for name, said in self._say_as.items():
-            text = text.replace(name, said)
-        text = re.sub(r"\[\[[^\[\]]*\]\]|[*_`]", "", text)
-        text = re.sub(r"\d{1,9}", lambda number: num2words(int(number[0])), text)
-        return " ".join(text.split()) if any(map(str.isalpha, text)) else ""
+        text = rewrite(self._say_as(without_markup(text)), self._word_rules)
+        has_digits = bool(re.search(r"\d", text))
+        if has_digits:
+            text = rewrite(text, self._number_rules)
+        text = rewrite(text, spoken_abbreviations.LAST_RULES)
+        if has_digits:
+            text = rewrite(text, spoken_numbers.RULES)
+        return rewrite(text, _PUNCTUATION_RULES).lstrip(".,;:?! ").rstrip(",; ")
 
 
 def sentences(spoken: str) -> list[str]:

@@ -1,17 +1,88 @@
-"""Puts the voice into a bundle."""
+"""Puts the voice into a bundle, with the venue's fixed sentences already rendered."""
 
-import onnx
-from piper.patch_voice_with_alignment import add_alignment_output
+import sys
+import threading
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import msgspec
+
+from foyer.answering.fixed import fixed_texts
+from foyer.answering.speech_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
+from foyer.english.spoken import sentences
+from foyer.inference import usable_cores
 from foyer.venue import Venue
-from foyer_models.pretrained import fetch
+from foyer_models.cache import cached
+from foyer_models.pretrained import catalogue
+from foyer_models.progress import progress
 from foyer_tools.building.writer import BundleWriter
+
+if TYPE_CHECKING:
+    from foyer.answering.speech_synthesis import Synthesiser
+
+RECIPE = 1  # raise it when a change to the export or the synthesiser changes the sound
+MAX_RENDERED_CHARACTERS = 150_000  # about three hours; the kiosk checks all of it at every start
+RECORD = "record"
 
 
 def add_speech(venue: Venue, writer: BundleWriter) -> None:
-    voice = venue.settings.voice
-    files = fetch(voice)
-    model = onnx.load(files[f"{voice}.onnx"])
-    add_alignment_output(model)
-    onnx.save(model, writer.path("voice/model.onnx"))
-    writer.copy(files[f"{voice}.onnx.json"], "voice/config.json")
+    add_voice(venue.settings.voice, fixed_texts(venue), writer)
+
+
+def add_voice(name: str, spoken_texts: Iterable[str], writer: BundleWriter) -> None:
+    renderer = _Renderer(name)
+    for file in (PLANNER, VOCODER, STYLE):
+        writer.copy(renderer.voice / file, file)
+    wanted = _within_limit(list(dict.fromkeys(sentence for text in spoken_texts for sentence in sentences(text))))
+    index: Index = {}
+    workers = ThreadPoolExecutor(usable_cores())
+    try:
+        with writer.path(PACK).open("wb") as pack:
+            records = progress(workers.map(renderer.render, wanted), "Rendering speech", len(wanted))
+            for sentence, path in zip(wanted, records, strict=True):
+                if record := path.read_bytes():
+                    index[sentence] = (pack.tell(), len(record))
+                    pack.write(record)
+    finally:
+        workers.shutdown(cancel_futures=True)
+    writer.write_json(INDEX, index)
+
+
+def _within_limit(wanted: list[str]) -> list[str]:
+    fitting = sum(total <= MAX_RENDERED_CHARACTERS for total in accumulate(map(len, wanted)))
+    if fitting < len(wanted):
+        print(f"Rendering {fitting:,} of {len(wanted):,} sentences; the kiosk synthesises the rest", file=sys.stderr)
+    return wanted[:fitting]
+
+
+class _Renderer:
+    """Loads Piper only if some sentence is not in the cache."""
+
+    def __init__(self, name: str) -> None:
+        self._recipe = (RECIPE, catalogue()[name].files, version("piper-tts"))
+        self.voice = cached("voices", self._recipe, lambda folder: _export(name, folder))
+        self._loading = threading.Lock()
+        self._synthesiser: Synthesiser | None = None
+
+    def render(self, sentence: str) -> Path:
+        return cached("speech", (self._recipe, sentence), lambda folder: self._make(sentence, folder)) / RECORD
+
+    def _make(self, sentence: str, folder: Path) -> None:
+        from foyer.answering.speech_synthesis import Synthesiser
+
+        with self._loading:
+            if self._synthesiser is None:
+                style = msgspec.json.decode((self.voice / STYLE).read_bytes(), type=VoiceStyle)
+                self._synthesiser = Synthesiser(self.voice.joinpath, style, threads=1)
+        speech = self._synthesiser.whole(sentence)
+        (folder / RECORD).write_bytes(to_record(speech) if len(speech.samples) else b"")
+
+
+def _export(name: str, folder: Path) -> None:
+    from foyer_tools.building.voice_model import export_voice
+
+    export_voice(name, folder)
