@@ -1,0 +1,64 @@
+"""Chooses what to show beside an answer. pages/cards.js draws each kind of card."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+import segno
+
+from foyer.answering.reply import Reply
+from foyer.bundle import Bundle
+from foyer.screen.files import address, is_picture, page_name
+
+Card = dict[str, object]
+
+MAX_PICTURES = 2  # any more would each be too small to read
+MAX_CODE_BYTES = 320  # a denser code does not scan from an 800x480 screen
+WORTH_KEEPING_CHARACTERS = 80
+WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)]")
+
+
+def cards(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[Card]:
+    found = [*_pictures(reply, bundle, kiosk_facts)][:MAX_PICTURES]
+    if reply.show and page_name(reply.show) in bundle:
+        found.append({"kind": "page", "address": address(page_name(reply.show))})
+    if reply.table:
+        found.append({"kind": "table", "table": reply.table})
+    if reply.passage:
+        found.append({"kind": "passage", "passage": reply.passage})
+    return found
+
+
+def takeaway(reply: Reply) -> Card | None:
+    """A QR code of the answer's link, or else of its words, which a phone reads with no network."""
+    if reply.outcome not in {"answered", "found"}:
+        return None
+    links = [place.facts["link"] for place in reply.places if "link" in place.facts] or WEB_ADDRESS.findall(reply.text)
+    is_link = len(links) == 1
+    content = links[0] if is_link else reply.text
+    worth_keeping = is_link or reply.places or len(content) >= WORTH_KEEPING_CHARACTERS or re.search(r"\d", content)
+    if not worth_keeping or len(content.encode()) > MAX_CODE_BYTES:
+        return None
+    # Trying all eight masks is most of the work, and would delay the voice.
+    code = segno.make_qr(content, error="L", mask=2, encoding="utf-8")
+    return {"isLink": is_link, "rows": ["".join(map(str, row)) for row in code.matrix]}
+
+
+def _pictures(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> Iterator[Card]:
+    """A map is a picture with marks on it."""
+    marks: dict[str, list[Card]] = {}
+    for place in reply.places:
+        if spot := _spot(place.facts):
+            marks.setdefault(place.facts["map"], []).append({"name": place.name, **spot})
+    if reply.show:
+        marks.setdefault(reply.show, [])
+    for name, places in marks.items():
+        if name in bundle and is_picture(name):
+            here = _spot(kiosk_facts) if kiosk_facts.get("map") == name else None
+            yield {"kind": "picture", "address": address(name), "places": places, "here": here}
+
+
+def _spot(facts: Mapping[str, str]) -> dict[str, float] | None:
+    with suppress(KeyError, ValueError):
+        return {"x": float(facts["x"]), "y": float(facts["y"])} if "map" in facts else None
+    return None

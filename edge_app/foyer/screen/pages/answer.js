@@ -1,0 +1,46 @@
+// Shows a reply: what was heard, the caption, the cards and what to ask next.
+import { drawCard, drawTakeaway } from "./cards.js";
+import { byId, element, fit, setText } from "./dom.js";
+import { layout } from "./layout.js";
+import { scene, watch } from "./link.js";
+import { questionItem } from "./touch.js";
+
+let captionWords = [];
+
+export function startAnswers() {
+  watch(["reply", "provisional"], showHeard);
+  watch(["reply"], showReply);
+  watch(["reply", "view", "size"], fitText);
+}
+
+export function markSaid(count) {
+  for (const word of captionWords.slice(0, count)) word.className ||= "said";
+  captionWords[count - 1]?.scrollIntoView({ block: "nearest" });
+}
+
+function showHeard() {
+  setText("heard", scene.provisional || (scene.reply?.heard ?? ""));
+  byId("heard").classList.toggle("provisional", Boolean(scene.provisional));
+}
+
+function showReply() {
+  const { text = "", mood = "", outcome = "", cards = [], suggestions = [], takeaway } = scene.reply ?? {};
+  Object.assign(document.body.dataset, { mood, outcome });
+  captionWords = (text.match(/\S+\s*/g) ?? []).map((word) => element("span", {}, word));
+  byId("caption").replaceChildren(...captionWords);
+  byId("caption-space").scrollTop = 0;
+  setText("announcer", text);
+  byId("suggestions").replaceChildren(...suggestions.map(questionItem));
+  if (layout === "agent") return;
+  byId("cards").replaceChildren(...cards.map(drawCard));
+  drawTakeaway(takeaway);
+}
+
+function fitText() {
+  if (scene.view !== "answer") return;
+  fit(byId("caption-space"), byId("cards").childElementCount ? 0.72 : 0.52);
+  for (const card of document.querySelectorAll(".card.text")) {
+    fit(card, 0.76);
+    card.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  }
+}

@@ -1,0 +1,67 @@
+// Draws each kind of card that cards.py chooses.
+import { button, byId, drawing, element } from "./dom.js";
+import { words } from "./english.js";
+import { drawPicture } from "./picture.js";
+
+const QUIET_ZONE = 4; // the blank modules that the QR standard asks for on each side
+
+export const drawCard = (card) => ({ picture: drawPicture, page, table, passage })[card.kind](card);
+
+function scrollingCard(kind, label, ...children) {
+  return element("div", { class: `card scrolls ${kind}`, tabindex: 0, role: "group", "aria-label": label }, ...children);
+}
+
+const heading = (title) => (title ? element("h2", {}, title) : "");
+
+function table({ table: { title, header, rows } }) {
+  if (rows.every((row) => row.length === 1)) {
+    const items = rows.map(([text]) => element("li", {}, text));
+    return scrollingCard("text", title, heading(title), element("ul", {}, ...items));
+  }
+  const cell = (text, scope) => (text && scope ? element("th", { scope }, text) : element("td", {}, text));
+  const row = (texts, scopeOf) => element("tr", {}, ...texts.map((text, column) => cell(text, scopeOf(column))));
+  const head = header.length ? element("thead", {}, row(header, () => "col")) : "";
+  const body = element("tbody", {}, ...rows.map((texts) => row(texts, (column) => column === 0 && "row")));
+  return scrollingCard("text", title, heading(title), element("table", {}, head, body));
+}
+
+function passage({ passage: { title, before, text, after } }) {
+  const paragraph = element("p", {}, `${before} `, element("mark", {}, text), ` ${after}`);
+  return scrollingCard("text passage", title, heading(title), paragraph);
+}
+
+function page({ address }) {
+  const frame = element("iframe", { sandbox: "allow-same-origin", src: address, title: words.page, tabindex: -1 });
+  frame.onload = async () => {
+    const inner = frame.contentDocument;
+    if (!inner) return;
+    const outer = getComputedStyle(document.documentElement);
+    inner.documentElement.style.fontSize = `calc(1.1 * ${outer.fontSize})`;
+    inner.documentElement.style.setProperty("--deep", outer.getPropertyValue("--deep"));
+    const takeHeight = () => (frame.style.height = `${inner.documentElement.scrollHeight}px`);
+    takeHeight();
+    await inner.fonts.ready;
+    takeHeight();
+  };
+  return scrollingCard("page", words.page, frame);
+}
+
+export function drawTakeaway(takeaway) {
+  byId("large-code").close();
+  byId("large-code-picture").replaceChildren();
+  byId("takeaway").replaceChildren();
+  if (!takeaway) return;
+  const enlarge = button(takeaway.isLink ? words.scanLink : words.scanText, () => {
+    byId("large-code-picture").replaceChildren(code(takeaway.rows));
+    byId("large-code").showModal();
+  });
+  enlarge.prepend(code(takeaway.rows));
+  byId("takeaway").append(enlarge);
+}
+
+function code(rows) {
+  const runs = rows.flatMap((row, y) => [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`));
+  const side = rows.length + 2 * QUIET_ZONE;
+  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
+  return drawing("svg", { class: "code", viewBox, "aria-hidden": true }, drawing("path", { d: runs.join("") }));
+}

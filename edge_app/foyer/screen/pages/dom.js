@@ -1,0 +1,42 @@
+// Builds elements. Strings only ever become text: the server's policy forbids the ways to make them markup.
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, attributes = {}, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+export function drawing(tag, attributes = {}, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function dress(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+export function icon(name) {
+  return drawing("svg", { class: "icon", "aria-hidden": true }, drawing("use", { href: `#icon-${name}` }));
+}
+
+export function button(label, onTap, attributes = {}) {
+  const node = element("button", { type: "button", ...attributes }, label);
+  node.onclick = onTap;
+  return node;
+}
+
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+export const overflows = (box) => box.scrollHeight > box.clientHeight + 1;
+
+/** Shrinks a box's text, by way of --fit, until it is all in view or is as small as `least` allows. */
+export function fit(box, least = 0.7) {
+  for (const scale of [1, (2 + least) / 3, (1 + 2 * least) / 3, least]) {
+    box.style.setProperty("--fit", scale);
+    if (!overflows(box)) return;
+  }
+}
+
+export const isStill = () => document.body.classList.contains("still");

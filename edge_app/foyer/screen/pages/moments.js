@@ -1,0 +1,6 @@
+// Readings of the scene that several parts of the page share.
+import { scene } from "./link.js";
+
+export const isAsleep = () => scene.open === false && scene.ready && !scene.visitor && !scene.notice;
+export const isDeaf = () => scene.faults.some(({ part }) => part === "microphone");
+export const allQuestions = () => scene.topics.flatMap(([, questions]) => questions);

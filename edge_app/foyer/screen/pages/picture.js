@@ -1,0 +1,55 @@
+// A picture, which is a map when it has places or "you are here" marked on it.
+import { element } from "./dom.js";
+import { words } from "./english.js";
+
+const SIDES = { place: ["above", "right", "left", "below"], here: ["below", "right", "left", "above"] };
+
+export function drawPicture({ address, places, here }) {
+  const marks = places.map((place) => mark("place", place, place.name));
+  if (here) marks.push(mark("here", here, words.here));
+  const alt = places.length ? words.map(places.map(({ name }) => name)) : words.picture;
+  const image = element("img", { src: address, alt });
+  const frame = element("div", { class: "frame", hidden: "" }, image, ...marks);
+  const card = element("div", { class: "card picture" }, frame);
+  image.onerror = () => card.remove();
+  image.onload = () => {
+    frame.style.setProperty("--ratio", image.naturalWidth / image.naturalHeight || 1);
+    frame.hidden = false;
+    placeLabels(marks, card.getBoundingClientRect());
+  };
+  return card;
+}
+
+function mark(kind, { x, y }, name) {
+  const node = element("div", { class: `mark ${kind}` }, element("span", {}, name));
+  node.style.setProperty("--x", x);
+  node.style.setProperty("--y", y);
+  return node;
+}
+
+/** Puts each label on the side of its mark where it hides least of the other marks and strays least from the card. */
+function placeLabels(marks, bounds) {
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const taken = marks.map((node) => {
+    const { x, y } = node.getBoundingClientRect();
+    return new DOMRect(x - 0.7 * rem, y - (node.matches(".place") ? 1.8 : 0.7) * rem, 1.4 * rem, 1.6 * rem);
+  });
+  for (const node of marks) {
+    const label = node.firstChild;
+    const trials = SIDES[node.classList[1]].map((side) => {
+      label.dataset.side = side;
+      const box = label.getBoundingClientRect();
+      const outside = box.width * box.height - overlap(box, bounds);
+      return { side, box, cost: Math.round(taken.reduce((sum, other) => sum + overlap(box, other), outside)) };
+    });
+    const [best] = trials.sort((one, other) => one.cost - other.cost);
+    label.dataset.side = best.side;
+    taken.push(best.box);
+  }
+}
+
+function overlap(one, other) {
+  const width = Math.min(one.right, other.right) - Math.max(one.left, other.left);
+  const height = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+  return Math.max(0, width) * Math.max(0, height);
+}

@@ -1,0 +1,68 @@
+// The volume panel. Nothing on the screen hints at it: staff hold the venue's name, or press F2.
+import { button, byId, icon, setText } from "./dom.js";
+import { words } from "./english.js";
+import { scene, send, watch } from "./link.js";
+
+const HOLD_MS = 4000;
+const LINGER_MS = 20_000;
+const STEP_PERCENT = 10;
+const LONGEST_CODE = 8;
+
+const panel = byId("staff");
+let code = "";
+let holding;
+let lingering;
+
+export function startStaffPanel() {
+  byId("venue").onpointerdown = () => {
+    clearTimeout(holding);
+    holding = setTimeout(open, HOLD_MS);
+  };
+  for (const name of ["pointerup", "pointercancel", "pointerleave"]) byId("venue").addEventListener(name, () => clearTimeout(holding));
+  addEventListener("keydown", ({ key }) => {
+    if (key === "F2") open();
+    else if (panel.open && /^\d$/.test(key)) enter(code + key);
+  });
+  for (const name of ["click", "keydown"]) panel.addEventListener(name, linger);
+
+  const digit = (label) => button(label, () => enter(code + label));
+  byId("staff-keys").append(
+    ...[..."123456789"].map(digit),
+    button(icon("rub-out"), () => enter(code.slice(0, -1)), { "aria-label": words.rubOut }),
+    digit("0"),
+    button(words.enter, () => send("unlock", { code }), { class: "primary" }),
+  );
+  byId("quieter").onclick = () => step(-STEP_PERCENT);
+  byId("louder").onclick = () => step(STEP_PERCENT);
+  watch(["volume"], () => setText("volume", `${scene.volume ?? 100}%`));
+  watch(["unlocked"], showLock);
+}
+
+function open() {
+  code = "";
+  send("unlock", { code });
+}
+
+function showLock() {
+  const refused = code && !scene.unlocked;
+  enter("");
+  if (refused) setText("staff-code", words.wrongCode);
+  byId("staff-lock").hidden = scene.unlocked;
+  byId("staff-volume").hidden = !scene.unlocked;
+  if (!panel.open) panel.showModal();
+  linger();
+}
+
+function enter(digits) {
+  code = digits.slice(0, LONGEST_CODE);
+  setText("staff-code", "●".repeat(code.length) || words.staffCode);
+}
+
+function step(by) {
+  send("volume", { percent: Math.min(100, Math.max(STEP_PERCENT, (scene.volume ?? 100) + by)) });
+}
+
+function linger() {
+  clearTimeout(lingering);
+  lingering = setTimeout(() => panel.close(), LINGER_MS);
+}

@@ -1,0 +1,125 @@
+"""What the screens should be showing now. A page gets all of it when it connects, and then each change."""
+
+import time
+from datetime import date
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from foyer import events
+from foyer.answering.reply import Reply
+from foyer.bundle import Bundle
+from foyer.screen.caption import Caption
+from foyer.screen.cards import cards, takeaway
+from foyer.screen.files import address
+from foyer.screen.lips import mouth_shapes
+from foyer.screen.theme import palette
+from foyer.venue import Settings
+
+if TYPE_CHECKING:
+    from foyer.pipeline import Pipeline
+
+Change = dict[str, object]
+
+NO_TURN: Change = {"provisional": "", "reply": None}
+
+
+class Scene:
+    def __init__(self, pipeline: "Pipeline | None", *, browser_sound: bool) -> None:
+        self.whole: Change = {
+            "release": version("foyer-kiosk"),
+            "browserSound": browser_sound,
+            "state": "idle",
+            "visitor": False,
+            "faults": (),
+            "notice": None,
+            "volume": None,
+            "keepsWords": True,
+            "knowsAsOf": None,
+        }
+        self.bundle: Bundle | None = None
+        self._caption = Caption("", "")
+        self.use(pipeline)
+
+    @property
+    def settings(self) -> Settings:
+        return self.bundle.venue.settings if self.bundle else Settings()
+
+    def use(self, pipeline: "Pipeline | None") -> Change:
+        """With no pipeline, as during an update, the last venue's name and colours stay."""
+        self._answerer, self._clock = (pipeline.answerer, pipeline.clock) if pipeline else (None, lambda: None)
+        self.bundle = pipeline.bundle if pipeline else self.bundle
+        settings = self.settings
+        venue = {
+            "name": settings.name,
+            "agentName": settings.agent_name,
+            "palette": palette(settings.colour, settings.accent_colour),
+            "logo": settings.logo and self.bundle and f"{address(settings.logo)}?{self.bundle.version}",
+            "facts": settings.facts,
+            "recordsSound": settings.record_sound,
+        }
+        return self._change({"ready": pipeline is not None, "venue": venue, **NO_TURN}) | self.refresh()
+
+    def refresh(self) -> Change:
+        """Brings up to date what depends on the time."""
+        if self._answerer is None:
+            return self._change({"open": None, "topics": []})
+        now = self._clock()
+        topics = list(self._answerer.suggestions(now).items())
+        return self._change({"open": self._answerer.is_open(now), "topics": topics})
+
+    def tell(self, keeps_words: bool, knows_as_of: date | None) -> Change:
+        return self._change({"keepsWords": keeps_words, "knowsAsOf": knows_as_of})
+
+    def follow(self, event: events.Event) -> Change:
+        match event:
+            case events.VisitorArrived():
+                return self._change({"visitor": True})
+            case events.VisitorLeft():
+                self._caption = Caption("", "")
+                return self._change({"visitor": False, **NO_TURN})
+            case events.StateChanged(state):
+                return self._change({"state": state} | ({} if state == "thinking" else {"provisional": ""}))
+            case events.HeardSoFar(text):
+                return self._change({"provisional": text})
+            case events.Replied(reply):
+                self._caption = Caption(reply.text, reply.spoken)
+                self.whole["reply"] = None  # the same answer twice is news both times
+                return self._change({"provisional": "", "reply": self._shown(reply)})
+            case events.Speaking():
+                return {"speech": self._speech(event)}
+            case events.FaultsChanged(faults):
+                return self._change({"faults": faults})
+            case events.Notice(text):
+                return self._change({"notice": event if text else None})
+            case events.VolumeChanged(percent):
+                return self._change({"volume": percent})
+        return {}
+
+    def _change(self, values: Change) -> Change:
+        change = {name: value for name, value in values.items() if name not in self.whole or self.whole[name] != value}
+        self.whole |= change
+        return change
+
+    def _shown(self, reply: Reply) -> Change:
+        return {
+            "heard": reply.heard,
+            "text": reply.text,
+            "outcome": reply.outcome,
+            "mood": reply.mood,
+            "suggestions": reply.suggestions,
+            "cards": cards(reply, self.bundle, self._answerer.kiosk_facts) if self.bundle and self._answerer else [],
+            "takeaway": takeaway(reply),
+        }
+
+    def _speech(self, speaking: events.Speaking) -> Change:
+        return {
+            "startsAt": wall_clock_ms(speaking.starts_at),
+            "duration": 1000 * speaking.duration_s,
+            "shapes": mouth_shapes(speaking.phonemes),
+            "cues": self._caption.cues(speaking),
+        }
+
+
+def wall_clock_ms(monotonic_s: float) -> float:
+    """The wall clock is the only one that a page shares with Python. Both ends leave it at once, so it may be wrong."""
+    return 1000 * (time.time() + monotonic_s - time.monotonic())
