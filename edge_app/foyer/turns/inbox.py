@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from foyer.audio.samples import RATE_HZ, Samples
-from foyer.events import Finished, Moved, Pressed, Touched, Typed
+from foyer.events import Input
 
 REMEMBERED_S = 6.0  # covers the pre-roll, and the stretch of an answer that is matched against its echo
 LONGEST_WAIT_S = 5.0  # with no microphone, waking this often is what shows the watchdog a living thread
@@ -25,7 +25,7 @@ class Sound:
 class Cue:
     """Something that a visitor did."""
 
-    input: Pressed | Moved | Typed | Touched | Finished
+    input: Input
     at: float
 
 

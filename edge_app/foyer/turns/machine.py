@@ -13,7 +13,7 @@ from foyer.answering.reply import Reply
 from foyer.audio.ports import Microphone, Speaker
 from foyer.english.spoken import SpokenForm
 from foyer.errors import FoyerError
-from foyer.events import Chose, Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
+from foyer.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
 from foyer.hearing.heard import Heard
 from foyer.pipeline import Pipeline, Visit
 from foyer.turns.inbox import Clock, Closed, Cue, Inbox, Message, RealClock, Sound
@@ -22,6 +22,7 @@ from foyer.turns.mouth import Mouth
 PRE_ROLL_S = 0.5  # people start speaking as they reach for the button
 DOUBLE_PRESS_S = 1.5  # a second press this soon means no more than the first
 DEAF_S = 3.0  # a microphone that delivers nothing for this long ends the turn
+LONGEST_LISTEN_S = 90.0  # far past hearing's own limit, so a recogniser has hung
 MAX_MISSES = 2  # in a row; then only the button or the screen gets another answer
 MAX_TURNS_PER_CUE = 10  # a television is sometimes understood
 MOTION_REST_S = 120.0  # after either limit, movement starts nothing for this long
@@ -67,7 +68,7 @@ class TurnMachine:
         if isinstance(input, SetVolume):
             self.mouth.volume_percent = min(max(input.percent, 0), 100)
             self._publish(events.VolumeChanged(self.mouth.volume_percent))
-        elif not isinstance(input, Chose):
+        else:
             if self._state == "speaking" and isinstance(input, _INTERRUPTING):
                 self._speaker.stop()  # now: the machine's thread may be waiting for the next sentence
             self.inbox.post(Cue(input, self._now()))
@@ -123,7 +124,7 @@ class TurnMachine:
             self._speaker.stop()
 
     def _visit(self, first: Cue) -> None:
-        if self.pipeline is None or isinstance(first.input, Finished):
+        if self.pipeline is None or type(first.input) not in _CAUSES:
             return
         self._visit_ends_at = -math.inf
         self._publish(events.VisitorArrived(_CAUSES[type(first.input)]))
@@ -151,7 +152,7 @@ class TurnMachine:
         elif isinstance(cue.input, Pressed):
             self.mouth.chime()
             self._take_turns(visit, pressed_at=cue.at)
-        else:
+        elif isinstance(cue.input, Moved):
             self._announce()  # the venue's greeting, if it has one
             self._take_turns(visit, pressed_at=None)
 
@@ -188,6 +189,8 @@ class TurnMachine:
                     if self._now() >= deaf_at:
                         return None
                     continue
+                if message.at > since + LONGEST_LISTEN_S:
+                    raise TimeoutError
                 deaf_at = self._now() + DEAF_S
                 if echoes_over:
                     heard = listening.feed(message.samples)

@@ -1,0 +1,172 @@
+"""The kiosk's self-examination. It never shows what the microphone heard, as someone may be talking nearby."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import soxr
+
+from foyer import events
+from foyer.answering.speech import Speech
+from foyer.audio.cards import find_cards
+from foyer.audio.samples import RATE_HZ, Samples
+from foyer.device.findings import Finding, failures, judge_hall, judge_level
+from foyer.device.hardware import Hardware
+from foyer.english.spoken import SpokenForm
+from foyer.events import Fault
+from foyer.pipeline import Pipeline
+from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
+from foyer.turns.inbox import Cue, Inbox
+from foyer.turns.mouth import Mouth
+
+HALL_S = 2.0  # also the time that a monitor's speakers need to wake
+LONGEST_QUESTION_S = 4.5  # with its echo, it must fit in what the inbox remembers
+STEP_S = 20.0
+REPORT_S = 45.0
+
+# Parts that are well unless a fault names them.
+_ASSUMED_WELL = {
+    "clock": "it is trusted",
+    "power": "no dip in voltage is reported",
+    "temperature": "no overheating is reported",
+    "disk": "there is room",
+    "settings": "they hold no mistake",
+}
+
+
+class Doctor:
+    """It reads the inbox, so it runs on the turn machine's thread or with no machine."""
+
+    def __init__(self, hardware: Hardware, inbox: Inbox, mouth: Mouth, pipeline: Pipeline | None) -> None:
+        self._hardware = hardware
+        self._inbox = inbox
+        self._mouth = mouth
+        self._pipeline = pipeline
+        self._now = inbox.clock.now
+
+    def examine(self, standing: list[Fault], ask: Callable[[str], None] | None) -> Iterator[Finding]:
+        """`ask` gives the technician an instruction. With None, nobody is there to walk through the controls."""
+        faults = [*self._hardware.faults, *standing]
+        faulty = {fault.part for fault in faults}
+        for device in (self._hardware.microphone, self._hardware.speaker):
+            if device.chooser.part not in faulty:
+                yield Finding(device.chooser.part, "ok", device.description)
+            if cards := find_cards(device.chooser.part):
+                yield Finding(f"cards for the {device.chooser.part}", "ok", "; ".join(map(str, cards)))
+        yield from failures(faults)
+        if faulty & {"microphone", "speaker"}:
+            yield Finding("sound path", "skipped", "it needs the microphone and the speaker")
+        else:
+            yield from self._test_sound()
+        yield from self._walk_through(faulty, ask)
+        yield from (Finding(part, "ok", detail) for part, detail in _ASSUMED_WELL.items() if part not in faulty)
+        if self._pipeline:
+            yield Finding("bundle", "ok", f"{self._pipeline.bundle.version}; every file matches its checksum")
+
+    def examine_aloud(self, standing: list[Fault], broker: events.Broker) -> None:
+        """For a technician with no keyboard: instructions and results are both shown and said."""
+
+        def tell(text: str) -> None:
+            broker.publish(events.Notice(text))
+            self._say(text)
+
+        try:
+            tell("Testing the kiosk. Please keep quiet for a moment.")
+            self._wait(self._mouth.echoes_end_at)
+            findings = list(self.examine(standing, tell))
+            failed = [finding for finding in findings if finding.status == "failed"]
+            shown = [*failed, *(finding for finding in findings if finding.part in ("hall noise", "level"))]
+            verdict = f"{len(failed)} of {len(findings)} checks failed." if failed else "Every check passed."
+            broker.publish(events.Notice("\n".join([verdict, *map(str, dict.fromkeys(shown))]), ("Close",)))
+            self._say(" ".join([verdict, *map(str, failed)]))
+            self._wait(self._mouth.voice_ends_at + REPORT_S, events.Pressed, events.Chose)
+        finally:
+            self._mouth.hush(self._now())
+            broker.publish(events.Notice(""))
+
+    def _test_sound(self) -> Iterator[Finding]:
+        hall = self._record(self._now(), self._now() + HALL_S)
+        yield judge_hall(hall)
+        question, played = self._test_question()
+        sent = Speech("", (played * 32767).astype(np.int16), RATE_HZ, ())
+        starts_at = self._mouth.speak(sent, continues=False)
+        returned = self._record(starts_at, self._mouth.voice_ends_at + LONGEST_DELAY_S)
+        if (delay_s := echo_delay_s(played, returned)) is None:
+            remedy = (
+                "If you heard nothing, check the speaker's power, its volume and the `speaker` setting. If you did, "
+                "check the microphone's mute switch. A speakerphone that cancels its own echo always fails this check"
+            )
+            yield Finding("sound path", "failed", "the test sound did not reach the microphone", remedy)
+            return
+        yield Finding("sound path", "ok", f"the test sound came back after {max(1000 * delay_s, 0):.0f} ms")
+        yield judge_level(returned, hall)
+        if self._pipeline is None or question is None:
+            yield Finding("hearing", "skipped", "it needs a bundle with a short example question")
+            return
+        visit = self._pipeline.visit()
+        if visit.answer_heard(visit.hear_recording(returned)).id == self._pipeline.visit().answer_text(question).id:
+            yield Finding("hearing", "ok", f'"{question}" was heard and understood')
+        else:
+            remedy = "Run this again when the hall is quiet; if it still fails, move the microphone or try another"
+            yield Finding("hearing", "failed", f'"{question}" was not understood', remedy)
+
+    def _test_question(self) -> tuple[str | None, Samples]:
+        """One of the venue's own questions, or else a rising tone."""
+        if pipeline := self._pipeline:
+            for topic in pipeline.answerer.suggestions(None).values():
+                for question in topic:
+                    if pipeline.visit().answer_text(question).id is None:
+                        continue
+                    pieces = list(self._speech(question))
+                    sound = np.concatenate([piece.samples for piece in pieces]) / np.float32(32768)
+                    if len(sound) < LONGEST_QUESTION_S * pieces[0].rate_hz:
+                        return question, soxr.resample(sound, pieces[0].rate_hz, RATE_HZ).clip(-1, 1)
+        seconds = np.arange(RATE_HZ) / RATE_HZ
+        sweep = 0.25 * np.sin(np.pi * seconds) ** 0.5 * np.sin(2 * np.pi * (200 + 2400 * seconds) * seconds)
+        return None, sweep.astype(np.float32)
+
+    def _walk_through(self, faulty: set[str], ask: Callable[[str], None] | None) -> Iterator[Finding]:
+        controls = self._hardware.controls
+        for part, device, instruction, sign in (
+            ("button", controls.button, "Press the button.", events.Pressed),
+            ("motion sensor", controls.motion, "Keep still for five seconds, then wave at the sensor.", events.Moved),
+            ("lamp", controls.lamp, "Press the button if the lamp is flashing quickly.", events.Pressed),
+        ):
+            if part in faulty:
+                continue
+            if device is None or ask is None:
+                yield Finding(part, "skipped", "its pin is open, and nobody tried it" if device else "it has no pin")
+                continue
+            if part == "lamp":
+                device.blink(on_time=0.2, off_time=0.2)
+            ask(instruction)
+            worked = self._wait(self._now() + STEP_S, sign)
+            controls.light_lamp()
+            pin = device.pin.info.name
+            remedy = f"Check its wires to {pin}, and its pin in the device settings"
+            yield (
+                Finding(part, "ok", f"it works, on {pin}")
+                if worked
+                else Finding(part, "failed", "no sign of it", remedy)
+            )
+
+    def _speech(self, text: str) -> Iterator[Speech]:
+        if self._pipeline:
+            yield from self._pipeline.voice.speak(SpokenForm(self._pipeline.bundle.venue.lexicon)(text))
+
+    def _say(self, text: str) -> None:
+        self._mouth.hush(self._now())
+        for number, speech in enumerate(self._speech(text)):
+            self._mouth.speak(speech, continues=number > 0)
+
+    def _record(self, starts_at: float, until: float) -> Samples:
+        self._wait(until)
+        sound, first_at = self._inbox.recent_sound()
+        return sound[max(round((starts_at - first_at) * RATE_HZ), 0) :]
+
+    def _wait(self, until: float, *signs: type) -> bool:
+        """Whether one of the signs came in time."""
+        while self._now() < until or self._inbox.has_more():
+            message = self._inbox.next(until)
+            if isinstance(message, Cue) and isinstance(message.input, signs):
+                return True
+        return False

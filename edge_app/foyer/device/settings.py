@@ -1,0 +1,149 @@
+"""Device settings: one file that people edit, later changes from a stick or the screen, and the last good values."""
+
+import argparse
+import difflib
+import re
+import threading
+import tomllib
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from foyer.errors import FoyerError
+from foyer.events import Fault
+from foyer.upkeep.storage import recall, write_record
+
+FORMAT_VERSION = 1
+DEFAULT_PATH = Path("/boot/firmware/foyer/device.toml")
+MAX_BYTES = 64 * 2**10
+
+Pin = Annotated[int, msgspec.Meta(ge=0, le=27)] | Literal["none"]
+Name = Annotated[str, msgspec.Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Values = dict[str, Any]
+
+_PINS = ("button_pin", "motion_pin", "lamp_pin")
+_WANTED = {
+    "name": "text in quotes",
+    "microphone": '"auto" or a name in quotes',
+    "speaker": '"auto" or a name in quotes',
+    "volume": "a whole number from 0 to 100",
+    "screens": "0, 1 or 2",
+} | dict.fromkeys(_PINS, 'a GPIO number from 0 to 27, or "none"')
+
+
+@dataclass(frozen=True)
+class DeviceSettings:
+    name: Name = ""
+    microphone: Name = "auto"
+    speaker: Name = "auto"
+    volume: Annotated[int, msgspec.Meta(ge=0, le=100)] = 85
+    button_pin: Pin = 17
+    motion_pin: Pin = 27
+    lamp_pin: Pin = 22
+    screens: Literal[0, 1, 2] = 1
+
+
+@dataclass(frozen=True)
+class _Kept:
+    format: int = 1
+    from_file: DeviceSettings = DeviceSettings()  # the last good value of each line
+    changes: Values = field(default_factory=dict)  # made since, by a stick or at the screen
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--settings", type=Path, metavar="FILE", help=f"device settings (default: {DEFAULT_PATH})")
+
+
+def check_settings(text: str) -> Values:
+    """The settings that `text` gives. Raises if any is wrong."""
+    values, mistakes = _parse(text)
+    if mistakes:
+        raise FoyerError("; ".join(mistakes.values()))
+    return values
+
+
+class SettingsStore:
+    """For each setting the latest change wins, be it in the file or not."""
+
+    def __init__(self, path: Path | None, data: Path) -> None:
+        self.path = path or DEFAULT_PATH
+        self._kept_path = data / "device-settings.json"
+        self._lock = threading.Lock()
+        self._kept = self._saved = recall(self._kept_path, _Kept) or _Kept()
+        mistakes = self._read_file(required=path is not None)
+        remedy = f"Correct {self.path}; until then the last good value stays"
+        self.faults = tuple(Fault("settings", mistake, remedy) for mistake in mistakes)
+
+    @property
+    def current(self) -> DeviceSettings:
+        return replace(self._kept.from_file, **self._kept.changes)
+
+    def change(self, values: Values) -> None:
+        with self._lock:
+            if clash := _pin_clash(replace(self.current, **values)):
+                raise FoyerError(clash)
+            self._kept = replace(self._kept, changes=self._kept.changes | values)
+
+    def save(self) -> None:
+        """Does nothing if nothing changed. A full disk is reported by the health check, and tried again."""
+        kept = self._kept
+        if kept != self._saved:
+            with suppress(OSError):
+                write_record(self._kept_path, kept)
+                self._saved = kept
+
+    def _read_file(self, required: bool) -> list[str]:
+        try:
+            if self.path.stat().st_size > MAX_BYTES:
+                return [f"the file is larger than {MAX_BYTES // 1024} KB"]
+            values, mistakes = _parse(self.path.read_text(encoding="utf-8"))
+        except OSError as error:
+            absent = isinstance(error, FileNotFoundError) and not required
+            return [] if absent else [f"the file cannot be read ({error.strerror})"]
+        except UnicodeDecodeError:
+            return ["the file is not plain text saved as UTF-8"]
+        except FoyerError as error:
+            return [str(error)]
+        old = asdict(self._kept.from_file)
+        from_file = DeviceSettings(**values | {key: old[key] for key in mistakes if key in old})
+        changes = {key: value for key, value in self._kept.changes.items() if getattr(from_file, key) == old.get(key)}
+        if clash := _pin_clash(replace(from_file, **changes)):
+            mistakes["pins"] = clash
+            from_file = replace(from_file, **{key: old[key] for key in _PINS})
+            changes |= {key: value for key, value in self._kept.changes.items() if key in _PINS}
+        self._kept = _Kept(from_file=from_file, changes=changes)
+        return list(mistakes.values())
+
+
+def _parse(text: str) -> tuple[Values, dict[str, str]]:
+    """The good values, and the mistakes by the setting that they were meant for."""
+    try:
+        # Notepad adds a byte-order mark, and TextEdit curls the quotes around a value.
+        table = tomllib.loads(re.sub(r"=\s*[“”](.*?)[“”]", r'= "\1"', text.removeprefix("\ufeff")))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise FoyerError(f'the settings are not lines such as volume = 85 or speaker = "auto": {error}') from error
+    if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise FoyerError(f"the settings have version {version!r:.20}, and this Foyer reads version {FORMAT_VERSION}")
+    values, mistakes = {}, {}
+    for key, value in table.items():
+        if key not in _WANTED:
+            close = difflib.get_close_matches(key.lower(), _WANTED, 1)
+            hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(_WANTED)}"
+            mistakes[close[0] if close and close[0] not in table else key] = f"{key!r:.40} is not a setting; {hint}"
+        elif key in ("microphone", "speaker") and re.fullmatch(r"((plug)?hw:(CARD=)?)?\d+(,.*)?", str(value)):
+            mistakes[key] = f"{key} names a card by its number, which changes; use a name that `foyer doctor` lists"
+        else:
+            try:
+                values[key] = getattr(msgspec.convert({key: value}, DeviceSettings, strict=False), key)
+            except msgspec.ValidationError:
+                mistakes[key] = f"{key} is {value!r:.40}, and must be {_WANTED[key]}"
+    return values, mistakes
+
+
+def _pin_clash(settings: DeviceSettings) -> str | None:
+    pins = [pin for key in _PINS if (pin := getattr(settings, key)) != "none"]
+    shared = [key for key in _PINS if pins.count(getattr(settings, key)) > 1]
+    return f"{' and '.join(shared)} are the same pin" if shared else None
