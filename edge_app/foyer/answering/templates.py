@@ -22,7 +22,8 @@ Form = Literal[
 
 STANDALONE_NAMES = ("time", "date", "hours", "events", "venue_name", "agent_name")
 TIMED_FORMS = frozenset({"time", "date", "hours", "entry_hours", "events"})
-SLOT_FORMS = frozenset({"name", "fact", "entry_hours"})
+SLOT_FORMS = frozenset({"name", "fact", "entry_hours"})  # the visitor must name an entry of the kind
+SUBJECT_FORMS = frozenset({"hours", "events"})  # the visitor may name an entry of any kind
 
 _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}")
 _LIST = re.compile(r"list (?:of )?(.+?)(?: by (.+)| where (.+?) (?:is|=) (.+))?")
@@ -37,6 +38,11 @@ class Placeholder:
     kind: str = ""
     fact: str = ""
     value: str = ""
+
+    @property
+    def is_chosen_by_visitor(self) -> bool:
+        """Whether it is a `{list kind by fact}`."""
+        return self.form == "list" and bool(self.fact) and not self.value
 
 
 def fold(name: str) -> str:

@@ -1,0 +1,96 @@
+"""What one visitor has been talking about, and the whole questions that their fragments stand for."""
+
+from dataclasses import replace
+
+from foyer.answering.knowledge import Knowledge
+from foyer.answering.question import Question
+from foyer.answering.templates import SUBJECT_FORMS, fold
+from foyer.answering.utterance import Utterance
+from foyer.english import cues
+from foyer.understanding.words import words
+from foyer.venue import Entry
+
+CANDIDATES_FOR_FOLLOW_UP = 3
+MOST_WORDS_BESIDE_A_SLOT = 3  # in an answer to "Which room?", such as "I'm looking for the gym"
+
+
+class Context:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self.last_question: Question | None = None
+        self.last_named: tuple[Entry, ...] = ()
+
+    def completed(self, waiting: Question, missing: str, said: Utterance) -> Question | None:
+        """The question that lacked a slot, if these words supply it."""
+        meaning = said.meaning
+        if fold(missing) in said.question.slots and meaning.reason != "unknown-name":
+            brief = meaning.verdict != "sure" and len(said.rest) <= MOST_WORDS_BESIDE_A_SLOT
+            if brief or meaning.id == waiting.id:
+                return _merged(waiting, said, waiting.words)
+        return self.amended(waiting, said)
+
+    def continued(self, said: Utterance) -> Question | None:
+        """The last question, changed by a fragment such as "and the gym?" or "what about Sunday?"."""
+        last = self.last_question
+        if last is None:
+            return None
+        another_day = said.names_a_day and said.meaning.id == last.id
+        if said.meaning.verdict == "sure" and not (cues.carries_on(said.words) or another_day):
+            return None
+        # After "a large mocha", "and a latte" is not a large one.
+        needed = self._knowledge.book.needs(last.id).kinds
+        return self.amended(replace(last, slots={k: entry for k, entry in last.slots.items() if k in needed}), said)
+
+    def amended(self, earlier: Question, said: Utterance) -> Question | None:
+        """`earlier` asked anew, if the words do no more than change its place, its day or its subject."""
+        needs, fragment = self._knowledge.book.needs(earlier.id), said.question
+        named = [word for entry in fragment.subjects for word in words(entry.name)]
+        if said.content and self._knowledge.filler.names_subject(needs.placeholders, said.content):
+            return _merged(earlier, said, said.content)
+        if said.rest:
+            return None
+        if needs.kinds & fragment.slots.keys() or (named and needs.forms & SUBJECT_FORMS):
+            return _merged(earlier, said, earlier.words)
+        if named:
+            is_a_value = self._knowledge.filler.names_subject(needs.placeholders, named)
+            return _merged(earlier, said, ()) if is_a_value else None
+        return _merged(earlier, said, earlier.words) if said.names_a_day and needs.day else None
+
+    def referred_to(self, said: Utterance) -> Question | None:
+        """The question with its "it" filled in. A pronoun makes the classifier doubt, so the examples' words help."""
+        meaning, book = said.meaning, self._knowledge.book
+        if meaning.verdict == "sure":
+            if question := self.with_last_named(said, said.question.id):
+                return question
+            if not book.needs(said.question.id).kinds:
+                return None
+        telling = cues.telling_words(said.rest)
+        for candidate in meaning.candidates[:CANDIDATES_FOR_FOLLOW_UP] if telling else ():
+            question = self.with_last_named(said, candidate.id)
+            if question and telling <= self._knowledge.samples.vocabulary(candidate.id):
+                return question
+        return None
+
+    def with_last_named(self, said: Utterance, answer_id: str) -> Question | None:
+        """None unless the words point back, and at something that this answer can be given for."""
+        last, question = self.last_question, replace(said.question, id=answer_id)
+        if question.subjects or not (last or self.last_named) or not cues.points_back(said.words):
+            return None
+        needs = self._knowledge.book.needs(answer_id)
+        if "events" in needs.forms and last and last.id == answer_id:  # "when does it finish?"
+            return _merged(last, said, (*last.words, *question.words))
+        slots = {fold(entry.kind): entry for entry in self.last_named}
+        if slots and (needs.forms & SUBJECT_FORMS or needs.kinds & slots.keys()):
+            return replace(question, slots=slots | question.slots, subjects=self.last_named)
+        return None
+
+
+def _merged(earlier: Question, said: Utterance, its_words: tuple[str, ...]) -> Question:
+    fragment = said.question
+    return replace(
+        earlier,
+        words=its_words,
+        slots=earlier.slots | fragment.slots,
+        subjects=fragment.subjects or earlier.subjects,
+        day_words=fragment.words if said.names_a_day else earlier.day_words or earlier.words,
+    )

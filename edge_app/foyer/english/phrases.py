@@ -1,0 +1,91 @@
+"""What the dialogue says in its own words."""
+
+import re
+from collections.abc import Sequence
+
+SILENCE = "I didn't hear anything."
+NOT_CAUGHT = "Sorry, I didn't catch that."
+UNKNOWN = "Sorry, I don't know that."
+UNKNOWN_NAME = "Sorry, I don't know that one."
+OUT_OF_DATE = "Sorry, I have nothing up to date on that."
+NOTHING_FOUND = "Sorry, I found nothing about that."
+FOUND = "Here's what I found."
+MISUNDERSTOOD = "Sorry about that. Please try other words."
+GO_AHEAD = "What would you like to know?"
+NEVER_MIND = "All right. Just ask if you need anything."
+IF_URGENT = "If this is an emergency, tell a member of staff at once."
+NO_CLOCK = "Sorry, I can't be sure of the time or the date."
+STOCK = (
+    *(SILENCE, NOT_CAUGHT, UNKNOWN, UNKNOWN_NAME, OUT_OF_DATE, NOTHING_FOUND, FOUND),
+    *(MISUNDERSTOOD, GO_AHEAD, NEVER_MIND, IF_URGENT, NO_CLOCK),
+)
+
+YES_OR_NO = ("Yes", "No")
+UNNAMED_VENUE = "this place"
+
+_TAKES_NO_ARTICLE = re.compile(r"^(?:the|a|an|our) |['’]s$|\s\w?[\d.]*\d\w?$|\s\w$", re.IGNORECASE)
+_PLURAL = re.compile(r"[^'’siu]s$")
+
+
+def joined(items: Sequence[str], conjunction: str = "and") -> str:
+    *front, last = items
+    return f"{', '.join(front)} {conjunction} {last}" if front else last
+
+
+def some_of(items: Sequence[str], total: int) -> str:
+    return joined([*items, f"{total - len(items)} more"] if total > len(items) else items)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def as_sentence(text: str) -> str:
+    return text if text.rstrip("\"'”’)").endswith((".", "?", "!")) else f"{text}."
+
+
+def in_words(name: str) -> str:
+    """A kind or a fact as it is said: "coffeeDrink" and "coffee_drink" are both "coffee drink"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower().split())
+
+
+def with_article(name: str) -> str:
+    """It is "the Café", but "Room 3" and "Luigi's"."""
+    return name if _TAKES_NO_ARTICLE.search(name) else f"the {name}"
+
+
+def ends_with_article(text: str) -> bool:
+    return text[-5:].lower().split()[-1:] == ["the"] and text.endswith(" ")
+
+
+def name_after(text: str, name: str) -> str:
+    """A name as it reads after `text`, which may have supplied its "the" already."""
+    return name[4:] if name[:4].lower() == "the " and ends_with_article(text) else name
+
+
+def is_plural(name: str) -> bool:
+    return bool(_PLURAL.search(name))
+
+
+def which(name: str, choices: Sequence[str] = ()) -> str:
+    question = f"Which {in_words(name)}?"
+    return f"{question} {capitalised(joined(choices, 'or'))}?" if choices else question
+
+
+def did_you_mean(question: str) -> str:
+    return f'Did you mean "{capitalised(question).rstrip(".?!")}?"'
+
+
+def you_could_ask(questions: Sequence[str]) -> str:
+    return " ".join(
+        f'{"Or" if index else "You could ask"} "{as_sentence(capitalised(question))}"'
+        for index, question in enumerate(questions)
+    )
+
+
+def no_fact(name: str, fact: str) -> str:
+    return f"{UNKNOWN} I have no {in_words(fact)} listed for {name}."
+
+
+def notice(dates: str, text: str) -> str:
+    return f"There is a notice that applies {dates}. {as_sentence(text)}"
