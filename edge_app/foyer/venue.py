@@ -37,6 +37,7 @@ class Settings:
     speak_when_idle: bool = False
     quiet_hours: tuple[time, time] | None = None
     record_sound: bool = False
+    staff_code: str = ""  # digits that unlock the staff panel on a touch screen
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,11 @@ class Hours:
 
 @dataclass(frozen=True)
 class Event:
-    """One row of `events`."""
+    """One row of `events`, or one occurrence of a row that repeats."""
 
     title: str
     starts: datetime
-    ends: datetime | None = None
+    ends: datetime | None = None  # for an all-day event, the midnight after its last day
     place: str = ""
     description: str = ""
     all_day: bool = False  # the author gave dates with no times

@@ -1,82 +1,85 @@
-"""Reads a venue's folder as its author saved it."""
+"""Reads a venue's folder as its author saved it, and finds everything that is wrong with it."""
 
-import csv
-import tomllib
-from datetime import datetime, time, timedelta
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
-
+from foyer.answering.templates import TIMED_FORMS, placeholders
 from foyer.english.builtin import builtin_answers
-from foyer.errors import FoyerError
-from foyer.venue import Answer, Entry, Event, Example, Hours, Kiosk, Settings, Venue
-
-DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+from foyer.venue import Answer, Venue
+from foyer_tools.reading.answers import read_answers, with_ids
+from foyer_tools.reading.cells import Cells
+from foyer_tools.reading.events import read_events
+from foyer_tools.reading.examples import read_examples
+from foyer_tools.reading.files import Files
+from foyer_tools.reading.folder import SETTINGS_FILE, Folder
+from foyer_tools.reading.hours import read_hours
+from foyer_tools.reading.leftovers import find_leftovers
+from foyer_tools.reading.lexicon import read_kiosks, read_lexicon
+from foyer_tools.reading.places import Places
+from foyer_tools.reading.settings import read_settings
+from foyer_tools.reading.wording import Wording
+from foyer_tools.tables.problems import Place, Problems
 
 
 def read_venue(folder: Path) -> Venue:
-    def rows(name: str) -> list[dict[str, str]]:
-        if not (folder / f"{name}.csv").is_file():
-            return []
-        with (folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
-            return [{key: value for key, value in row.items() if value} for row in csv.DictReader(file)]
+    """Raises FoyerError with every error, one a line."""
+    venue, problems = review_venue(folder)
+    problems.raise_errors()
+    return venue
 
-    def moment(text: str | None) -> datetime | None:
-        return datetime.fromisoformat(text) if text else None
 
-    if not rows("answers"):
-        raise FoyerError(f"{folder}: no answers.csv here; start a venue with `foyer new`")
-    toml = folder / "venue.toml"
-    values = tomllib.loads(toml.read_text(encoding="utf-8")) if toml.is_file() else {}
-    settings = msgspec.convert(values, Settings)
-    answers, examples, hours = [], [], []
-    for row in rows("answers"):
-        until, show = moment(row.get("until")), row.get("show")
-        answers.append(
-            Answer(
-                row["id"],
-                row.get("answer", ""),
-                row.get("child_answer", ""),
-                row.get("topic", ""),
-                show and next(f"{home}/{show}" for home in ("media", "documents") if (folder / home / show).exists()),
-                row.get("mood", "neutral"),  # type: ignore[arg-type]
-                moment(row.get("from")),
-                until and until + timedelta(days=1),
-                row.get("kiosk"),
-            )
-        )
-        examples += [Example(text, row["id"]) for text in row.get("questions", "").splitlines()]
-    examples += [Example(row["question"], row.get("id")) for row in rows("questions")]
-    own = {example.text.lower().strip("?!.") for example in examples}
-    for answer, inherited in builtin_answers(settings.agent_name).items():
-        answers.append(answer)
-        examples += [example for example in inherited if example.text.lower().strip("?!.") not in own]
-    lexicon = [
-        Entry(
-            row.pop("kind"),
-            row.pop("name"),
-            tuple(name.strip() for name in row.pop("also_called", "").split(";") if name.strip()),
-            row.pop("say_as", ""),
-            row,
-        )
-        for row in rows("lexicon")
-    ]
-    for row in rows("hours"):
-        span = [DAYS.index(day[:3].lower()) for day in row.get("days", "mon-sun").split("-")]
-        opens, closes = (time.fromisoformat(row[key]) if "closes" in row else None for key in ("opens", "closes"))
-        first, last = moment(row.get("from")), moment(row.get("until"))
-        days = tuple(range(span[0], span[-1] + 1))
-        hours.append(Hours(row.get("place"), days, opens, closes, first and first.date(), last and last.date()))
-    events = [
-        Event(
-            row["title"],
-            datetime.fromisoformat(row["starts"]),
-            moment(row.get("ends")),
-            row.get("place", ""),
-            row.get("description", ""),
-            ":" not in row["starts"],
-        )
-        for row in rows("events")
-    ]
-    kiosks = [Kiosk(row.pop("name"), row) for row in rows("kiosks")]
-    return Venue(settings, tuple(answers), tuple(examples), tuple(lexicon), tuple(hours), tuple(events), tuple(kiosks))
+def review_venue(path: Path) -> tuple[Venue, Problems]:
+    """The venue is fit to build only if the problems hold no errors."""
+    problems = Problems()
+    folder = Folder(path, problems)
+    files = Files(path, problems)
+    settings, setting_places = read_settings(folder.settings_file, files, problems)
+    settings_are_whole = not problems.errors
+    tables = folder.read_tables()
+    tables["answers"] = with_ids(tables["answers"])
+    cells = Cells(settings, (*tables["answers"], *tables["hours"], *tables["events"]), problems)
+    inherited = builtin_answers(settings)
+
+    lexicon = read_lexicon(tables["lexicon"], cells, files)
+    kiosks = read_kiosks(tables["kiosks"], cells, files)
+    places = Places(lexicon, settings.name, problems)
+    hours = read_hours(tables["hours"], cells, places)
+    events = read_events(tables["events"], cells, places)
+    answers = read_answers(tables["answers"], cells, files, kiosks, inherited)
+    examples, inherited_examples = read_examples(tables, answers, inherited, problems)
+    venue = Venue(
+        settings,
+        (*answers.values(), *_not_rewritten(inherited, answers.values())),
+        (*(example for _, example in examples), *inherited_examples),
+        (*lexicon, *places.added),
+        tuple(hours),
+        tuple(events),
+        tuple(kiosks),
+    )
+
+    wording = Wording(venue, problems)
+    for place, answer in answers.items():
+        wording.check_answer(place, answer)
+    for place, example in examples:
+        wording.check_example(place, example)
+    for fact in settings.facts:
+        wording.check_speech(setting_places["facts"], fact)
+    if settings_are_whole and not settings.timezone and (timed := next(_timed(answers), None)):
+        cause = f'add a line such as timezone = "Europe/London", since an answer depends on the time ({timed})'
+        problems.error(Place(str(folder.settings_file or path / SETTINGS_FILE)), cause)
+    if settings_are_whole:
+        find_leftovers(path, settings, setting_places, tables, files.names, problems)
+    return venue, problems
+
+
+def _not_rewritten(inherited: Iterable[Answer], own: Iterable[Answer]) -> list[Answer]:
+    """A built-in answer stays behind a row of the author's that holds only at some times, or for some visitors."""
+    general = {answer.id for answer in own if answer.text and not (answer.starts or answer.expires or answer.kiosk)}
+    return [answer for answer in inherited if answer.id not in general]
+
+
+def _timed(answers: dict[Place, Answer]) -> Iterator[Place]:
+    for place, answer in answers.items():
+        forms = {placeholder.form for placeholder in placeholders(f"{answer.text} {answer.child_text}")}
+        if answer.starts or answer.expires or forms & TIMED_FORMS:
+            yield place

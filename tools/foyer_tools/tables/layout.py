@@ -106,7 +106,9 @@ def _columns(headings: list[str], layout: Layout, place: Place, problems: Proble
         problems.error(place, f"passes the limit of {MAX_COLUMNS:,} columns")
         return {}
     if not layout.headings_in(headings):
-        problems.error(place, f"no row of headings was found; the first row should name the columns: {', '.join(names)}")
+        problems.error(
+            place, f"no row of headings was found; the first row should name the columns: {', '.join(names)}"
+        )
         return {}
     absent = set(names) - {layout.column(heading) for heading in headings}
     columns: dict[int, str] = {}

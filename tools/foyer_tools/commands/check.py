@@ -1,0 +1,33 @@
+"""`foyer check`: lists a venue's problems, with no training."""
+
+import argparse
+from pathlib import Path
+
+from foyer.venue import is_builtin
+from foyer_tools.reading import review_venue
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("venue", type=Path, metavar="VENUE", help="the venue's folder")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    venue, problems = review_venue(arguments.venue)
+    warnings, errors = problems.warnings, problems.errors
+    for problem in (*warnings, *errors):  # errors last, where the eye lands
+        print(f"{problem.severity}: {problem}")
+    if errors:
+        print(f"{_count(len(errors), 'error')} to mend before a build, and {_count(len(warnings), 'warning')}.")
+        return 1
+    contents = (
+        _count(len({answer.id for answer in venue.answers if not is_builtin(answer.id)}), "answer"),
+        _count(sum(not is_builtin(example.id or "") for example in venue.examples), "example question"),
+        _count(len(venue.lexicon), "lexicon name"),
+        _count(len(warnings), "warning"),
+    )
+    print(f"{arguments.venue} is ready to build: {', '.join(contents)}.")
+    return 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

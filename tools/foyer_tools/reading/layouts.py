@@ -1,0 +1,93 @@
+"""A venue's tables and their columns, with the notes that a new workbook shows on them."""
+
+from foyer_tools.tables.layout import Column, Layout
+
+MAX_ANSWERS = 6_000
+MAX_EXAMPLES = 120_000
+MAX_ENTRIES = 12_000
+MAX_HOURS = 50_000
+MAX_EVENTS = 50_000
+MAX_KIOSKS = 500
+MAX_ANSWER_LETTERS = 4_000
+MAX_QUESTION_LETTERS = 1_000
+MAX_NAME_LETTERS = 200
+
+FACT_NOTE = "A fact of your own. Add any columns you like, and use them in answers as {kind.column}."
+
+ANSWERS = Layout(
+    "answers",
+    (
+        Column("id", "A short name of your choosing, such as wifi. Visitors never see it."),
+        Column(
+            "answer",
+            "What the kiosk says: a sentence or two. It may hold {place}, {place.floor}, {time}, {date}, {hours} "
+            "or {events}.",
+            required=True,
+        ),
+        Column(
+            "questions",
+            "Eight or more ways in which people ask, one a line (Alt+Enter starts a line). Put the plainest first.",
+            also=("question", "examples", "example_questions"),
+        ),
+        Column("child_answer", "Optional. Said instead when the voice is a child's."),
+        Column("topic", "Optional. Groups the answers on the screen and in reports."),
+        Column("show", "Optional. A picture in the media folder, or a page in the documents folder, for the screen."),
+        Column("mood", "Optional. The character's face: neutral, pleased, puzzled, sorry or urgent."),
+        Column("from", "Optional. A notice's first day, such as 1 March 2027. It may share another row's id."),
+        Column("until", "Optional. A notice's last day. After that it is never read out."),
+        Column("kiosk", "Optional. A name from kiosks. There, this row replaces the general one with the same id."),
+    ),
+    max_rows=MAX_ANSWERS,
+)
+QUESTIONS = Layout(
+    "questions",
+    (
+        Column("question", "One more way of asking.", required=True, also=("questions",)),
+        Column("id", "The id of its answer. Leave it empty for something that must not be answered.", required=True),
+    ),
+    max_rows=MAX_EXAMPLES,
+)
+LEXICON = Layout(
+    "lexicon",
+    (
+        Column("kind", "What sort of thing it is, such as place. Answers refer to it as {place}.", required=True),
+        Column("name", "Its name, as the screen shows it.", required=True),
+        Column("also_called", "Optional. Other names that visitors use, separated by ;", also=("aliases", "synonyms")),
+        Column("say_as", "Optional. The name spelt as it sounds, if the voice gets it wrong."),
+    ),
+    open_ended=True,
+    max_rows=MAX_ENTRIES,
+)
+HOURS = Layout(
+    "hours",
+    (
+        Column("place", "A name from lexicon. Leave it empty for the whole venue."),
+        Column("days", "Such as Mon-Fri, Sat or every day. A day that no row names is closed.", also=("day",)),
+        Column("opens", "Such as 09:00 or 9am, or closed. For a lunch break, use two rows.", True, ("open",)),
+        Column("closes", "Such as 17:00 or 5pm. It may be after midnight.", also=("close",)),
+        Column("from", "Optional. The first day of special hours, such as 25 December 2027."),
+        Column("until", "Optional. Their last day. In between, they replace the place's usual hours."),
+    ),
+    max_rows=MAX_HOURS,
+)
+EVENTS = Layout(
+    "events",
+    (
+        Column("title", "The event's name.", required=True),
+        Column("starts", "Such as 6 March 2027 10:00. A date alone means all day.", True, ("start",)),
+        Column("ends", "Optional. A time, or a date and a time.", also=("end",)),
+        Column("place", "Optional. Where it is. A name from lexicon can be marked on a map."),
+        Column("description", "Optional. One short sentence."),
+        Column("repeats", "Optional. daily, weekly or fortnightly.", also=("repeat",)),
+        Column("until", "The last day on which it repeats."),
+    ),
+    max_rows=MAX_EVENTS,
+)
+KIOSKS = Layout(
+    "kiosks",
+    (Column("name", "A name for one kiosk. Needed only if you have several, or to mark it on a map.", required=True),),
+    open_ended=True,
+    max_rows=MAX_KIOSKS,
+)
+
+LAYOUTS = {layout.name: layout for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS)}
