@@ -3,18 +3,18 @@
 import tomllib
 from importlib.resources import files
 
-from foyer.venue import BUILTIN_PREFIX, Answer, Example, Settings
+from foyer.venue import BUILTIN_PREFIX, Answer, Example
 
 
-def builtin_answers(settings: Settings) -> dict[Answer, tuple[Example, ...]]:
+def builtin_answers(agent_name: str, record_sound: bool = False) -> dict[Answer, tuple[Example, ...]]:
     """Each inherited answer with its examples."""
 
     def named(text: str) -> str:
-        return text.replace("$agent", settings.agent_name)
+        return text.replace("$agent", agent_name)
 
     inherited = {}
     for name, row in tomllib.loads(files(__package__).joinpath("builtin.toml").read_text(encoding="utf-8")).items():
-        text = (settings.record_sound and row.get("text_when_recording")) or row["text"]
+        text = (record_sound and row.get("text_when_recording")) or row["text"]
         answer = Answer(BUILTIN_PREFIX + name, named(text), mood=row.get("mood", "neutral"))
         inherited[answer] = tuple(Example(named(text), answer.id) for text in row["examples"])
     return inherited

@@ -38,7 +38,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     tables = folder.read_tables()
     tables["answers"] = with_ids(tables["answers"])
     cells = Cells(settings, (*tables["answers"], *tables["hours"], *tables["events"]), problems)
-    inherited = builtin_answers(settings)
+    inherited = builtin_answers(settings.agent_name, settings.record_sound)
 
     lexicon = read_lexicon(tables["lexicon"], cells, files)
     kiosks = read_kiosks(tables["kiosks"], cells, files)
