@@ -16,14 +16,16 @@ from foyer.upkeep.systemd import notify
 ADDRESS_FILE = "screen-address"
 DISPLAYS = Path("/sys/class/drm")
 CHECK_EVERY_S = 5.0
+PATIENCE_S = 5.0
 
 
-def point_browser(address: str, screens: int) -> None:
+def point_browser(address: str, screens: int, touch: bool) -> None:
     """Called by the kiosk. The browser runs as another user, who cannot read the device settings."""
     if folder := os.environ.get("RUNTIME_DIRECTORY"):
         with suppress(OSError):
             path = Path(folder, ADDRESS_FILE)
-            path.write_text({0: "", 1: address, 2: f"{address}both"}[screens])
+            page = address + ("both" if screens == 2 else "") + ("" if touch else "?touch=no")
+            path.write_text(page if screens else "")
             path.chmod(0o644)
 
 
@@ -46,7 +48,7 @@ def supervise(address_file: Path, command: list[str]) -> int:
 def _drawing(address: str) -> bool | None:
     """None: the kiosk does not answer."""
     try:
-        with closing(HTTPConnection(urlsplit(address).netloc, timeout=CHECK_EVERY_S)) as connection:
+        with closing(HTTPConnection(urlsplit(address).netloc, timeout=PATIENCE_S)) as connection:
             connection.request("GET", "/drawing")
             return connection.getresponse().status == HTTPStatus.OK
     except (OSError, HTTPException):

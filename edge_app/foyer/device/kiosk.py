@@ -156,7 +156,7 @@ class Kiosk:
         self._hardware.follow_settings()
         self._turns.send(events.SetVolume(self._settings.current.volume))
         if self._screen:
-            point_browser(self._screen.url, self._settings.current.screens)
+            point_browser(self._screen.url, self._settings.current.screens, self._settings.current.touch)
 
     def _follow(self, event: events.Event) -> None:
         if isinstance(event, events.VolumeChanged) and event.percent != self._settings.current.volume:
@@ -167,6 +167,8 @@ class Kiosk:
 
     def _check_health(self) -> None:
         self._settings.save()
+        if self._screen:
+            self._screen.tell(keeps_words=self._upkeep.keeps_words, knows_as_of=self._upkeep.knows_as_of)
         self._health.check([*self._hardware.faults, *self._standing_faults()])
         if self._health.turns_progress and not self._hardware.needs_restart:
             notify("WATCHDOG=1")

@@ -31,6 +31,7 @@ _WANTED = {
     "speaker": '"auto" or a name in quotes',
     "volume": "a whole number from 0 to 100",
     "screens": "0, 1 or 2",
+    "touch": "true or false",
 } | dict.fromkeys(_PINS, 'a GPIO number from 0 to 27, or "none"')
 
 
@@ -44,6 +45,7 @@ class DeviceSettings:
     motion_pin: Pin = 27
     lamp_pin: Pin = 22
     screens: Literal[0, 1, 2] = 1
+    touch: bool = True
 
 
 @dataclass(frozen=True)

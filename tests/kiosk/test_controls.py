@@ -1,0 +1,74 @@
+from types import SimpleNamespace
+
+import pytest
+
+from foyer.device.controls import Controls
+from foyer.device.settings import DeviceSettings
+from foyer.events import Fault, FaultsChanged, Moved, Pressed, StateChanged
+from support.waiting import wait_for
+
+
+@pytest.fixture
+def panel(pins):
+    panel = SimpleNamespace(now=100.0, sent=[], button=pins.pin(17), motion=pins.pin(27), lamp=pins.pin(22))
+    panel.controls = Controls(panel.sent.append, lambda: panel.sent.append("doctor"), lambda: panel.now)
+    panel.controls.connect(DeviceSettings())
+    yield panel
+    panel.controls.close()
+
+
+def press(panel, seconds, bounces=0):
+    down, up = panel.button.drive_low, panel.button.drive_high
+    for settle, bounce in ((down, up), (up, down)):
+        for edge in (settle, bounce) * bounces:
+            edge()
+            panel.now += 0.002
+        settle()
+        panel.now += seconds
+
+
+@pytest.mark.parametrize(("seconds", "bounces"), [(0.3, 2), (0.06, 0), (0.06, 2), (6, 2)])
+def test_t7_a_bouncing_press_or_a_short_tap_is_one_press(panel, seconds, bounces):
+    press(panel, seconds, bounces)
+    assert panel.sent == [Pressed()]
+    press(panel, seconds, bounces)
+    assert panel.sent == [Pressed()] * 2
+
+
+def test_a_long_hold_calls_the_doctor_once(panel):
+    press(panel, 12, bounces=2)
+    assert panel.sent == [Pressed(), "doctor"]
+
+
+def test_t7_a_button_stuck_down_is_a_fault_until_it_is_freed(panel):
+    panel.button.drive_low()
+    assert panel.controls.faults == []
+    panel.now += 61
+    assert [fault.cause for fault in panel.controls.faults] == ["it is stuck down"]
+    panel.button.drive_high()
+    assert (panel.controls.faults, panel.sent) == ([], [Pressed()])
+
+
+def test_t8_a_sensor_stuck_high_is_one_movement_and_a_fault_and_the_button_works(panel):
+    panel.motion.drive_high()
+    panel.now += 3 * 3600
+    press(panel, 0.1)
+    assert panel.sent == [Moved(), Pressed()]
+    assert [fault.part for fault in panel.controls.faults] == ["motion sensor"]
+
+
+def test_the_lamp_is_lit_while_listening_and_flashes_for_a_fault(panel):
+    panel.controls.on_event(StateChanged("listening"))
+    assert panel.lamp.state
+    panel.controls.on_event(StateChanged("idle"))
+    assert not panel.lamp.state
+    panel.lamp.clear_states()
+    panel.controls.on_event(FaultsChanged((Fault("microphone", "gone", ""),)))
+    wait_for(lambda: [change.state for change in panel.lamp.states][:3] == [False, True, False])
+
+
+def test_new_pins_take_effect(panel, pins):
+    panel.controls.connect(DeviceSettings(button_pin=5, motion_pin="none"))
+    panel.now += 1
+    pins.pin(5).drive_low()
+    assert (panel.sent, panel.controls.motion, panel.controls.faults) == ([Pressed()], None, [])
