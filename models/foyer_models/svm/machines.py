@@ -1,5 +1,6 @@
 """One LIBSVM machine for each class against all the others, on the paper's kernel."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -95,8 +96,12 @@ class Machines:
 
 
 def _with_nearest_rivals(vectors: sparse.csr_array, own: NDArray[np.bool_], rivals: int) -> Labels:
-    """The rows of a class, and of the other examples that lie nearest its centre: those decide where the margin is."""
+    """The rows of a class, and of the other examples that lie nearest to one of its own: those decide the margin."""
     own_rows, other_rows = np.flatnonzero(own), np.flatnonzero(~own)
-    closeness = (vectors @ (own @ vectors))[other_rows]
-    thinning = -(-len(own_rows) // WHOLE_KERNEL_EXAMPLES)
-    return np.concatenate([own_rows[::thinning], other_rows[np.argsort(-closeness, kind="stable")[:rivals]]])
+    closeness = (vectors @ vectors[_thinned(own_rows, BLOCK_ROWS)].T.toarray()).max(axis=1)[other_rows]
+    nearest = other_rows[np.argsort(-closeness, kind="stable")[:rivals]]
+    return np.concatenate([_thinned(own_rows, WHOLE_KERNEL_EXAMPLES), nearest])
+
+
+def _thinned(rows: Labels, most: int) -> Labels:
+    return rows[:: math.ceil(len(rows) / most)]
