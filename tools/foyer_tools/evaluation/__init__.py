@@ -1,0 +1,1 @@
+"""Scores a bundle on a file of test questions."""
