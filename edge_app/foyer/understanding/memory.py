@@ -26,7 +26,7 @@ class Features:
 
     def __call__(self, text: str) -> Vector:
         items = words(text)
-        tags = set()
+        tags = set[str]()
         for mention in reversed(self._lexicon.find(items)):  # a name of several words is one item
             items[mention.start : mention.end] = ["_".join(items[mention.start : mention.end])]
             tags.update(entry.kind for entry in mention.entries)

@@ -39,7 +39,7 @@ def sections(report: Report) -> list[Section]:
         }
         found.append(Section(f"Off-topic inputs: {off.count:,}", _shown(shares)))
     if on and report.compared:
-        shares = {"This bundle": on.top_answer_right} | {METHOD_TITLES[m]: v for m, v in report.compared.items()}
+        shares = {"This bundle": on.top_answer_right, **{METHOD_TITLES[m]: v for m, v in report.compared.items()}}
         found.append(Section("Top answer right, beside the papers' methods", _shown(shares)))
     return found
 
