@@ -49,6 +49,7 @@ class Synthesiser:
 
     def _pieces(self, sentence: str, phrase_symbols: int) -> Iterator[Speech]:
         symbols = [symbol for symbol in phonemes(sentence, self._style.accent) if symbol in self._style.symbol_ids]
+        symbols += ["."] * bool(symbols and symbols[-1] not in ".?!")  # Piper breaks off abruptly without one
         phrases = list(_phrases(symbols, phrase_symbols))
         text = sentence
         for number, phrase in enumerate(phrases, 1):

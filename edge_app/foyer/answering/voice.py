@@ -1,8 +1,6 @@
 """The kiosk's voice: sentences that the build rendered, and Piper for the rest."""
 
-import ctypes
 import io
-import sys
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Generator, Iterator
@@ -18,6 +16,7 @@ from foyer.answering.speech_files import STYLE, RenderedSpeech, VoiceStyle
 from foyer.bundle import Bundle
 from foyer.english.spoken import sentences
 from foyer.errors import FoyerError
+from foyer.memory import return_memory
 
 if TYPE_CHECKING:
     from foyer.answering.speech_synthesis import Synthesiser
@@ -40,7 +39,7 @@ class Voice:
     def warm(self) -> None:
         """Loads Piper now, so that no visitor waits for it."""
         self._synthesiser().whole("Hello.")
-        _return_memory()
+        return_memory()
 
     def speak(self, spoken: str, *, afresh: bool = False) -> Generator[Speech, None, None]:
         """Pieces of one continuous sound, to be played back to back. Later ones are made while earlier ones play.
@@ -86,7 +85,7 @@ class Voice:
                 yield piece
             self._recent.add(sentence, pieces)
         finally:
-            _return_memory()
+            return_memory()
 
     def _synthesiser(self) -> "Synthesiser":
         from foyer.answering.speech_synthesis import Synthesiser
@@ -116,9 +115,3 @@ class _RecentSpeech:
             self._pieces[sentence] = pieces
             while sum(piece.duration_s for kept in self._pieces.values() for piece in kept) > REMEMBERED_S:
                 self._pieces.popitem(last=False)
-
-
-def _return_memory() -> None:
-    """glibc would otherwise keep the vocoder's freed working memory for good."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

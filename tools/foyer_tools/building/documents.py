@@ -1,18 +1,119 @@
-"""Indexes a venue's documents for search."""
+"""Indexes a venue's documents for search, by their words and by their meaning."""
 
+import sqlite3
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from foyer.answering.reply import Passage
-from foyer.answering.search import INDEX
+import numpy as np
+
+from foyer.answering.search_index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
+from foyer.answering.search_passages import Document
+from foyer.inference import usable_cores
+from foyer.understanding.encoder import Encoder
+from foyer_models.cache import cached
+from foyer_models.progress import progress
+from foyer_tools.building.document_readers import READABLE, read_document
 from foyer_tools.building.writer import BundleWriter
+from foyer_tools.tables.problems import Place, Problems
+
+FOLDER = "documents"
+MAX_PASSAGES = 100_000  # about 7,000 full pages
+MAX_ZIM_BYTES = 4 * 2**30 - 1  # the largest file that a FAT32 stick holds
+# Their authors expect them to be searched, so passing over them would be a silent loss.
+OFFICE_FILES = {".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".xls", ".xlsx", ".ods", ".epub"}
+
+
+def check_documents(venue_folder: Path, problems: Problems) -> tuple[dict[str, Document], list[str]]:
+    """Reads the documents, with no model. Returns them by their names in a bundle, and the names of the ZIM files."""
+    documents, archives = {}, []
+    for path in _files(venue_folder / FOLDER):
+        name, suffix = path.relative_to(venue_folder).as_posix(), path.suffix.lower()
+        if suffix in READABLE and (document := read_document(path, problems)) and document.excerpts:
+            documents[name] = document
+        elif suffix == ".zim":
+            archives.append(name)
+            if cause := _zim_problem(path):
+                problems.error(Place(str(path)), cause)
+        elif suffix in OFFICE_FILES:
+            problems.error(Place(str(path)), "cannot be searched; save it as PDF, HTML or text in its place")
+    if (count := sum(len(document.excerpts) for document in documents.values())) > MAX_PASSAGES:
+        cause = f"holds {count:,} passages, and the limit is {MAX_PASSAGES:,}; remove some documents"
+        problems.error(Place(str(venue_folder / FOLDER)), cause)
+    return documents, archives
 
 
 def add_documents(venue_folder: Path, writer: BundleWriter) -> None:
-    passages = [
-        Passage(path.relative_to(venue_folder).as_posix(), path.stem, paragraph)
-        for path in sorted(venue_folder.glob("documents/**/*"))
-        if path.suffix in {".md", ".txt"}
-        for paragraph in path.read_text(encoding="utf-8").split("\n\n")
+    """The ZIM files are searched where they lie, so the bundle must get a copy of documents/ too."""
+    problems = Problems()
+    documents, archives = check_documents(venue_folder, problems)
+    problems.raise_errors()
+    if not documents and not archives:
+        return
+    from foyer_models.encoder_export import frozen_encoder
+
+    encoder = frozen_encoder()
+    writer.copy(encoder, ENCODER)
+    writer.write_json(ARCHIVES, archives)
+    if documents:
+        _write_passages(documents, writer.path(INDEX))
+        np.save(writer.path(VECTORS), _vectors(list(documents.values()), encoder))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Without hidden files, such as the `._` twins that macOS leaves, or Office's lock files."""
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts):
+            yield path
+
+
+def _zim_problem(path: Path) -> str | None:
+    if path.stat().st_size > MAX_ZIM_BYTES:
+        return "is larger than the limit of 4 GB; use a smaller edition, such as one with no pictures"
+    try:
+        from libzim.reader import Archive
+
+        archive = Archive(path)
+        searchable = archive.has_fulltext_index or archive.has_title_index
+    except ImportError:
+        return "cannot be read, since libzim is not available for this computer; build on another"
+    except RuntimeError:
+        return "is damaged, or is not a ZIM file; download it again"
+    return None if searchable else "has no search index; use an edition that has one"
+
+
+def _write_passages(documents: dict[str, Document], path: Path) -> None:
+    rows = [
+        (name, document.title, excerpt.heading, excerpt.text)
+        for name, document in documents.items()
+        for excerpt in document.excerpts
     ]
-    if passages:
-        writer.write_json(INDEX, passages)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute(PASSAGES_TABLE)
+        database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", ((n, *row) for n, row in enumerate(rows)))
+        index_words(database, (" ".join(row[1:]) for row in rows))
+        database.execute("INSERT INTO words (words) VALUES ('optimize')")
+        database.commit()
+
+
+def _vectors(documents: list[Document], encoder_folder: Path) -> np.typing.NDArray[np.int8]:
+    """Each document's are cached, so that a rebuild embeds only those that changed."""
+    encoder = Encoder(encoder_folder)
+    total = sum(len(document.excerpts) for document in documents)
+    steps = progress(range(total), "Indexing documents")
+
+    def embed(texts: list[str], folder: Path) -> None:
+        vectors = [vector for vector, _ in zip(workers.map(encoder.embed, texts), steps, strict=False)]
+        np.save(folder / "vectors.npy", np.clip(np.round(np.array(vectors) * VECTOR_SCALE), -127, 127).astype(np.int8))
+
+    workers = ThreadPoolExecutor(usable_cores())
+    try:
+        folders = [
+            cached("passages", (encoder_folder.name, VECTOR_SCALE, texts), partial(embed, texts))
+            for texts in ([excerpt.in_context for excerpt in document.excerpts] for document in documents)
+        ]
+    finally:
+        workers.shutdown(cancel_futures=True)
+    return np.concatenate([np.load(folder / "vectors.npy") for folder in folders])

@@ -1,0 +1,77 @@
+"""Cuts a document into passages that are short enough to say aloud."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from foyer.english.search_words import written_sentences
+
+PASSAGE_WORDS = 40  # about a quarter of a minute
+LONGEST_SENTENCE_WORDS = 70
+LONGEST_HEADING_CHARACTERS = 150
+LONGEST_WORD_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, a list, a table's row or a heading."""
+
+    text: str
+    level: int = 0  # of a heading, from 1; 0 for the rest
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    heading: str
+    text: str
+
+    @property
+    def in_context(self) -> str:
+        """What is matched by meaning: "It is returned within a week" says little without its heading."""
+        return f"{self.heading}: {self.text}" if self.heading else self.text
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    excerpts: tuple[Excerpt, ...]
+
+
+def cut(blocks: Iterable[Block], title: str) -> Document:
+    """`title` serves where the document does not open with a heading."""
+    headings: dict[int, str] = {}
+    excerpts: list[Excerpt] = []
+    for position, block in enumerate(blocks):
+        text = " ".join(word[:LONGEST_WORD_CHARACTERS] for word in block.text.split())
+        if len(text) <= LONGEST_HEADING_CHARACTERS and (level := block.level or _level_as_question(text)):
+            title = text if position == 0 and block.level == 1 else title
+            headings = {above: heading for above, heading in headings.items() if above < level} | {level: text}
+        else:
+            heading = ", ".join(list(headings.values())[-2:] if len(headings) > 2 else list(headings.values())[-1:])
+            excerpts += [Excerpt(heading, part) for part in _parts(text) if any(map(str.isalpha, part))]
+    return Document(title, tuple(excerpts))
+
+
+def _level_as_question(text: str) -> int:
+    """In a list of questions and answers, a question heads its answer and is no answer itself."""
+    return 7 if text.endswith("?") and len(written_sentences(text)) == 1 else 0
+
+
+def _parts(paragraph: str) -> Iterator[str]:
+    part: list[str] = []
+    for sentence in written_sentences(paragraph):
+        for clause in _within_limit(sentence.split()):
+            if part and len(part) + len(clause) > PASSAGE_WORDS:
+                yield " ".join(part)
+                part = []
+            part += clause
+    yield " ".join(part)
+
+
+def _within_limit(sentence: list[str]) -> Iterator[list[str]]:
+    start = 0
+    while len(sentence) - start > LONGEST_SENTENCE_WORDS:
+        ends = range(start + PASSAGE_WORDS // 2, start + LONGEST_SENTENCE_WORDS)
+        end = next((end for end in reversed(ends) if sentence[end - 1][-1] in ",;:"), start + PASSAGE_WORDS)
+        yield sentence[start:end]
+        start = end
+    yield sentence[start:]
