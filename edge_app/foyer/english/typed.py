@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 
 from dateutil import parser
 
@@ -33,6 +33,10 @@ _CLOCK_IN_DATE = re.compile(
     r"|(?:12 )?(?:noon|midday|midnight))(?: ?(?P<offset>z|utc|[+-]\d\d:?\d\d))?$"
 )
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d{1,2})[/. -]+(\d{1,2})[/. -]+(?:\d{4}|\d\d)$")
+# A spreadsheet shows its own count of days where a date or a time has lost its format.
+_SERIAL_DATE = re.compile(r"([4-6]\d{4})(?:[.,](\d+))?")
+_SERIAL_TIME = re.compile(r"0[.,](5|75|\d{3,})")
+_SERIAL_EPOCH = datetime(1899, 12, 30)
 _LONGEST = 100  # no day, time or date is longer, and dateutil is slow on long text
 _YEARS = range(1970, 2200)
 
@@ -80,7 +84,9 @@ def _day(word: str) -> int:
 
 
 def read_time(text: str) -> Clock:
-    text = text.lower().replace("’", "'").strip()
+    text = text.lower().replace("’", "'").strip().rstrip(".")
+    if serial := _SERIAL_TIME.fullmatch(text):
+        return Clock(_from_serial("0", serial[1]).time(), certain=True)
     if parts := _TIME.fullmatch(_NAMED_TIMES.get(re.sub(r"^12(?:[:.]00)? ?", "", text), text)):
         # A spreadsheet turns 9.30 into the number 9.3. It could as well mean 9.5 for half past, so that is refused.
         hour, minute = int(parts[1]), int(parts[2] or 0) + 10 * int(parts[3] or 0)
@@ -89,6 +95,10 @@ def read_time(text: str) -> Clock:
         if minute < 60 and (hour < 24 or (hour, minute) == (24, 0)) and parts[4] != "a":
             return Clock(time(hour % 24, minute), certain=text.startswith("0") or hour >= 12)
     raise ValueError("is not a time; write it as 09:30 or 9.30am")
+
+
+def _from_serial(days: str, fraction: str) -> datetime:
+    return _SERIAL_EPOCH + timedelta(minutes=round(float(f"{days}.{fraction}") * 24 * 60))
 
 
 def split_range(text: str) -> list[str]:
@@ -108,6 +118,9 @@ def read_moment(text: str, day_first: bool | None, zone: tzinfo | None) -> Momen
     """A date, a time or both. One with a UTC offset is moved into `zone`."""
     if len(text) > _LONGEST:
         raise ValueError("is not a date; write it as 2027-03-14 or 14 March 2027")
+    if serial := _SERIAL_DATE.fullmatch(text):
+        moment = _from_serial(serial[1], serial[2] or "0")
+        return Moment(moment.date(), Clock(moment.time(), certain=True) if moment.time() != time() else None)
     text = text.lower()
     if not (found := _CLOCK_IN_DATE.search(text)):
         return Moment(_read_date(text, day_first), None)

@@ -13,6 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     venue, problems = review_venue(arguments.venue)
+    if any((arguments.venue / "documents").glob("*")):
+        from foyer_tools.building.documents import check_documents  # slow to import
+
+        check_documents(arguments.venue, problems)
     warnings, errors = problems.warnings, problems.errors
     for problem in (*warnings, *errors):  # errors last, where the eye lands
         print(f"{problem.severity}: {problem}")

@@ -58,10 +58,11 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     )
 
     wording = Wording(venue, problems)
-    for place, answer in answers.items():
-        wording.check_answer(place, answer)
-    for place, example in examples:
-        wording.check_example(place, example)
+    if not any(folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks")):
+        for place, answer in answers.items():
+            wording.check_answer(place, answer)
+        for place, example in examples:
+            wording.check_example(place, example)
     for fact in settings.facts:
         wording.check_speech(setting_places["facts"], fact)
     if settings_are_whole and not settings.timezone and (timed := next(_timed(answers), None)):

@@ -79,7 +79,7 @@ def _read_row(row: Row, answer_id: str, cells: Cells, files: Files, kiosk_names:
         id=answer_id,
         text=cells.text(row, "answer", MAX_ANSWER_LETTERS),
         child_text=cells.text(row, "child_answer", MAX_ANSWER_LETTERS),
-        topic=cells.text(row, "topic", MAX_NAME_LETTERS),
+        topic=cells.text(row, "topic", MAX_NAME_LETTERS).rstrip("."),
         show=files.shown(row["show"], row.place),
         mood=cast(Mood, cells.read(row, "mood", lambda text: read_choice(text, get_args(Mood))) or "neutral"),
         starts=starts,

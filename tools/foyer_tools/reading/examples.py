@@ -10,6 +10,8 @@ from foyer_tools.reading.layouts import MAX_EXAMPLES, MAX_QUESTION_LETTERS
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
 
+MAX_SUGGESTIONS = 2_000  # each compares against every id
+
 _BULLET = re.compile(r"^(?:[•·▪◦] ?|[-*–] |\d{1,2}[.)] )")
 _BREAK_IN_A_LINE = re.compile(r"[|;]|(?<=\?),? ")
 
@@ -31,7 +33,8 @@ def read_examples(
             return [], []
         if row["id"] and not answer_id:
             if answers and "question" in row.cells:
-                problems.error(row.place, f"no answer has the id {quoted(row['id'])}{advice(row['id'])}")
+                hint = advice(row["id"]) if problems.count < MAX_SUGGESTIONS else ""
+                problems.error(row.place, f"no answer has the id {quoted(row['id'])}{hint}")
         elif len(text) > MAX_QUESTION_LETTERS:
             problems.error(row.place, f"a question is longer than the limit of {MAX_QUESTION_LETTERS:,} letters")
         elif key := plain(text.replace("{", "{slot ")):

@@ -53,6 +53,9 @@ class Folder:
                 self._problems.error(Place(str(self._path)), f"{cause}; `foyer new` writes a venue to start from")
         return tables
 
+    def is_unreadable(self, name: str, rows: list[Row]) -> bool:
+        return not rows and any(error.place.source == self.sources.get(name) for error in self._problems.errors)
+
     def _found(self, strays: list[tuple[Place, str]]) -> Iterator[tuple[str, str, list[Row]]]:
         for file in self._files:
             name, suffix = _plain(file.stem), file.suffix.lower()

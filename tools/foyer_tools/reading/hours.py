@@ -1,13 +1,15 @@
 """Reads the table `hours`."""
 
+from collections import defaultdict
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 
 from foyer.english import typed
 from foyer.venue import Hours
 from foyer_tools.reading.cells import DAY, Cells
 from foyer_tools.reading.places import Places
 from foyer_tools.tables.layout import Row
-from foyer_tools.tables.problems import quoted
+from foyer_tools.tables.problems import Problems, quoted
 
 HALF_A_DAY = timedelta(hours=12)
 EARLIEST_USUAL_OPENING = time(6)  # "2:00" is more likely to mean the afternoon
@@ -15,7 +17,28 @@ LONGEST_USUAL_DAY = timedelta(hours=19)
 
 
 def read_hours(rows: list[Row], cells: Cells, places: Places) -> list[Hours]:
-    return [_read_row(row, cells, places) for row in rows]
+    hours = []
+    by_day: dict[object, dict[Hours, Row]] = defaultdict(dict)
+    for row in rows:
+        before = cells.problems.count
+        hours.append(read := _read_row(row, cells, places))
+        if cells.problems.count == before:
+            for day in read.days:
+                by_day[read.place, read.first_day, read.last_day, day][read] = row
+    for same_day in by_day.values():
+        _find_clashes(same_day, cells.problems)
+    return hours
+
+
+def _find_clashes(same_day: dict[Hours, Row], problems: Problems) -> None:
+    """With "Mon-Fri 9-17" and "Wed 9-13", nothing says whether the second row adds to the first or replaces it."""
+    for one, other in pairwise(sorted(same_day, key=lambda hours: hours.opens or time())):
+        if (one.opens, one.closes) == (other.opens, other.closes):
+            continue
+        if not (one.opens and one.closes and other.opens and one.opens < one.closes <= other.opens):
+            first, second = sorted((same_day[one].place, same_day[other].place))
+            advice = "take the day out of one of them, as in `Mon-Fri except Wed`"
+            problems.error(second, f"gives other hours than row {first.row} for the same place and day; {advice}")
 
 
 def _read_row(row: Row, cells: Cells, places: Places) -> Hours:
@@ -36,7 +59,7 @@ def _read_row(row: Row, cells: Cells, places: Places) -> Hours:
 
 def _times(row: Row, cells: Cells) -> tuple[time, time] | None:
     """None when it is closed."""
-    said = {row["opens"].lower(), row["closes"].lower()} - {""}
+    said = {row[column].lower().rstrip(".") for column in ("opens", "closes")} - {""}
     if said <= typed.CLOSED:
         return None
     if said <= typed.ALL_DAY:

@@ -12,12 +12,18 @@ MAX_ANSWER_LETTERS = 4_000
 MAX_QUESTION_LETTERS = 1_000
 MAX_NAME_LETTERS = 200
 
+FROM = ("start", "starts", "begins", "since", "date")
+UNTIL = ("to", "till", "end", "ends", "expires", "expiry")
+PLACE = ("where", "location", "room", "venue", "name")
+
 FACT_NOTE = "A fact of your own. Add any columns you like, and use them in answers as {kind.column}."
 
 ANSWERS = Layout(
     "answers",
     (
-        Column("id", "A short name of your choosing, such as wifi. Visitors never see it."),
+        Column(
+            "id", "A short name of your choosing, such as wifi. Visitors never see it.", hints=("key", "code", "name")
+        ),
         Column(
             "answer",
             "What the kiosk says: a sentence or two. It may hold {place}, {place.floor}, {time}, {date}, {hours} "
@@ -29,12 +35,20 @@ ANSWERS = Layout(
             "Eight or more ways in which people ask, one a line (Alt+Enter starts a line). Put the plainest first.",
             also=("question", "examples", "example_questions"),
         ),
-        Column("child_answer", "Optional. Said instead when the voice is a child's."),
+        Column(
+            "child_answer", "Optional. Said instead when the voice is a child's.", hints=("child", "children", "kids")
+        ),
         Column("topic", "Optional. Groups the answers on the screen and in reports."),
-        Column("show", "Optional. A picture in the media folder, or a page in the documents folder, for the screen."),
+        Column(
+            "show",
+            "Optional. A picture in the media folder, or a page in the documents folder, for the screen.",
+            hints=("picture", "image", "photo"),
+        ),
         Column("mood", "Optional. The character's face: neutral, pleased, puzzled, sorry or urgent."),
-        Column("from", "Optional. A notice's first day, such as 1 March 2027. It may share another row's id."),
-        Column("until", "Optional. A notice's last day. After that it is never read out."),
+        Column(
+            "from", "Optional. A notice's first day, such as 1 March 2027. It may share another row's id.", hints=FROM
+        ),
+        Column("until", "Optional. A notice's last day. After that it is never read out.", hints=UNTIL),
         Column("kiosk", "Optional. A name from kiosks. There, this row replaces the general one with the same id."),
     ),
     max_rows=MAX_ANSWERS,
@@ -61,12 +75,17 @@ LEXICON = Layout(
 HOURS = Layout(
     "hours",
     (
-        Column("place", "A name from lexicon. Leave it empty for the whole venue."),
-        Column("days", "Such as Mon-Fri, Sat or every day. A day that no row names is closed.", also=("day",)),
+        Column("place", "A name from lexicon. Leave it empty for the whole venue.", hints=PLACE),
+        Column(
+            "days",
+            "Such as Mon-Fri, Sat or every day. A day that no row names is closed.",
+            also=("day",),
+            hints=("day", "weekday", "weekdays", "when"),
+        ),
         Column("opens", "Such as 09:00 or 9am, or closed. For a lunch break, use two rows.", True, ("open",)),
         Column("closes", "Such as 17:00 or 5pm. It may be after midnight.", also=("close",)),
-        Column("from", "Optional. The first day of special hours, such as 25 December 2027."),
-        Column("until", "Optional. Their last day. In between, they replace the place's usual hours."),
+        Column("from", "Optional. The first day of special hours, such as 25 December 2027.", hints=FROM),
+        Column("until", "Optional. Their last day. In between, they replace the place's usual hours.", hints=UNTIL),
     ),
     max_rows=MAX_HOURS,
 )
@@ -75,11 +94,16 @@ EVENTS = Layout(
     (
         Column("title", "The event's name.", required=True),
         Column("starts", "Such as 6 March 2027 10:00. A date alone means all day.", True, ("start",)),
-        Column("ends", "Optional. A time, or a date and a time.", also=("end",)),
-        Column("place", "Optional. Where it is. A name from lexicon can be marked on a map."),
+        Column(
+            "ends",
+            "Optional. A time, or a date and a time.",
+            also=("end",),
+            hints=("end", "finish", "finishes", "time"),
+        ),
+        Column("place", "Optional. Where it is. A name from lexicon can be marked on a map.", hints=PLACE),
         Column("description", "Optional. One short sentence."),
         Column("repeats", "Optional. daily, weekly or fortnightly.", also=("repeat",)),
-        Column("until", "The last day on which it repeats."),
+        Column("until", "The last day on which it repeats.", hints=UNTIL),
     ),
     max_rows=MAX_EVENTS,
 )

@@ -17,7 +17,7 @@ def read_lexicon(rows: list[Row], cells: Cells, files: Files) -> list[Entry]:
     spellings: dict[str, str] = {}
     first_rows: dict[tuple[str, str], int] = {}
     for row in rows:
-        kind, name = cells.name(row, "kind", MAX_NAME_LETTERS), cells.name(row, "name", MAX_NAME_LETTERS)
+        kind, name = cells.name(row, "kind", MAX_NAME_LETTERS).rstrip("."), cells.name(row, "name", MAX_NAME_LETTERS)
         if not kind or not name:
             continue
         if fold(kind) not in spellings and not _can_be_named(kind):
@@ -54,11 +54,12 @@ def _can_be_named(kind: str) -> bool:
 def _facts(row: Row, layout: Layout, cells: Cells, files: Files) -> dict[str, str]:
     own = {column.name for column in layout.columns}
     facts = {name: cells.text(row, name, MAX_ANSWER_LETTERS) for name in row.cells if row[name] and name not in own}
-    if "map" in facts:
-        facts["map"] = files.picture(facts["map"], row.place) or ""
-        if ("x" in facts) != ("y" in facts):
-            cells.problems.error(row.place, "a mark on the map needs both x and y")
-        facts |= {axis: cells.read(row, axis, _per_cent) or "" for axis in "xy" if axis in facts}
+    for column in [name for name in facts if name == "map" or (layout is KIOSKS and name.endswith("_map"))]:
+        facts[column] = files.picture(facts[column], row.place) or ""
+        x, y = (column.removesuffix("map") + axis for axis in "xy")
+        if (x in facts) != (y in facts):
+            cells.problems.error(row.place, f"a mark on the map needs both {x} and {y}")
+        facts |= {axis: cells.read(row, axis, _per_cent) or "" for axis in (x, y) if axis in facts}
     return facts
 
 

@@ -65,7 +65,7 @@ def read_choice(value: object, choices: Iterable[str]) -> str:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\s_-]", "", text.lower())
+    return re.sub(r"[\s._-]", "", text.lower())
 
 
 def _text(value: object) -> str:

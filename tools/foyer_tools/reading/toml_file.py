@@ -45,7 +45,7 @@ def read_toml(path: Path, problems: Problems) -> list[tuple[Place, str, object]]
 def _mended(line: str) -> str:
     """Mends curly or missing quotes, spaces in a key, and a colon for the equals sign."""
     if not (setting := _SETTING.fullmatch(line.rstrip())):
-        return _CURLY_ITEM.sub(r'\1"\2"', line)
+        return "" if line.startswith(("```", "//", ";")) else _CURLY_ITEM.sub(r'\1"\2"', line)
     key, value = f'"{setting["key"]}"', setting["value"]
     if value.startswith(("[", '"""', "'''")):
         value = _CURLY_ITEM.sub(r'\1"\2"', value)

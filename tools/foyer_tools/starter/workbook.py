@@ -20,6 +20,9 @@ MAP_NOTES = {
     "map": "Optional. The floor plan or street map that it is on: a picture in the media folder.",
     "x": "Where it is on that map, in per cent from the left.",
     "y": "Where it is on that map, in per cent from the top.",
+    "street_map": "Optional. A second map on which to mark this kiosk.",
+    "street_x": "Where it is on the second map, in per cent from the left.",
+    "street_y": "Where it is on the second map, in per cent from the top.",
     "link": "Optional. A web address, shown as a QR code.",
 }
 SPARE_COLUMNS = 12  # formatted as text, ready for the author's own facts

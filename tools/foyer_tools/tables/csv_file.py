@@ -45,7 +45,7 @@ def _separator(text: str, layout: Layout) -> str:
 def _close_up_quotes(text: str, separator: str) -> str:
     """People type spaces around a quoted cell."""
     mark = re.escape(separator)
-    return re.sub(rf'(?<![^{mark}\n]) +(?="[^"])|(?<=[^"{mark}\n]") +(?={mark}|$)', "", text, flags=re.MULTILINE)
+    return re.sub(rf'(?<![^{mark}\n]) +(?="[^"])|(?<=") +(?={mark}|$)', "", text, flags=re.MULTILINE)
 
 
 def _find_split_cells(grid: list[list[str]], layout: Layout, source: str, problems: Problems) -> None:
@@ -55,7 +55,8 @@ def _find_split_cells(grid: list[list[str]], layout: Layout, source: str, proble
         return
     widths = Counter(len(cells) for cells in grid if any(cells))
     for number, cells in enumerate(grid, 1):
-        if len(cells) > len(headings) and widths[len(cells)] < widths.total() - 1:
+        is_usual = widths[len(cells)] >= max(2, widths.total() - 1)  # some programs end every row with a separator
+        if len(cells) > len(headings) and not is_usual:
             for rest in (cell for cell in cells[1:] if cell.startswith(" ") and cell.strip()):
                 cause = f'a cell seems to be cut in two before {quoted(rest)}; put the whole cell between " marks'
                 problems.error(Place(source, number), cause)

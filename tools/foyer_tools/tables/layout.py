@@ -6,18 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 
-from foyer_tools.tables.problems import Place, Problems, nearest, quoted, suggestion
+from foyer_tools.tables.problems import Place, Problems, nearest, quoted
 from foyer_tools.tables.text import tidy
 
 MAX_TITLE_ROWS = 30
+MAX_WIDE_TITLES = 3
 MAX_COLUMNS = 1024
 MISSPELT_HEADING = 0.8  # stricter than a suggestion, since any other heading may be the author's own
-AUTHORS_OWN = frozenset({"note", "notes", "comment", "comments"})
+AUTHORS_OWN = frozenset({"note", "notes", "comment", "comments", "remarks"})
 
 Grid = Iterable[tuple[int, Sequence[str]]]  # each row's number and cells
 
 _DAMAGED_LETTERS = re.compile("\ufffd|â€|Ã[\xa0-\xbf]|Â[£°]")
-_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d")
+_OLD_MAC_LETTERS = re.compile("[a-z][ŽÕÓ]")  # é and closing quotes, as older Excel for Mac saves them
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+(09|1\d)")
 _FORMULA_ERRORS = frozenset({"#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"})
 
 
@@ -27,6 +29,7 @@ class Column:
     note: str = ""  # for whoever fills it in
     required: bool = False
     also: tuple[str, ...] = ()  # other headings that can only mean this one
+    hints: tuple[str, ...] = ()  # words in an unknown heading which show that this one may have been meant
 
 
 @dataclass(frozen=True)
@@ -71,9 +74,10 @@ def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems) -> li
     number, headings = top[at]
     if not (columns := _columns(headings, layout, Place(source, number), problems)):
         return []
+    _check_titles(top[:at], source, problems)
     rows: list[Row] = []
     for number, cells in chain(top[at + 1 :], filled):
-        if cells == headings or (len(cells) == 1 and cells[0].startswith(("# ", "//"))):
+        if cells == headings or (len(cells) == 1 and cells[0].startswith(("# ", "//", "```"))):
             continue
         if len(rows) == layout.max_rows:
             problems.error(Place(source, number), f"passes the limit of {layout.max_rows:,} rows for {layout.name}")
@@ -99,6 +103,14 @@ def _filled(grid: Grid) -> Iterator[tuple[int, list[str]]]:
             yield number, cells
 
 
+def _check_titles(above: list[tuple[int, list[str]]], source: str, problems: Problems) -> None:
+    """Sorting a table with its headings leaves rows above them."""
+    like_rows = [number for number, cells in above if sum(map(bool, cells)) > 1]
+    report = problems.error if len(like_rows) > MAX_WIDE_TITLES else problems.warn
+    for number in like_rows:
+        report(Place(source, number), "is above the headings, so it is not read; move it below them, or delete it")
+
+
 def _columns(headings: list[str], layout: Layout, place: Place, problems: Problems) -> dict[int, str]:
     """Column names by position, or nothing if a required one is missing."""
     names = [column.name for column in layout.columns]
@@ -118,15 +130,24 @@ def _columns(headings: list[str], layout: Layout, place: Place, problems: Proble
             continue
         if key in columns.values():
             problems.error(place, f"two columns are called {quoted(key)}; merge them, or rename one")
-        elif key in names or (layout.open_ended and not nearest(key, sorted(absent), MISSPELT_HEADING)):
+        elif key not in names and (meant := _meant(key, layout, absent)):
+            problems.error(place, f"{quoted(heading)} is not a column of {layout.name}; did you mean `{meant}`?")
+        elif key in names or layout.open_ended:
             columns[index] = key
         else:
-            advice = suggestion(key, names, f"the columns are {', '.join(names)}, and notes for your own use")
-            problems.error(place, f"{quoted(heading)} is not a column of {layout.name}{advice}")
+            problems.warn(place, f"the column {quoted(heading)} is not read; {layout.name} has {', '.join(names)}")
     missing = [column.name for column in layout.columns if column.required and column.name in absent]
     for name in missing:
         problems.error(place, f"the column `{name}` is missing")
     return {} if missing else columns
+
+
+def _meant(key: str, layout: Layout, absent: set[str]) -> str | None:
+    if layout.open_ended:
+        return nearest(key, sorted(absent), MISSPELT_HEADING)
+    words = set(re.findall("[a-z]+", key))
+    hinted = (column.name for column in layout.columns if not words.isdisjoint((column.name, *column.hints)))
+    return nearest(key, [column.name for column in layout.columns]) or next(filter(absent.__contains__, hinted), None)
 
 
 def _check_cell(cell: str, place: Place, problems: Problems) -> None:
@@ -135,5 +156,7 @@ def _check_cell(cell: str, place: Place, problems: Problems) -> None:
         problems.error(place, f"a cell holds the spreadsheet error {cell}; type its value in")
     elif _ROUNDED_NUMBER.fullmatch(cell):
         problems.error(place, f"the spreadsheet rounded a number to {cell}; format the cell as text and type it again")
+    elif not cell.isascii() and _OLD_MAC_LETTERS.search(cell):
+        problems.error(place, f"{quoted(cell)} was saved in an old Mac encoding; save the file again as CSV UTF-8")
     elif not cell.isascii() and _DAMAGED_LETTERS.search(cell):
         problems.warn(place, f"{quoted(cell)} has letters that were damaged in saving; type them again")

@@ -40,6 +40,10 @@ class Problems:
         self._found: set[Problem] = set()
 
     @property
+    def count(self) -> int:
+        return len(self._found)
+
+    @property
     def errors(self) -> list[Problem]:
         return sorted(problem for problem in self._found if problem.severity == "error")
 

@@ -9,7 +9,8 @@ from charset_normalizer import from_bytes
 from foyer_tools.tables.problems import Place, Problems
 
 MAX_FILE_BYTES = 64 * 2**20
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]  # what spreadsheets and editors save English in
+SIGNATURE_LETTERS = 12  # workbooks, pictures and unmarked UTF-16 all have a zero this early
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # each further single-byte one makes it misread some Windows files
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([\d ()+-]+|[=+@-].*)""")  # how spreadsheets protect a leading zero
@@ -33,9 +34,10 @@ def read_text(path: Path, problems: Problems) -> str | None:
     """Every line of the result ends in a line feed alone."""
     if (content := read_bytes(path, problems)) is None:
         return None
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        problems.error(Place(str(path)), "is not a text file, whatever its name says; save it again as UTF-8 text")
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)  # valid UTF-8 is never chance
+    if match is None or "\0" in str(match)[:SIGNATURE_LETTERS]:
+        problems.error(Place(str(path)), "cannot be read as text; save it again in the encoding UTF-8")
         return None
     return re.sub(r"\r+\n|\r", "\n", str(match))
 

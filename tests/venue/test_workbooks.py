@@ -1,0 +1,131 @@
+import csv
+import zipfile
+from datetime import date, datetime, time, timedelta
+
+import odfdo
+import openpyxl
+import pytest
+
+from foyer_tools.reading import read_venue
+from foyer_tools.tables import workbook
+from foyer_tools.tables.shown import shown
+from support.venues import INPUTS, report, write_venue
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (101.0, "General", "101"),
+        (0.1 + 0.2, "General", "0.3"),
+        (1632960124, "00000000000", "01632960124"),
+        (1632960124, "00000\\ 000000", "01632 960124"),
+        (4.5, '"£"#,##0.00', "£4.50"),
+        (1200, "[$£-809]#,##0;[Red]\\-[$£-809]#,##0", "£1,200"),
+        (4.5, '_-"£"* #,##0.00_-;\\-"£"* #,##0.00_-;_-"£"* "-"??_-;_-@_-', "£4.50"),
+        (2.1, "0.00", "2.10"),
+        (0.2, "0%", "20%"),
+        (-1, "0", "-1"),
+        (time(14, 39, 59, 999_000), "hh:mm", "14:40"),
+        (time(5), "h:mm AM/PM", "5:00 am"),
+        (timedelta(days=1), "[h]:mm", "24:00"),
+        (datetime(2027, 3, 4), "mm-dd-yy", "2027-03-04"),
+        (datetime(2027, 3, 4, 9, 59, 59, 999_000), "m/d/yy h:mm", "2027-03-04 10:00"),
+    ],
+)
+def test_a_cell_reads_as_its_author_saw_it(value, number_format, text):
+    assert shown(value, number_format) == text
+
+
+def write_xlsx(folder, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(write_venue(folder) / "venue.xlsx")
+    return book
+
+
+def write_ods(folder, *tables):
+    document = odfdo.Document("spreadsheet")
+    document.body.clear()
+    for table in tables:
+        document.body.append(table)
+    document.save(folder / "venue.ods")
+
+
+def ods_table(name, rows):
+    table = odfdo.Table(name)
+    for values in rows:
+        row = odfdo.Row()
+        for value in values:
+            row.append_cell(value if isinstance(value, odfdo.Cell) else odfdo.Cell(value or None))
+        table.append_row(row)
+    return table
+
+
+def test_ods_with_typed_cells_and_a_million_empty_rows(tmp_path):
+    rows = {
+        path.stem: list(csv.reader(path.read_text("utf-8").splitlines(True))) for path in INPUTS.glob("clean/*.csv")
+    }
+    rows["answers"][6][3:] = [odfdo.Cell(date(2027, 3, 1), text="01/03/27"), date(2027, 3, 14)]
+    rows["hours"][2][3] = odfdo.Cell(timedelta(hours=14, minutes=40), text="02:40:00 PM")
+    rows["lexicon"][1][3] = 101
+    rows["lexicon"][2][4] = odfdo.Cell(1632960124, text="01632960124")
+    rows["events"][1][1] = datetime(2027, 3, 6, 10)
+    tables = [ods_table(name.title(), table) for name, table in rows.items()]
+    tables[0].append_row(odfdo.Row(width=1, repeated=1_048_000))
+    write_ods(write_venue(tmp_path, answers=None, venue=(INPUTS / "clean/venue.toml").read_bytes()), *tables)
+    assert read_venue(tmp_path) == read_venue(INPUTS / "clean")
+
+
+HOURS = [["place", "days", "opens", "closes"], ["Gym", "Mon", "9am", "5pm"], [None, "Tue", "9am", "1pm"]]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows_in_xlsx(tmp_path):
+    book = write_xlsx(tmp_path, hours=HOURS)
+    book["hours"].merge_cells("A2:A3")
+    book.save(tmp_path / "venue.xlsx")
+    assert [hours.place for hours in read_venue(tmp_path).hours] == ["Gym", "Gym"]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows_in_ods(tmp_path):
+    table = ods_table("hours", HOURS)
+    table.set_span("A2:A3")
+    write_ods(write_venue(tmp_path), table)
+    assert [hours.place for hours in read_venue(tmp_path).hours] == ["Gym", "Gym"]
+
+
+def test_a_misnamed_sheet_is_not_dropped(tmp_path):
+    write_xlsx(tmp_path, hour=HOURS, Budget=[[1]])
+    assert report(tmp_path) == [
+        "error: venue.xlsx, sheet hour: is not read; did you mean `hours.csv`, or a sheet `hours` in venue.xlsx?"
+    ]
+
+
+def test_a_table_in_two_places_is_refused(tmp_path):
+    write_xlsx(tmp_path, answers=[["id", "answer"], ["a", "Yes."]])
+    assert report(tmp_path) == ["error: venue.xlsx, sheet answers: answers is also in answers.csv; keep one of the two"]
+
+
+@pytest.mark.parametrize("name", ["venue.xlsx", "venue.ods"])
+@pytest.mark.parametrize("length", [0, 3000])
+def test_a_damaged_workbook(tmp_path, name, length):
+    (write_venue(tmp_path) / name).write_bytes((INPUTS / "workbook/venue.xlsx").read_bytes()[:length])
+    [line] = report(tmp_path)
+    assert line.startswith(f"error: {name}: cannot be opened")
+
+
+def test_a_workbook_that_unpacks_too_far(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 2**20)
+    with zipfile.ZipFile(write_venue(tmp_path) / "venue.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(2**21))
+    assert report(tmp_path) == ["error: venue.xlsx: passes the limit of 1 MB when unpacked"]
+
+
+def test_a_cell_repeated_a_billion_times(tmp_path):
+    table, row = odfdo.Table("hours"), odfdo.Row(repeated=10**6)
+    row.append_cell(odfdo.Cell("x", repeated=1000))
+    table.append_row(row)
+    write_ods(write_venue(tmp_path), table)
+    assert report(tmp_path) == ["error: venue.ods: passes the limit of 5,000,000 cells in a sheet"]
