@@ -8,7 +8,7 @@ from foyer.answering.templates import SUBJECT_FORMS, fold
 from foyer.answering.utterance import Utterance
 from foyer.english import cues
 from foyer.understanding.words import words
-from foyer.venue import Entry
+from foyer.venue import Entry, is_builtin
 
 CANDIDATES_FOR_FOLLOW_UP = 3
 MOST_WORDS_BESIDE_A_SLOT = 3  # in an answer to "Which room?", such as "I'm looking for the gym"
@@ -20,11 +20,17 @@ class Context:
         self.last_question: Question | None = None
         self.last_named: tuple[Entry, ...] = ()
 
+    def answered(self, question: Question, places: tuple[Entry, ...]) -> None:
+        """After a list of places or of events, "it" is no longer the place that was named before."""
+        if question.subjects or places or "events" in self._knowledge.book.needs(question.id).forms:
+            self.last_named = tuple(dict.fromkeys([*question.subjects, *(places if len(places) == 1 else ())]))
+
     def completed(self, waiting: Question, missing: str, said: Utterance) -> Question | None:
         """The question that lacked a slot, if these words supply it."""
         meaning = said.meaning
         if fold(missing) in said.question.slots and meaning.reason != "unknown-name":
-            brief = meaning.verdict != "sure" and len(said.rest) <= MOST_WORDS_BESIDE_A_SLOT
+            may_be_urgent = meaning.id is not None and is_builtin(meaning.id)  # "fire in the gym!"
+            brief = meaning.verdict != "sure" and not may_be_urgent and len(said.rest) <= MOST_WORDS_BESIDE_A_SLOT
             if brief or meaning.id == waiting.id:
                 return _merged(waiting, said, waiting.words)
         return self.amended(waiting, said)
@@ -38,8 +44,10 @@ class Context:
         if said.meaning.verdict == "sure" and not (cues.carries_on(said.words) or another_day):
             return None
         # After "a large mocha", "and a latte" is not a large one.
-        needed = self._knowledge.book.needs(last.id).kinds
-        return self.amended(replace(last, slots={k: entry for k, entry in last.slots.items() if k in needed}), said)
+        needs = self._knowledge.book.needs(last.id)
+        same_subjects = not needs.forms.isdisjoint(SUBJECT_FORMS) and not said.question.subjects
+        slots = {kind: entry for kind, entry in last.slots.items() if same_subjects or kind in needs.kinds}
+        return self.amended(replace(last, slots=slots), said)
 
     def amended(self, earlier: Question, said: Utterance) -> Question | None:
         """`earlier` asked anew, if the words do no more than change its place, its day or its subject."""

@@ -40,6 +40,11 @@ class Answerer:
         venue = self._bundle.venue
         return lru_cache(maxsize=512)(SpokenForm(venue.lexicon, venue.settings.date_order))
 
+    def warm(self) -> None:
+        """Builds ahead what the first visitor would otherwise wait for."""
+        self.knowledge.warm()
+        self.spoken_form(phrases.GO_AHEAD)
+
     def begin(self) -> "Dialogue":
         return Dialogue(self)
 
@@ -52,9 +57,9 @@ class Answerer:
         return {topic: tuple(questions) for topic, questions in by_topic.items()}
 
     def is_open(self, now: datetime | None) -> bool | None:
-        """None when there is no clock, or the venue has no hours."""
+        """None when there is no clock, or the venue has no hours for that day."""
         local, opening = self.local(now), self.knowledge.filler.opening_hours(None)
-        return opening.timetable.open_until(local.reached) is not None if local and opening else None
+        return opening.timetable.is_open(local.reached) if local and opening else None
 
     def local(self, now: datetime | None) -> LocalTime | None:
         return local_time(now, self._bundle.venue.settings.timezone)
@@ -111,7 +116,7 @@ class Dialogue:
             self._context, self._last_reply = Context(self._knowledge), None
         elif reply.reason == "unknown-name":
             self._context.last_named = ()  # "it" would now mean the thing that the venue lacks
-        elif turn.said.question.subjects:
+        elif turn.said.question.subjects and reply.outcome != "answered":
             self._context.last_named = turn.said.question.subjects
         return reply
 
@@ -160,20 +165,19 @@ class Dialogue:
             return self._no_row(turn, question)
         if not is_builtin(row.id):
             self._context.last_question = question
-        match lookup := self._knowledge.filler.fill(row.text, question, turn.now):
+        match lookup := self._knowledge.fill(row, question, turn.now):
             case Missing():
                 self._pending = _Pending(question, lookup.name)
                 reply = _reply("clarify", lookup.text, "missing-slot", lookup.choices)
             case NotKnown():
                 reply = _reply("unknown", lookup.text, lookup.reason, self._suggest(turn, but=row.id))
             case Told():
+                self._context.answered(question, lookup.places)
                 reply = self._tell(turn, row, lookup, reason)
         slots = {entry.kind: entry.name for entry in question.slots.values()}
         return replace(reply, topic=row.topic, slots=slots, confidence=question.confidence)
 
     def _tell(self, turn: _Turn, row: Answer, told: Told, reason: str) -> Reply:
-        if told.places or "events" in self._knowledge.book.needs(row.id).forms:  # "it" has a new meaning
-            self._context.last_named = told.places if len(told.places) == 1 else ()
         text, suggestions = told.text, tuple[str, ...]()
         if row.id == HELP:
             suggestions = self._knowledge.suggest((), turn.now, turn.said.question.child)
@@ -207,7 +211,7 @@ class Dialogue:
         if passage is None:
             return None
         self._context.last_question = None
-        return replace(_reply("found", f"{phrases.FOUND} {passage.text}", "searched"), passage=passage)
+        return replace(_reply("found", phrases.found(passage.text, passage.title), "searched"), passage=passage)
 
     def _no_row(self, turn: _Turn, question: Question) -> Reply:
         """Neither a neighbouring answer nor a document may stand in for one that has expired."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from foyer.answering.templates import Placeholder, fold, parse
-from foyer.english.cues import is_number, stem
+from foyer.english.cues import is_number, stem, stems_of_fact
 from foyer.english.phrases import ends_with_article, with_article
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.words import words
@@ -74,7 +74,7 @@ class Directory:
 
     def group_named(self, kind: str, fact: str, question: Sequence[str]) -> Group | None:
         """A number counts only whole and beside the fact's name, so "which one is on floor 21?" names just 21."""
-        groups, stems, name = self.groups(kind, fact), list(map(stem, question)), set(map(stem, words(fact)))
+        groups, stems, name = self.groups(kind, fact), list(map(stem, question)), stems_of_fact(words(fact))
         for length in range(min(LONGEST_VALUE_WORDS, len(stems)), 0, -1):
             for start in range(len(stems) - length + 1):
                 key = tuple(stems[start : start + length])
@@ -109,5 +109,5 @@ class Directory:
 
 def _key(value: Iterable[str], fact: str) -> tuple[str, ...]:
     """The values "2", "second" and "2nd floor" of `floor` are one."""
-    stems, name = tuple(map(stem, value)), set(map(stem, words(fact)))
+    stems, name = tuple(map(stem, value)), stems_of_fact(words(fact))
     return tuple(word for word in stems if word not in name) or stems

@@ -17,14 +17,13 @@ from foyer.answering.templates import SLOT_FORMS, Placeholder, fold, parse, plac
 from foyer.answering.timetable import Timetable
 from foyer.english import phrases
 from foyer.english.calendar_words import CalendarWords
-from foyer.english.cues import CATEGORY_FACTS, stem
+from foyer.english.cues import CATEGORY_FACTS, stem, stems_of_fact
 from foyer.english.hours_wording import HoursWording
 from foyer.understanding.words import words
 from foyer.venue import Entry, Hours, Venue
 
 MOST_LISTED_ALOUD = 6
 MOST_LISTED_ON_SCREEN = 40
-MOST_CHOICES_SAID = 4
 MOST_CHOICES_SHOWN = 6
 MOST_TOLD_IN_TURN = 3  # entries that one answer is filled for, when a fact's value picks several
 
@@ -70,13 +69,13 @@ class Filler:
         timetable = self._timetable(entry.name if entry else None)
         if timetable is None:
             return None
-        return OpeningHours(timetable, self._wording(entry), self._timetable(None) if entry else None)
+        return OpeningHours(timetable, self.wording(entry), self._timetable(None) if entry else None)
 
     def _fill_by_fact(self, template: str, context: _Context, kind: str) -> Lookup:
         """With no entry named, "what is in room 101?" still picks one, by a fact."""
         question, said = context.question, set(map(stem, context.question.words))
         facts = [found.fact for found in context.wanted if found.kind == kind and found.form == "fact"]
-        facts = [fact for fact in facts if said.issuperset(map(stem, words(fact)))] + list(CATEGORY_FACTS)
+        facts = [fact for fact in facts if said & stems_of_fact(words(fact))] + list(CATEGORY_FACTS)
         group = next((found for fact in facts if (found := self._group(kind, fact, question))), None)
         entries = group.entries if group else self.directory.of_kind(kind)
         if not entries:
@@ -119,7 +118,7 @@ class Filler:
             case "entry_hours":
                 return self._hours(question.slots[wanted.kind], context, as_phrase)
             case "hours":
-                with_hours = (entry for entry in question.subjects if self._has_hours(entry))
+                with_hours = (entry for entry in question.subjects if self.has_hours(entry))
                 return self._hours(next(with_hours, next(iter(question.subjects), None)), context, as_phrase)
             case "events":
                 return self._programme.tell(question, now.reached if now else None, self._built, as_phrase)
@@ -147,10 +146,10 @@ class Filler:
         if opening := self.opening_hours(entry):
             return opening.tell(context.question, context.now.reached if context.now else None, self._built, as_phrase)
         if entry and (written := fact_of(entry.facts, "hours")):
-            return Told(written if as_phrase else self._wording(entry).as_written(written))
+            return Told(written if as_phrase else self.wording(entry).as_written(written))
         if entry is None and (places := list(filter(None, map(self.directory.named, filter(None, self._hours_rows))))):
             return _missing(places[0].kind, [place.name for place in places])
-        return NotKnown(self._wording(entry).unknown(), "missing-fact")
+        return NotKnown(self.wording(entry).unknown(), "missing-fact")
 
     def _list(self, wanted: Placeholder, question: Question) -> Lookup:
         entries, title = self.directory.of_kind(wanted.kind), ""
@@ -166,7 +165,8 @@ class Filler:
         if not entries:
             return NotKnown(phrases.UNKNOWN, "missing-fact")
         shown = tuple(entries[:MOST_LISTED_ON_SCREEN])
-        text = phrases.some_of([self.directory.listed(entry) for entry in shown[:MOST_LISTED_ALOUD]], len(entries))
+        said = shown if len(shown) <= MOST_LISTED_ALOUD + 1 else shown[:MOST_LISTED_ALOUD]  # never "and 1 more"
+        text = phrases.some_of([self.directory.listed(entry) for entry in said], len(entries))
         title = phrases.capitalised(title or phrases.in_words(shown[0].kind))
         return Told(text, Table(title, tuple((entry.name,) for entry in shown)), shown)
 
@@ -176,10 +176,10 @@ class Filler:
         named = (self.directory.group_named(kind, fact, said) for said in [question.words, *names])
         return next(filter(None, named), None)
 
-    def _has_hours(self, entry: Entry) -> bool:
+    def has_hours(self, entry: Entry) -> bool:
         return entry.name in self._hours_rows or fact_of(entry.facts, "hours") is not None
 
-    def _wording(self, entry: Entry | None) -> HoursWording:
+    def wording(self, entry: Entry | None) -> HoursWording:
         return HoursWording(self._calendar, self.directory.the(entry) if entry else None)
 
     def _timetable(self, place: str | None) -> Timetable | None:
@@ -196,12 +196,11 @@ class Filler:
 
     @cached_property
     def _programme(self) -> Programme:
-        return Programme(self._venue.events, self.directory, self._calendar)
+        return Programme(self._venue, self.directory, self._calendar)
 
 
 def _missing(name: str, choices: Sequence[str]) -> Missing:
-    said = choices if len(choices) <= MOST_CHOICES_SAID else ()
-    return Missing(name, phrases.which(name, said), tuple(choices[:MOST_CHOICES_SHOWN]))
+    return Missing(name, phrases.which(name, choices), tuple(choices[:MOST_CHOICES_SHOWN]))
 
 
 def _combined(text: str, parts: Sequence[Told]) -> Told:

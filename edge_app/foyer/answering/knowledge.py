@@ -1,15 +1,20 @@
 """All that one kiosk can say from the venue's tables, shared by its visitors' dialogues."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from itertools import chain, islice, zip_longest
 
 from foyer.answering.book import AnswerBook
 from foyer.answering.clock import LocalTime
 from foyer.answering.filling import Filler
+from foyer.answering.question import Lookup, Question, Told
 from foyer.answering.samples import Samples
 from foyer.answering.templates import placeholders
-from foyer.venue import Answer, Venue, is_builtin
+from foyer.english.cues import telling_words
+from foyer.understanding.lexicon import names_of
+from foyer.understanding.words import words
+from foyer.venue import Answer, Entry, Venue, is_builtin
 
 MOST_SUGGESTIONS = 3
 MOST_ANSWERS_TRIED = 50  # for suggestions, so that a venue of expired notices still declines at once
@@ -34,6 +39,24 @@ class Knowledge:
         if now is None:
             return self.book.with_notices(answer_id, self.built, child)
         return self.book.current(answer_id, now.reached, child)
+
+    def fill(self, row: Answer, question: Question, now: LocalTime | None) -> Lookup:
+        """A place with no hours of its own gets the venue's only where the author's examples ask for just that."""
+        needs, subjects = self.book.needs(row.id), question.subjects
+        lacks_hours = subjects and "hours" in needs.forms and not any(map(self.filler.has_hours, subjects))
+        if lacks_hours and not needs.kinds and all(self._is_named_by_examples(entry, row.id) for entry in subjects):
+            lookup = self.filler.fill(row.text, replace(question, subjects=()), now)
+            if isinstance(lookup, Told):
+                return replace(lookup, text=f"{self.filler.wording(subjects[0]).none_of_its_own()} {lookup.text}")
+        return self.filler.fill(row.text, question, now)
+
+    def warm(self) -> None:
+        self.suggest((), None, child=False)
+        self.filler.fill("{events}", Question(""), None)
+
+    def _is_named_by_examples(self, entry: Entry, answer_id: str) -> bool:
+        names = (telling_words(words(name)) for name in names_of(entry))
+        return any(name and name <= self.samples.vocabulary(answer_id) for name in names)
 
     def suggestion(self, answer_id: str, now: LocalTime | None, child: bool = False) -> tuple[str, str] | None:
         """A topic and a question, if asking it now would get a plain answer. Nobody is invited to cry "fire"."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
-from foyer.answering.question import Question, Told
+from foyer.answering.question import NotKnown, Question, Told
 from foyer.answering.reply import Table
 from foyer.answering.timetable import DAY, Season, Timetable
 from foyer.english import hours_wording as say
@@ -24,19 +24,22 @@ class OpeningHours:
     wording: HoursWording
     venue: Timetable | None = None  # the venue's own, when this is a place's
 
-    def tell(self, question: Question, now: datetime | None, built: date, as_phrase: bool) -> Told:
+    def tell(self, question: Question, now: datetime | None, built: date, as_phrase: bool) -> Told | NotKnown:
         """`built` stands in for today when choosing which special hours to show with no clock."""
         if now is None:
             return self._without_clock(built, as_phrase)
         today = now.date()
         period = question.period(today)
+        if not all(map(self.timetable.knows, period.days)) if period else self.timetable.is_open(now) is None:
+            seasons = self._season_sentences(self._seasons_from(today))
+            return NotKnown(" ".join([say.NONE_FOR_THEN, *seasons]), "missing-fact")
         table = self._table(period.days[0] if period and not 0 <= (period.days[0] - today).days < 7 else today)
         if period is None and say.asks_for_holidays(question.words):
             sentences, table = self._holidays(today), self._usual_table(today)
         elif period is None and say.asks_for_week(question.words):
             sentences = [] if as_phrase else self._coming_week(now)
         elif period is None or (period.days == (today,) and not period.holiday):
-            sentences = self._now(now, say.asks_for_opening_time(question.words))
+            sentences = self._now(now, question.words)
         else:
             sentences = self._days(period, today)
         text = " ".join(sentences)
@@ -53,31 +56,36 @@ class OpeningHours:
         for opens, closes in self.timetable.without_seasons.spans(ANY_DAY, 7):
             yield from (self.wording.closes(closes, opens), self.wording.reopens(opens, opens.date() - DAY))
 
-    def _now(self, now: datetime, with_opening_time: bool) -> list[str]:
+    def _now(self, now: datetime, asked: Sequence[str]) -> list[str]:
         today, until = now.date(), self.timetable.open_until(now)
         times = self.timetable.times(today)
-        if self._in_doubt(today) or (until and self._began_yesterday(now) and self._in_doubt(today - DAY)):
-            return [self.wording.on("today", times, usually=True), say.VENUE_DIFFERS]
-        sentences = [self.wording.now(until is not None)]
-        if until == datetime.max:
-            return [*sentences, self.wording.never_closes()]
         later = tuple(span for span in times if datetime.combine(today, span[0]) > (until or now))
-        if until is None:
-            if later == times and times:
-                return [*sentences, self.wording.on("today", times)]
-            return sentences + ([self.wording.later_today(later)] if later else self._reopening(now, today))
-        if with_opening_time and not self._began_yesterday(now):
-            return [*sentences, self.wording.on("today", times)]
-        return [*sentences, self.wording.closes(until, now), *([self.wording.later_today(later)] if later else [])]
+        yet_to_open = all(opens > now.time() for opens, _ in times)  # so if it is open, that began yesterday
+        for day in (today - DAY, today) if until and yet_to_open else (today,):
+            if self._in_doubt(day):
+                return [self._day(day, today), say.VENUE_DIFFERS]
+        if until == datetime.max:
+            more = [self.wording.never_closes()]
+        elif until and (yet_to_open or not say.asks_for_opening_time(asked)):
+            more = [self.wording.closes(until, now), *([self.wording.later(later)] if later else [])]
+        elif until or (later and yet_to_open):
+            more = [self.wording.today(times)]
+        elif later:
+            more = [self.wording.later(later)]
+        else:
+            more = self._reopening(now, today, with_closing=say.asks_for_closing_time(asked))
+        return [self.wording.now(until is not None), *more]
 
-    def _began_yesterday(self, now: datetime) -> bool:
-        return all(opens > now.time() for opens, _ in self.timetable.times(now.date()))
-
-    def _reopening(self, after: datetime, today: date) -> list[str]:
+    def _reopening(self, after: datetime, today: date, with_closing: bool = False) -> list[str]:
         opens = self.timetable.next_opening(after)
         if opens is None:
             return []
-        return [self.wording.reopens(opens, today), *([say.VENUE_DIFFERS] if self._in_doubt(opens.date()) else [])]
+        day = opens.date()
+        if with_closing:
+            sentence = self.wording.later(self.timetable.times(day), self.wording.calendar.on_day(day, today))
+        else:
+            sentence = self.wording.reopens(opens, today)
+        return [sentence, say.VENUE_DIFFERS] if self._in_doubt(day) else [sentence]
 
     def _days(self, period: Period, today: date) -> list[str]:
         days = period.days
@@ -97,7 +105,7 @@ class OpeningHours:
             sentences += self._reopening(datetime.combine(days[-1], time()), today)
         return sentences
 
-    def _day(self, day: date, today: date, usually: bool) -> str:
+    def _day(self, day: date, today: date, usually: bool = False) -> str:
         calendar, times = self.wording.calendar, self.timetable.times(day)
         if times and (usually or self._in_doubt(day)):
             return self.wording.on(calendar.on_day(day, today), times, usually=True)
@@ -121,6 +129,8 @@ class OpeningHours:
         if any(map(self._in_doubt, days)):
             return [say.COMING_HOURS, *week, say.SOME_DATES_DIFFER]
         status = self.wording.now(self.timetable.open_until(now) is not None)
+        if not any(map(self.timetable.times, days)):
+            return [status, *self._reopening(now, now.date(), with_closing=True)]
         return [status, say.COMING_HOURS if any(map(self.timetable.is_unusual, days)) else say.USUAL_HOURS, *week]
 
     def _holidays(self, today: date) -> list[str]:
@@ -149,10 +159,13 @@ class OpeningHours:
         return [self.wording.dated(season.first, season.last, season.week) for season in seasons]
 
     def _week_from(self, first: date) -> Week:
-        return {day.weekday(): self.timetable.times(day) for day in run_of_days(first, 7)}
+        return {day.weekday(): self.timetable.times(day) for day in self._known_days(first)}
+
+    def _known_days(self, first: date) -> list[date]:
+        return [day for day in run_of_days(first, 7) if self.timetable.knows(day)]
 
     def _table(self, first: date) -> Table:
-        days = run_of_days(first, 7)
+        days = self._known_days(first)
         return self._tabulated(
             [(self.wording.calendar.long_date(day), self.wording.times(self.timetable.times(day))) for day in days]
         )

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from itertools import accumulate, islice, takewhile
@@ -17,7 +17,7 @@ from foyer.english.days import Period, find_period
 from foyer.english.event_wording import EventWording
 from foyer.english.phrases import as_sentence, joined
 from foyer.understanding.words import words
-from foyer.venue import Entry, Event
+from foyer.venue import Entry, Event, Venue
 
 MOST_SAID = 4
 MOST_DATES_SAID = 3  # of one title
@@ -26,12 +26,12 @@ ASSUMED_LENGTH = timedelta(hours=1)  # for how long an event with no end is stil
 
 
 class Programme:
-    def __init__(self, events: Iterable[Event], directory: Directory, calendar: CalendarWords) -> None:
-        self._events = sorted(events, key=lambda event: event.starts)
+    def __init__(self, venue: Venue, directory: Directory, calendar: CalendarWords) -> None:
+        self._events = sorted(venue.events, key=lambda event: event.starts)
         self._directory = directory
         self._calendar = calendar
         self._all_over_by = list(accumulate(map(_end, self._events), max))
-        self._general = say.general_stems()
+        self._general = say.general_stems(words(venue.settings.name))
         self._titles = {title: set(map(stem, words(title))) for title in {event.title for event in self._events}}
         self._titles_by_stem: dict[str, list[str]] = {}
         for title, stems in self._titles.items():
@@ -67,7 +67,8 @@ class Programme:
             return Told(joined(phrases) if phrases else say.NOTHING, table)
         when = wording.period(period, now) if period and now else ""
         if titles and coming:
-            return Told(self._dates_of_title(coming, wording, when, bool(events)), table)
+            held_in = tuple(filter(None, [self._places[coming[0].place]]))
+            return Told(self._dates_of_title(coming, wording, when, bool(events)), table, held_in)
         if titles:
             return Told(say.NO_MORE_DATES)
         if not events:
@@ -94,6 +95,10 @@ class Programme:
 
     def _listing(self, opening: str, events: list[Event], wording: EventWording, period: Period | None) -> str:
         only_day = period.days[0] if period and len(period.days) == 1 else None
+        if period is None:  # one date each, or a daily class would be all there is
+            events = [
+                event for index, event in enumerate(events) if event.title not in (e.title for e in events[:index])
+            ]
         said = [
             wording.sentence(event, self._place_of(event), with_day=event.starts.date() != only_day)
             for event in events[:MOST_SAID]

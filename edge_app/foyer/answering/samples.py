@@ -50,11 +50,14 @@ class Samples:
         self._book = book
         self._directory = directory
         self._read: dict[str, list[_Example]] = {}
+        self._suggestions: dict[str, str] = {}
         self._vocabulary: dict[str, set[str]] = {}
 
     def suggestion(self, answer_id: str) -> str | None:
-        best = max(self._examples(answer_id), key=lambda example: example.good_length, default=None)
-        return _filled(best, {}).text if best else None
+        if answer_id not in self._suggestions and (texts := self._texts.get(answer_id)):
+            example = self._example(max(texts[:EXAMPLES_CONSIDERED], key=_has_good_length), self._book.needs(answer_id))
+            self._suggestions[answer_id] = _filled(example, {}).text
+        return self._suggestions.get(answer_id)
 
     def like(self, answer_id: str, slots: Mapping[str, Entry]) -> Sample | None:
         """The example that says least beyond what the visitor said, with their slots in it."""
@@ -95,8 +98,7 @@ class Samples:
                 entry = self._entry_for(part.kind, needs)
                 parts.append(_Name(entry, entry.name) if entry else part.kind)
         kinds = frozenset(fold(part.entry.kind) for part in parts if isinstance(part, _Name))
-        said = words(text)
-        return _Example(tuple(parts), kinds, find_period(said, ANY_DAY) is not None, len(said) in GOOD_LENGTH_WORDS)
+        return _Example(tuple(parts), kinds, find_period(words(text), ANY_DAY) is not None, _has_good_length(text))
 
     def _with_names_marked(self, text: str, needs: Needs) -> Iterator[str | _Name]:
         """Only names that the answer depends on: a fixed answer about the café must not be offered for the gym."""
@@ -123,6 +125,10 @@ class Samples:
         entries = self._directory.of_kind(kind)
         known = (entry for entry in entries if all(fact_of(entry.facts, fact) for fact in facts))
         return next(known, entries[0] if entries else None)
+
+
+def _has_good_length(text: str) -> bool:
+    return len(text.split()) in GOOD_LENGTH_WORDS
 
 
 def _filled(example: _Example, slots: Mapping[str, Entry]) -> Sample:

@@ -25,8 +25,8 @@ class Season:
     def length(self) -> timedelta:
         return (self.last or date.max) - (self.first or date.min)
 
-    def covers(self, day: date) -> bool:
-        return (self.first or date.min) <= day <= (self.last or date.max) and day.weekday() in self.week
+    def spans(self, day: date) -> bool:
+        return (self.first or date.min) <= day <= (self.last or date.max)
 
 
 class Timetable:
@@ -48,7 +48,7 @@ class Timetable:
 
     def season_of(self, day: date) -> Season | None:
         """The shortest wins, so that a bank holiday stands within the summer's hours."""
-        covering = (season for season in reversed(self.seasons) if season.covers(day))
+        covering = (season for season in reversed(self.seasons) if season.spans(day) and day.weekday() in season.week)
         return min(covering, key=lambda season: season.length, default=None)
 
     def times(self, day: date) -> Times:
@@ -57,6 +57,15 @@ class Timetable:
 
     def is_unusual(self, day: date) -> bool:
         return self.times(day) != self.usual.get(day.weekday(), ())
+
+    def knows(self, day: date) -> bool:
+        """With only dated rows, nothing says what happens outside their dates."""
+        return bool(self.usual) or any(season.spans(day) for season in self.seasons)
+
+    def is_open(self, now: datetime) -> bool | None:
+        if self.open_until(now):
+            return True
+        return False if self.knows(now.date()) else None
 
     def open_until(self, now: datetime) -> datetime | None:
         """None when it is closed, and `datetime.max` when no closing is in sight."""

@@ -48,6 +48,7 @@ _EMPTY_WORDS = _AROUND_A_NAME - {"how"} | _set_of(
     "one it its they they're them their there that this is are was do does can could will me we my what's"
 )
 
+_SAME_FACTS = (frozenset({"floor", "level", "storey"}),)
 CATEGORY_FACTS = ("type", "category")  # a visitor names their values without naming the fact
 
 
@@ -97,8 +98,14 @@ def stem(word: str) -> str:
     return word if len(word) <= 3 else re.sub("(?:ie|y)$", "i", word).removesuffix("e")
 
 
+def stems_of_fact(name: Iterable[str]) -> set[str]:
+    """The words by which a visitor may call a fact."""
+    said = set(name)
+    return {stem(word) for word in said.union(*(same for same in _SAME_FACTS if same & said))}
+
+
 def is_number(stems: Iterable[str]) -> bool:
-    return all(word in _number_stems() for word in stems)
+    return all(word in number_stems() for word in stems)
 
 
 @cache
@@ -108,5 +115,5 @@ def _cardinals() -> dict[str, str]:
 
 
 @cache
-def _number_stems() -> frozenset[str]:
+def number_stems() -> frozenset[str]:
     return frozenset([*_cardinals().values(), "and", "point"])

@@ -21,6 +21,7 @@ YEARS_TO_A_LEAP_DAY = 8
 
 _PARTS_OF_DAY = {"morning": (0, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
 _DAYS_FROM_TODAY = {"day after tomorrow": 2, "tomorrow": 1, "yesterday": -1, "today": 0}
+_VAGUE_COUNTS = {"a": 1, "couple of": 2, "few": 3}
 _FIXED_HOLIDAYS = {
     "christmas eve": (12, 24),
     "christmas day": (12, 25),
@@ -41,9 +42,13 @@ _HOLIDAY = "|".join([*_FIXED_HOLIDAYS, *_DAYS_FROM_EASTER, "christmas", "easter"
 class Period:
     days: tuple[date, ...]
     label: str = ""  # such as "this weekend"; empty where the days speak for themselves
-    hours: tuple[int, int] = (0, 24)  # the part of each day
+    part: str = ""  # such as "evening"
     holiday: bool = False  # usual hours cannot be relied on
     said: str = ""  # the words that named it
+
+    @property
+    def hours(self) -> tuple[int, int]:
+        return _PARTS_OF_DAY.get(self.part, (0, 24))
 
 
 _Reader = Callable[[re.Match[str], date], Period | None]
@@ -62,14 +67,11 @@ def find_period(question: Sequence[str], today: date) -> Period | None:
     text = " ".join(question).replace("'", "")
     for pattern, read in _readers():
         if (match := pattern.search(text)) and (period := read(match, today)):
-            part = (match["part"] or "").rstrip("s")
-            period = replace(period, said=match[0])
-            if not part or len(period.days) > 1:
-                return period
-            label = f"{period.label} {part}" if period.label == "tomorrow" else ""
-            if period.days == (today,):
+            part = (match["part"] or "").rstrip("s") if len(period.days) == 1 else ""
+            label = period.label and f"{period.label} {part}".rstrip()
+            if part and period.days == (today,):
                 label = "tonight" if part == "night" else f"this {part}"
-            return replace(period, hours=_PARTS_OF_DAY[part], label=label)
+            return replace(period, label=label, part=part, said=match[0])
     return None
 
 
@@ -101,6 +103,7 @@ def _readers() -> list[tuple[re.Pattern[str], _Reader]]:
         (f"(?P<name>{_HOLIDAY})", _holiday),
         (f"(?P<name>{'|'.join(_DAYS_FROM_TODAY)})s?", _from_today),
         (f"in (?P<count>{day}|a) (?P<unit>day|week)s?(?: time)?", _counted),
+        (f"(?:next|coming) (?P<count>{day}|few|couple of) (?P<unit>day|week)s", _run_ahead),
         (f"next week (?:on )?(?P<name>{_WEEKDAY})", _weekday_next_week),
         (f"(?P<name>{_WEEKDAY}) (?:of )?next week", _weekday_next_week),
         (f"(?:(?P<which>this|next|last) )?{_WEEKDAY}(?: (?:(?:and|or|to|through) )?(?:on )?{_WEEKDAY})*", _weekdays),
@@ -164,9 +167,17 @@ def _from_today(match: re.Match[str], today: date) -> Period:
     return Period((today + timedelta(days=offset),), match["name"] if offset in (0, 1) else "")
 
 
+def _count_of_days(match: re.Match[str]) -> int:
+    count = _VAGUE_COUNTS.get(match["count"]) or _numbers()[match["count"]]
+    return count * (7 if match["unit"] == "week" else 1)
+
+
 def _counted(match: re.Match[str], today: date) -> Period:
-    days = _numbers().get(match["count"], 1) * (7 if match["unit"] == "week" else 1)
-    return Period((today + timedelta(days=days),))
+    return Period((today + timedelta(days=_count_of_days(match)),))
+
+
+def _run_ahead(match: re.Match[str], today: date) -> Period:
+    return Period(run_of_days(today, _count_of_days(match) + 1), f"in the next {match['count']} {match['unit']}s")
 
 
 def _weekday_next_week(match: re.Match[str], today: date) -> Period:

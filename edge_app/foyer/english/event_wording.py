@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from foyer.english.calendar_words import CalendarWords
-from foyer.english.cues import stem, telling_words
+from foyer.english.cues import number_stems, stem, telling_words
 from foyer.english.days import MONTHS, WEEKDAYS, Period
 from foyer.english.phrases import capitalised, joined
 from foyer.venue import Event
@@ -33,15 +33,16 @@ _GENERAL_WORDS = (
     "event activity class lesson session club group meeting course workshop programme program schedule timetable list "
     "thing day week month weekend morning afternoon evening night today tonight tomorrow now later soon here "
     "you your you've got has get go come join see tell show know be with from by out open new special good fun "
-    "planned scheduled held take place doing there's"
+    "planned scheduled held take place doing there's few couple hour year fortnight after before during "
+    "centre center building"
 )
 _NAMES_AN_EVENT = re.compile(
     r"\b(?:next|when(?: is| are| does|'s)|what time (?:is|are|does)) (?:(?:the|your|a|next) )*(?P<name>\w+)"
 )
 
 
-def general_stems() -> frozenset[str]:
-    return frozenset(map(stem, [*_GENERAL_WORDS.split(), *WEEKDAYS, *MONTHS]))
+def general_stems(venue_name: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(stem, [*_GENERAL_WORDS.split(), *WEEKDAYS, *MONTHS, *venue_name])) | number_stems()
 
 
 def event_named(question: Sequence[str]) -> set[str]:
@@ -63,7 +64,8 @@ class EventWording:
     now: datetime | None
 
     def period(self, period: Period, now: datetime) -> str:
-        return period.label or joined([self.calendar.on_day(day, now.date()) for day in period.days], "or")
+        days = (self.calendar.on_day(day, now.date()) for day in period.days)
+        return period.label or f"{joined(list(days), 'or')} {period.part}".rstrip()
 
     def phrase(self, event: Event, with_day: bool = True) -> str:
         return f"{event.title.rstrip('.')}, {self._when(event, with_day)}"
@@ -92,7 +94,7 @@ class EventWording:
             return until if begun else f"from {calendar.day(event.starts.date(), today)} {until}"
         day = calendar.on_day(event.starts.date(), today)
         if event.all_day:
-            return day
+            return day if with_day else "all day"
         if begun and event.ends:
             return f"on now until {calendar.clock(event.ends)}"
         return f"{day} at {calendar.clock(event.starts)}" if with_day else f"at {calendar.clock(event.starts)}"

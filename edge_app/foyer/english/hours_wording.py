@@ -18,14 +18,19 @@ SPECIAL_HOURS = "Here are the special hours."
 NO_SPECIAL_HOURS = "I have no special hours listed, so please check with staff."
 SOME_DATES_DIFFER = "The hours differ on some dates."
 VENUE_DIFFERS = "Our own hours are different that day, so please check with staff."
+NONE_FOR_THEN = "I have no hours listed for then."
 NO_HOURS = "Sorry, I don't know the opening hours."
-STOCK = (USUAL_HOURS, COMING_HOURS, SPECIAL_HOURS, NO_SPECIAL_HOURS, SOME_DATES_DIFFER, VENUE_DIFFERS, NO_HOURS)
+STOCK = (
+    *(USUAL_HOURS, COMING_HOURS, SPECIAL_HOURS, NO_SPECIAL_HOURS),
+    *(SOME_DATES_DIFFER, VENUE_DIFFERS, NONE_FOR_THEN, NO_HOURS),
+)
 HEADER = ("Day", "Hours")
 
 _ASKS_FOR_WEEK = re.compile(r"\b(?:hours|times|days|timetable|every ?day|usually|normally|evenings|mornings)\b")
 _ASKS_FOR_OPENING = re.compile(
     r"\b(?:hours|times)\b|\b(?:when|what time|how early)\b.*\bopen(?:s|ing)?\b(?! (?:un)?til)"
 )
+_ASKS_FOR_CLOSING = re.compile(r"\b(?:closes?|closing|shuts?|until|till?|how late)\b")
 _ASKS_FOR_HOLIDAYS = re.compile(r"\bholidays?\b")
 
 
@@ -35,6 +40,10 @@ def asks_for_week(question: Sequence[str]) -> bool:
 
 def asks_for_opening_time(question: Sequence[str]) -> bool:
     return bool(_ASKS_FOR_OPENING.search(" ".join(question)))
+
+
+def asks_for_closing_time(question: Sequence[str]) -> bool:
+    return bool(_ASKS_FOR_CLOSING.search(" ".join(question)))
 
 
 def asks_for_holidays(question: Sequence[str]) -> bool:
@@ -70,8 +79,14 @@ class HoursWording:
         day = self.calendar.on_day(moment.date(), today)
         return f"{self._does('open')} again {day} at {self.calendar.clock(moment)}."
 
-    def later_today(self, times: Times) -> str:
-        return f"{self._does('open')} again {self._from_to(times)}."
+    def later(self, times: Times, day: str = "") -> str:
+        return f"{self._does('open')} again {f'{day} ' if day else ''}{self._from_to(times)}."
+
+    def today(self, times: Times) -> str:
+        return f"Today's hours are {self.times(times)}."
+
+    def none_of_its_own(self) -> str:
+        return f"I have no separate hours for {self.place}, so here are our own."
 
     def on(self, days: str, times: Times, usually: bool = False) -> str:
         subject = f"{self._is} usually" if usually else self._is

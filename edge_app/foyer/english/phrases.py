@@ -20,6 +20,7 @@ STOCK = (
     *(MISUNDERSTOOD, GO_AHEAD, NEVER_MIND, IF_URGENT, NO_CLOCK),
 )
 
+MOST_CHOICES_SAID = 4
 YES_OR_NO = ("Yes", "No")
 UNNAMED_VENUE = "this place"
 
@@ -67,24 +68,29 @@ def is_plural(name: str) -> bool:
     return bool(_PLURAL.search(name))
 
 
-def which(name: str, choices: Sequence[str] = ()) -> str:
-    question = f"Which {in_words(name)}?"
-    return f"{question} {capitalised(joined(choices, 'or'))}?" if choices else question
+def which(name: str, choices: Sequence[str]) -> str:
+    if len(choices) > MOST_CHOICES_SAID:
+        return f"Which {in_words(name)}? For example, {joined(choices[:2], 'or')}."
+    return f"Which {in_words(name)}? {capitalised(joined(choices, 'or'))}?"
 
 
 def did_you_mean(question: str) -> str:
-    return f'Did you mean "{capitalised(question).rstrip(".?!")}?"'
+    return f'Did you mean, "{capitalised(question).rstrip(".?!")}?"'
 
 
 def you_could_ask(questions: Sequence[str]) -> str:
     return " ".join(
-        f'{"Or" if index else "You could ask"} "{as_sentence(capitalised(question))}"'
+        f'{"Or" if index else "You could ask"}, "{as_sentence(capitalised(question))}"'
         for index, question in enumerate(questions)
     )
 
 
 def no_fact(name: str, fact: str) -> str:
     return f"{UNKNOWN} I have no {in_words(fact)} listed for {name}."
+
+
+def found(passage: str, source: str) -> str:
+    return f"{FOUND} {as_sentence(passage)} That's from {as_sentence(source)}"
 
 
 def notice(dates: str, text: str) -> str:
