@@ -1,0 +1,67 @@
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foyer.english.days import MONTHS, WEEKDAYS, find_period
+from foyer.understanding.words import words
+
+WEDNESDAY = date(2027, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("said", "first", "count"),
+    [
+        ("today's", "2027-03-03", 1),
+        ("tonight", "2027-03-03", 1),
+        ("this afternoon", "2027-03-03", 1),
+        ("tomorrow evening", "2027-03-04", 1),
+        ("the day after tomorrow", "2027-03-05", 1),
+        ("on Wednesday", "2027-03-03", 1),
+        ("next Wednesday", "2027-03-10", 1),
+        ("on Sundays", "2027-03-07", 1),
+        ("Friday next week", "2027-03-12", 1),
+        ("Saturday or Sunday", "2027-03-06", 2),
+        ("Friday to Monday", "2027-03-05", 4),
+        ("this weekend", "2027-03-06", 2),
+        ("this week", "2027-03-03", 5),
+        ("next week", "2027-03-08", 7),
+        ("in three days", "2027-03-06", 1),
+        ("on the 6th of March", "2027-03-06", 1),
+        ("on Monday the twenty-second", "2027-03-22", 1),
+        ("on March 2nd", "2028-03-02", 1),
+        ("on the 29th of February", "2028-02-29", 1),
+        ("on 21 May 2029", "2029-05-21", 1),
+        ("in April", "2027-04-01", 30),
+        ("on New Year's Day", "2028-01-01", 1),
+        ("over Easter", "2027-03-26", 4),
+    ],
+)
+def test_the_day_is_found(said, first, count):
+    days = find_period(words(f"Are you open {said}?"), WEDNESDAY).days
+    assert (days[0].isoformat(), len(days)) == (first, count)
+
+
+@pytest.mark.parametrize(
+    "said", ["Good morning, are you open?", "What's on the second floor?", "Which one may I use?", "On 31 February?"]
+)
+def test_other_words_name_no_day(said):
+    assert find_period(words(said), WEDNESDAY) is None
+
+
+todays = st.dates(date(2020, 1, 1), date(2090, 1, 1))
+
+
+@given(todays, st.integers(0, 364), st.sampled_from(["the {0}th of {1}", "{0} {1}", "{1} {0}", "{1} the {0}th"]))
+def test_any_date_in_the_coming_year_is_found(today, ahead, form):
+    day = today + timedelta(days=ahead)
+    assert find_period(words("open on " + form.format(day.day, MONTHS[day.month - 1])), today).days == (day,)
+
+
+@given(
+    todays, st.lists(st.sampled_from([*WEEKDAYS[4:], *MONTHS[1:5], *words("next this the to in week weekend 31st")]))
+)
+def test_any_jumble_names_days_in_order_or_none(today, said):
+    period = find_period(said, today)
+    assert period is None or (period.days and list(period.days) == sorted(period.days) and period.days[0] >= today)
