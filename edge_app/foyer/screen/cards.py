@@ -48,17 +48,20 @@ def _pictures(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> I
     """A map is a picture with marks on it."""
     marks: dict[str, list[Card]] = {}
     for place in reply.places:
-        if spot := _spot(place.facts):
-            marks.setdefault(place.facts["map"], []).append({"name": place.name, **spot})
+        for name, spot in _spots(place.facts).items():
+            marks.setdefault(name, []).append({"name": place.name, **spot})
     if reply.show:
         marks.setdefault(reply.show, [])
+    here = _spots(kiosk_facts)
     for name, places in marks.items():
         if name in bundle and is_picture(name):
-            here = _spot(kiosk_facts) if kiosk_facts.get("map") == name else None
-            yield {"kind": "picture", "address": address(name), "places": places, "here": here}
+            yield {"kind": "picture", "address": address(name), "places": places, "here": here.get(name)}
 
 
-def _spot(facts: Mapping[str, str]) -> dict[str, float] | None:
-    with suppress(KeyError, ValueError):
-        return {"x": float(facts["x"]), "y": float(facts["y"])} if "map" in facts else None
-    return None
+def _spots(facts: Mapping[str, str]) -> dict[str, dict[str, float]]:
+    """Where something is, by map: from the facts `map`, `x` and `y`, and from any such as `street_map`, `street_x`."""
+    spots = {}
+    for prefix in (fact.removesuffix("map") for fact in facts if fact.endswith("map")):
+        with suppress(KeyError, ValueError):
+            spots[f"media/{facts[prefix + 'map']}"] = {axis: float(facts[prefix + axis]) for axis in "xy"}
+    return spots

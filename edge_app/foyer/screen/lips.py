@@ -14,7 +14,7 @@ SYMBOLS_BY_SHAPE = {
     "ajar": "kɡgŋhxʔəɜᵻɐ",
     "wide": "aɑæʌ",
     "half": "eɛ",
-    "spread": "iɪj",
+    "spread": "iɪjʲ",
     "round": "oɔɒ",
     "small-round": "uʊwʍ",
     REST: ".,;:!?—…",

@@ -53,7 +53,7 @@ class Scene:
             "name": settings.name,
             "agentName": settings.agent_name,
             "palette": palette(settings.colour, settings.accent_colour),
-            "logo": settings.logo and self.bundle and f"{address(settings.logo)}?{self.bundle.version}",
+            "logo": settings.logo and self.bundle and f"{address('media/' + settings.logo)}?{self.bundle.version}",
             "facts": settings.facts,
             "recordsSound": settings.record_sound,
         }

@@ -50,12 +50,14 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _best_mode() -> str:
+def has_display() -> bool:
     if sys.platform in {"win32", "darwin"}:
-        has_display = "SSH_CONNECTION" not in os.environ
-    else:
-        has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    return "browser" if has_display else "terminal" if has_sound_card() else "file"
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _best_mode() -> str:
+    return "browser" if has_display() else "terminal" if has_sound_card() else "file"
 
 
 def _build_starter() -> Path:

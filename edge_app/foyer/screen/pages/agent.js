@@ -24,7 +24,7 @@ export async function startAgent() {
   byId("doorway").append(doorway);
   agent.append(figure);
   watch(["visitor"], wave);
-  watch(["state", "reply", "open", "ready", "notice"], strikePose);
+  watch(["state", "reply", "provisional", "open", "ready", "notice"], strikePose);
   everySoOften(2500, 6000, blink);
   everySoOften(4000, 9000, lookAbout);
 }
@@ -44,7 +44,7 @@ function choosePose() {
   const { state, reply } = scene;
   if (isAsleep()) return "asleep";
   if (state === "thinking" || !scene.ready) return "thinking";
-  if (waving && !reply && state !== "speaking") return "greeting";
+  if (waving && !reply && !scene.provisional && state !== "speaking") return "greeting";
   if (state === "listening") return "listening";
   if (!reply) return "neutral";
   if (reply.mood !== "neutral" && (reply.mood !== "pleased" || state === "speaking")) return reply.mood;

@@ -1,6 +1,7 @@
 // Shows a reply: what was heard, the caption, the cards and what to ask next.
 import { drawCard, drawTakeaway } from "./cards.js";
 import { byId, element, fit, setText } from "./dom.js";
+import { words } from "./english.js";
 import { layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { questionItem } from "./touch.js";
@@ -19,21 +20,24 @@ export function markSaid(count) {
 }
 
 function showHeard() {
-  setText("heard", scene.provisional || (scene.reply?.heard ?? ""));
+  setText("heard", words.provisional(scene.provisional) || (scene.reply?.heard ?? ""));
   byId("heard").classList.toggle("provisional", Boolean(scene.provisional));
 }
 
 function showReply() {
   const { text = "", mood = "", outcome = "", cards = [], suggestions = [], takeaway } = scene.reply ?? {};
   Object.assign(document.body.dataset, { mood, outcome });
-  captionWords = (text.match(/\S+\s*/g) ?? []).map((word) => element("span", {}, word));
-  byId("caption").replaceChildren(...captionWords);
+  const pieces = text.match(/\S+|\s+/g) ?? [];
+  byId("caption").replaceChildren(...pieces.map((piece) => (piece.trim() ? element("span", {}, piece) : piece)));
+  captionWords = [...byId("caption").children];
   byId("caption-space").scrollTop = 0;
   setText("announcer", text);
   byId("suggestions").replaceChildren(...suggestions.map(questionItem));
   if (layout === "agent") return;
   byId("cards").replaceChildren(...cards.map(drawCard));
-  drawTakeaway(takeaway);
+  byId("takeaway").replaceChildren(...(takeaway ? [drawTakeaway(takeaway)] : []));
+  byId("enlarged").close();
+  byId("enlarged-space").replaceChildren();
 }
 
 function fitText() {

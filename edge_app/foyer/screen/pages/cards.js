@@ -1,11 +1,11 @@
 // Draws each kind of card that cards.py chooses.
-import { button, byId, drawing, element } from "./dom.js";
+import { button, byId, drawing, element, icon } from "./dom.js";
 import { words } from "./english.js";
 import { drawPicture } from "./picture.js";
 
 const QUIET_ZONE = 4; // the blank modules that the QR standard asks for on each side
 
-export const drawCard = (card) => ({ picture: drawPicture, page, table, passage })[card.kind](card);
+export const drawCard = (card) => ({ picture, page, table, passage })[card.kind](card);
 
 function scrollingCard(kind, label, ...children) {
   return element("div", { class: `card scrolls ${kind}`, tabindex: 0, role: "group", "aria-label": label }, ...children);
@@ -36,7 +36,7 @@ function page({ address }) {
     const inner = frame.contentDocument;
     if (!inner) return;
     const outer = getComputedStyle(document.documentElement);
-    inner.documentElement.style.fontSize = `calc(1.1 * ${outer.fontSize})`;
+    inner.documentElement.style.fontSize = outer.fontSize;
     inner.documentElement.style.setProperty("--deep", outer.getPropertyValue("--deep"));
     const takeHeight = () => (frame.style.height = `${inner.documentElement.scrollHeight}px`);
     takeHeight();
@@ -46,17 +46,21 @@ function page({ address }) {
   return scrollingCard("page", words.page, frame);
 }
 
-export function drawTakeaway(takeaway) {
-  byId("large-code").close();
-  byId("large-code-picture").replaceChildren();
-  byId("takeaway").replaceChildren();
-  if (!takeaway) return;
-  const enlarge = button(takeaway.isLink ? words.scanLink : words.scanText, () => {
-    byId("large-code-picture").replaceChildren(code(takeaway.rows));
-    byId("large-code").showModal();
-  });
-  enlarge.prepend(code(takeaway.rows));
-  byId("takeaway").append(enlarge);
+function picture(card) {
+  const node = button(drawPicture(card), () => enlarge(drawPicture(card)), { class: "card picture" });
+  node.append(icon("enlarge"));
+  return node;
+}
+
+export function drawTakeaway({ isLink, rows }) {
+  const node = button(isLink ? words.scanLink : words.scanText, () => enlarge(code(rows)));
+  node.prepend(code(rows));
+  return node;
+}
+
+function enlarge(content) {
+  byId("enlarged-space").replaceChildren(content);
+  byId("enlarged").showModal();
 }
 
 function code(rows) {

@@ -39,6 +39,6 @@ export function drawMouth(from, to, blend) {
     return `C${-reach} ${pull} ${reach} ${pull} ${x} ${corner}`;
   };
   byId("mouth").setAttribute("d", `M${-width} ${corner}${lip(top, width)}${lip(bottom, -width)}z`);
-  byId("teeth").setAttribute("height", teeth > 0.5 ? 20 + top + teeth : 0);
+  byId("teeth").setAttribute("height", teeth > 0.5 ? 21.5 + top + teeth : 0);
   byId("tongue").setAttribute("cy", bottom + 6 - tongue * 11);
 }

@@ -10,14 +10,14 @@ export function drawPicture({ address, places, here }) {
   const alt = places.length ? words.map(places.map(({ name }) => name)) : words.picture;
   const image = element("img", { src: address, alt });
   const frame = element("div", { class: "frame", hidden: "" }, image, ...marks);
-  const card = element("div", { class: "card picture" }, frame);
-  image.onerror = () => card.remove();
+  const space = element("div", { class: "picture-space" }, frame);
+  image.onerror = () => space.closest(".card")?.remove();
   image.onload = () => {
     frame.style.setProperty("--ratio", image.naturalWidth / image.naturalHeight || 1);
     frame.hidden = false;
-    placeLabels(marks, card.getBoundingClientRect());
+    placeLabels(marks, space.getBoundingClientRect());
   };
-  return card;
+  return space;
 }
 
 function mark(kind, { x, y }, name) {

@@ -1,7 +1,7 @@
 // The venue's name and colours, and the words that meet a visitor.
 import { byId, element, fit, setText } from "./dom.js";
 import { words } from "./english.js";
-import { hasTouch } from "./layout.js";
+import { hasTouch, layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { isAsleep, isDeaf } from "./moments.js";
 
@@ -22,7 +22,7 @@ function showVenue() {
 }
 
 function showSmallPrint() {
-  const sound = scene.venue.recordsSound ? element("b", {}, words.recording) : words.noSound;
+  const sound = scene.venue.recordsSound ? element("b", {}, words.recording) : "";
   const kept = scene.keepsWords ? [words.privacy, " ", sound] : [words.nothingKept];
   byId("privacy").replaceChildren(...kept, scene.knowsAsOf ? ` ${words.knowsAsOf(new Date(scene.knowsAsOf))}` : "");
 }
@@ -31,23 +31,24 @@ function showWelcome() {
   const { classList, dataset } = document.body;
   dataset.state = scene.state;
   classList.toggle("visitor", scene.visitor);
+  classList.toggle("starting", !scene.ready);
   classList.toggle("asleep", isAsleep());
-  classList.toggle("deaf", isDeaf() || !scene.ready);
-  byId("open").hidden = scene.open === null || !scene.ready;
+  classList.toggle("deaf", isDeaf());
+  byId("open").hidden = scene.open === null || !scene.ready || isAsleep();
   byId("open").classList.toggle("closed", !scene.open);
   setText("open", scene.open ? words.open : words.shut);
   setText("talk-label", words.talk[scene.state]);
   const [hello, invitation] = chooseWelcome();
   setText("hello", hello);
   setText("invitation", invitation);
-  setText("first-words", scene.provisional);
+  setText("first-words", words.provisional(scene.provisional));
   if (scene.view === "home") fit(byId("welcome"), 0.55);
 }
 
 function chooseWelcome() {
   const { invitation } = words;
   if (!scene.ready) return [words.oneMoment, invitation.offline];
-  const hello = words.hello(scene.venue.agentName);
+  const hello = layout === "information" ? words.topics : words.hello(scene.venue.agentName);
   if (isDeaf()) return [hello, hasTouch ? invitation.deaf : invitation.deafWithNoTouch];
   if (isAsleep()) return [words.closed, invitation.closed];
   if (scene.state === "listening") return [words.listening, invitation.listening];

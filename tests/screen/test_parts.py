@@ -1,0 +1,141 @@
+"""The screen's logic that needs neither a server nor a browser."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foyer.answering.reply import Reply
+from foyer.answering.speech import Phoneme
+from foyer.english.spoken_sounds import phonemes as pronounce
+from foyer.events import Speaking
+from foyer.screen import chat, files, lips, staff, theme
+from foyer.screen.caption import Caption
+from foyer.screen.cards import cards, takeaway
+from foyer.venue import Entry, Settings
+
+
+def timed(symbols):
+    return tuple(Phoneme(symbol, n / 10, (n + 1) / 10) for n, symbol in enumerate(symbols))
+
+
+def counts(caption, text, symbols):
+    return [count for _, count in caption.cues(Speaking(text, timed(symbols), 0, 1))]
+
+
+def test_lips_take_a_stressed_vowel_early_and_do_not_close_between_words():
+    assert lips.mouth_shapes(timed("mˈæp tuː.")) == [
+        (0, "closed"),
+        (100, "wide"),
+        (300, "closed"),
+        (500, "teeth"),
+        (600, "small-round"),
+        (800, "rest"),
+    ]
+
+
+@pytest.mark.parametrize("accent", ["en-us", "en-gb-x-rp"])
+def test_every_sound_of_english_has_a_shape(accent):
+    text = "That quick beige fox jumped in the air over each thin dog. Look out, I shout, for he's foiled you again"
+    symbols = set("".join(pronounce(f"{text}, creating chaos; a better button, a little wanted bird", accent)))
+    assert {symbol for symbol in symbols if symbol.isalpha()} - {*"ˈˌː"} <= set(lips.SHAPES)
+
+
+def test_the_page_can_draw_every_shape():
+    drawn = re.findall(r'^  "?([a-z-]+)"?: \[', (files.PAGES / "mouth.js").read_text(encoding="utf-8"), re.MULTILINE)
+    assert set(lips.SYMBOLS_BY_SHAPE) <= set(drawn)
+
+
+def test_the_caption_stays_on_a_price_while_it_is_spelt_out():
+    caption = Caption("It is £3.50 today. Pay here.", "It is three pounds fifty today. Pay here.")
+    assert counts(caption, "It is three pounds fifty today.", "a a aa") == [1, 2, 3]
+    assert counts(caption, "", "a a a a.") == [3, 3, 4, 4]  # the sentence came in two pieces
+    assert counts(caption, "", " ") == []
+    assert counts(caption, "Pay here.", "aa.") == [5, 6]  # Piper ran the two words together
+
+
+@given(st.text("ab £1.", max_size=30), st.text("ab .", max_size=30), st.text("a .", max_size=40))
+def test_the_caption_never_goes_back_or_past_the_end(written, spoken, symbols):
+    reached = counts(Caption(written, spoken), spoken, symbols)
+    assert reached == sorted(reached)
+    assert all(0 <= count <= len(written.split()) for count in reached)
+
+
+@given(st.binary(min_size=3, max_size=3))
+def test_any_colours_make_a_legible_palette(channels):
+    palette = theme.palette(f"#{channels.hex()}", f"#{channels.hex()}")
+    deep, bright = (tuple(bytes.fromhex(palette[name][1:])) for name in ("deep", "bright"))
+    assert theme._contrast(deep, theme.WHITE) >= 7
+    assert theme._contrast(bright, theme.BLACK) >= 9
+
+
+def test_colours_that_are_legible_already_are_kept():
+    assert theme.palette("#14606b", "#f2a541") == {"deep": "#14606b", "bright": "#f2a541", "accent": "#f2a541"}
+
+
+def test_the_greeter_is_silent_by_default_and_otherwise_rests_between_greetings():
+    clock, noon = [0.0], datetime(2027, 3, 1, 12, tzinfo=UTC)
+    assert chat.Greeter(Settings()).greeting(noon) is None
+    greeter = chat.Greeter(Settings(speak_when_idle=True), lambda: clock[0])
+    first = greeter.greeting(noon)
+    assert "Pip" in first
+    clock[0] = chat.GREETING_GAP_S - 1
+    assert greeter.greeting(noon) is None
+    clock[0] += 1
+    assert greeter.greeting(noon) not in {None, first}
+
+
+@pytest.mark.parametrize(
+    ("quiet", "hour_in_tokyo", "speaks"),
+    [((22, 8), 23, False), ((22, 8), 7, False), ((22, 8), 8, True), ((13, 15), 14, False), ((13, 15), 15, True)],
+)
+def test_the_greeter_keeps_quiet_hours_in_the_venues_zone(quiet, hour_in_tokyo, speaks):
+    settings = Settings(speak_when_idle=True, timezone="Asia/Tokyo", quiet_hours=tuple(map(time, quiet)))
+    assert chat.Greeter(settings).greeting(None) is None  # it might be a quiet hour
+    now = datetime(2027, 3, 1, (hour_in_tokyo - 9) % 24, tzinfo=UTC)
+    assert (chat.Greeter(settings).greeting(now) is not None) == speaks
+
+
+def test_the_staff_lock_bars_guessing_and_shuts_itself():
+    clock = [0.0]
+    lock = staff.StaffLock(lambda: clock[0])
+    assert not any(lock.unlock(guess, "2468") for guess in ["1", "2", "3", "4", "5", "2468"])
+    clock[0] += staff.LOCKOUT_S
+    assert lock.unlock("2468", "2468")
+    clock[0] += staff.OPEN_S
+    assert not lock.is_open
+
+
+def answer(text="Over there.", **fields):
+    return Reply("answered", text, text, "understood", **fields)
+
+
+def test_a_map_shows_you_are_here_only_where_the_kiosk_stands(silent_bundle):
+    kiosk = {
+        "map": "ground-floor.svg",
+        "x": "1",
+        "y": "2",
+        "street_map": "streets.svg",
+        "street_x": "3",
+        "street_y": "4",
+    }
+    for name, here in [("ground-floor", {"x": 1, "y": 2}), ("streets", {"x": 3, "y": 4}), ("first-floor", None)]:
+        place = Entry("place", "Gym", facts={"map": f"{name}.svg", "x": "10", "y": "20"})
+        (card,) = cards(answer(places=(place,), show=f"media/{name}.svg"), silent_bundle, kiosk)
+        assert (card["places"], card["here"]) == ([{"name": "Gym", "x": 10, "y": 20}], here)
+
+
+@pytest.mark.parametrize("facts", [{}, {"map": "streets.svg"}, {"map": "missing.svg", "x": "1", "y": "1"}])
+def test_a_place_that_cannot_be_marked_gets_no_map(silent_bundle, facts):
+    assert cards(answer(places=(Entry("place", "Gym", facts=facts),)), silent_bundle, {}) == []
+
+
+def test_only_an_answer_worth_keeping_gets_a_code():
+    assert takeaway(answer("See https://example.org/a."))["isLink"]
+    assert not takeaway(answer("Ring 01632 960100."))["isLink"]
+    assert takeaway(answer("Hello!")) is None
+    assert takeaway(answer("9 " * 500)) is None
+    assert takeaway(replace(answer("Ring 999."), outcome="builtin")) is None

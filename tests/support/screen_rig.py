@@ -1,0 +1,90 @@
+"""A real screen and the starter venue's real answers, with no models: the test plays the turn machine."""
+
+import queue
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
+from types import SimpleNamespace
+from zoneinfo import ZoneInfo
+
+from foyer import events
+from foyer.answering.dialogue import Answerer
+from foyer.answering.speech import Phoneme
+from foyer.bundle import VENUE, Bundle
+from foyer.screen.server import Screen
+from foyer.understanding.meaning import Meaning
+from foyer_tools.building.pages import add_pages
+from foyer_tools.building.writer import write_bundle
+from foyer_tools.reading import read_venue
+from foyer_tools.starter import write_starter
+
+# The starter's events are dated from the day it is written.
+_TODAY = datetime.now(ZoneInfo("Europe/London")).replace(hour=10, minute=0)
+MORNING = _TODAY + timedelta(days=7 - _TODAY.weekday())
+NIGHT = MORNING.replace(hour=3)
+
+
+def write_silent_bundle(destination, files=None, **settings):
+    """`files` are more of the venue's own, by name; an answer shows each."""
+    starter = destination.with_suffix(".venue")
+    write_starter(starter)
+    venue = read_venue(starter)
+    extra = tuple(replace(venue.answers[0], id=name, text="Look.", show=name) for name in files or {})
+    venue = replace(venue, settings=replace(venue.settings, **settings), answers=venue.answers + extra)
+    with write_bundle(destination) as writer:
+        writer.write_json(VENUE, venue)
+        for folder in ("media", "documents"):
+            writer.copy(starter / folder, folder)
+        for name, content in (files or {}).items():
+            writer.path(name).write_bytes(content)
+        add_pages(venue, writer)
+    return Bundle(destination)
+
+
+class Rig:
+    def __init__(self, bundle, port=0):
+        self.now = MORNING
+        self.inputs = queue.Queue()
+        self.pipeline = SimpleNamespace(bundle=bundle, answerer=Answerer(bundle, "Entrance"), clock=lambda: self.now)
+        self.screen = Screen(self.pipeline, self.inputs.put, port=port)
+        self.url = self.screen.url
+
+    def __enter__(self):
+        self.screen.__enter__()
+        return self
+
+    def __exit__(self, *_):
+        self.screen.__exit__()
+
+    def publish(self, *published):
+        for event in published:
+            self.screen.on_event(event)
+
+    def next_input(self):
+        """The next thing that a page asked for, other than that its visit go on."""
+        while (received := self.inputs.get(timeout=60)) == events.Touched():
+            pass
+        return received
+
+    def set_time(self, now):
+        self.now = now
+        self.screen.use(self.pipeline)
+
+    def reply(self, question, answer_id, place=None, verdict="sure"):
+        slots = {entry.kind: entry for entry in self.pipeline.bundle.venue.lexicon if entry.name == place}
+        reason = "understood" if verdict == "sure" else "low-score"
+        meaning = Meaning(question, verdict, reason, answer_id, slots=slots)
+        return self.pipeline.answerer.begin().respond(meaning, self.now)
+
+    def show(self, reply, state="idle"):
+        self.publish(events.VisitorArrived("button"), events.StateChanged("thinking"))
+        self.publish(events.Replied(reply), events.StateChanged(state))
+
+    def speak(self, text, sounds, each_s=0.08, in_s=0.0):
+        """Says `text` as evenly timed phonemes."""
+        phonemes = tuple(Phoneme(symbol, n * each_s, (n + 1) * each_s) for n, symbol in enumerate(sounds))
+        self.publish(events.Speaking(text, phonemes, time.monotonic() + in_s, len(sounds) * each_s))
+
+    def reset(self):
+        self.publish(events.StateChanged("idle"), events.VisitorLeft(), events.FaultsChanged(()), events.Notice(""))
+        self.set_time(MORNING)
