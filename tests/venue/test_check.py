@@ -58,7 +58,6 @@ ERRORS = [
     ({"hours": "place,opens,closes\nGymn,9am,5pm"}, "hours.csv, row 2", "did you mean `Gym`?"),
     ({"hours": "days,opens,closes\nMon,9am,"}, "hours.csv, row 2", "both opens and closes"),
     ({"hours": "days,opens,closes\nMon-Fri,9am,5pm\nWed,9am,1pm"}, "hours.csv, row 3", "other hours than row 2"),
-    ({"hours": "days,opens,closes\nMon-Fri,9am,5pm\nWed,closed,"}, "hours.csv, row 3", "other hours than row 2"),
     ({"hours": "days,opens,from,until\nMon,closed,2027-12-25,2027-12-25"}, "hours.csv, row 2", "no day between"),
     ({"events": "title,starts,ends\nFair,2027-03-06,2027-03-05"}, "events.csv, row 2", "before the event starts"),
     ({"events": "title,starts\nQuiz,6 March 2027 7:30"}, "events.csv, row 2", "am or pm"),
@@ -79,7 +78,6 @@ WARNINGS = [
     ({"lexicon": "kind,name\ntime,Morning"}, "lexicon.csv, row 2", "cannot refer to the kind `time`"),
     ({"hours": "place,opens,closes\nLibrary,9am,5pm"}, "hours.csv, row 2", "`Library` is not in lexicon"),
     ({"hours": "opens,from\nclosed,2027-12-25"}, "hours.csv, row 2", "never end"),
-    ({"hours": "opens,closes\n09:00,05:00"}, "hours.csv, row 2", "on the next day"),
     ({"venue": 'timezone = "GMT"'}, "venue.toml, line 1", "no summer time"),
 ]
 CASES = [("error", *case) for case in ERRORS] + [("warning", *case) for case in WARNINGS]

@@ -126,6 +126,8 @@ def test_when_a_notice_expires(tmp_path, until, expires):
         ("9am - 5pm,", (time(9), time(17))),
         ("18:00,2:00", (time(18), time(2))),
         ("11:00,01:00", (time(11), time(1))),
+        ("09:00,5am", (time(9), time(5))),
+        ("22:00,06:00", (time(22), time(6))),
         ("9,11", (time(9), time(11))),
     ],
 )
@@ -134,7 +136,7 @@ def test_hours(tmp_path, cells, times):
     assert (hours.opens, hours.closes) == times
 
 
-@pytest.mark.parametrize("cells", ["9,5", "9am,5:30", "2:00,5pm"])
+@pytest.mark.parametrize("cells", ["9,5", "9am,5:30", "09:00,05:00", "2:00,5pm"])
 def test_an_afternoon_typed_without_pm_is_not_taken_for_the_night(tmp_path, cells):
     [line] = report(write_venue(tmp_path, hours=f"days,opens,closes\nMon,{cells}"))
     assert line.startswith("error: hours.csv, row 2") and "am or pm" in line

@@ -27,6 +27,7 @@ from support.venues import INPUTS, report, write_venue
         (-1, "0", "-1"),
         (time(14, 39, 59, 999_000), "hh:mm", "14:40"),
         (time(5), "h:mm AM/PM", "5:00 am"),
+        (datetime(1900, 1, 1), "h:mm", "24:00"),
         (timedelta(days=1), "[h]:mm", "24:00"),
         (datetime(2027, 3, 4), "mm-dd-yy", "2027-03-04"),
         (datetime(2027, 3, 4, 9, 59, 59, 999_000), "m/d/yy h:mm", "2027-03-04 10:00"),

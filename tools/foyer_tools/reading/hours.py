@@ -13,7 +13,8 @@ from foyer_tools.tables.problems import Problems, quoted
 
 HALF_A_DAY = timedelta(hours=12)
 EARLIEST_USUAL_OPENING = time(6)  # "2:00" is more likely to mean the afternoon
-LONGEST_USUAL_DAY = timedelta(hours=19)
+LONGEST_USUAL_DAY = timedelta(hours=17)
+LATEST_USUAL_CLOSING = time(2, 30)
 
 
 def read_hours(rows: list[Row], cells: Cells, places: Places) -> list[Hours]:
@@ -22,7 +23,7 @@ def read_hours(rows: list[Row], cells: Cells, places: Places) -> list[Hours]:
     for row in rows:
         before = cells.problems.count
         hours.append(read := _read_row(row, cells, places))
-        if cells.problems.count == before:
+        if read.opens and cells.problems.count == before:
             for day in read.days:
                 by_day[read.place, read.first_day, read.last_day, day][read] = row
     for same_day in by_day.values():
@@ -72,10 +73,10 @@ def _times(row: Row, cells: Cells) -> tuple[time, time] | None:
     if not opens or not closes:
         return None
     length = (datetime.combine(date.min, closes.time) - datetime.combine(date.min, opens.time)) % DAY or DAY
+    # A spreadsheet shows a typed 5:00 as 05:00, so after a very long day even that is in doubt.
+    till_dawn = length > LONGEST_USUAL_DAY and LATEST_USUAL_CLOSING < closes.time < min(opens.time, time(12))
     if not opens.certain and opens.time < EARLIEST_USUAL_OPENING:
         cells.problems.error(row.place, f"opens {quoted(row['opens'])} could be am or pm; add which")
-    elif not closes.certain and length > HALF_A_DAY:
+    elif (not closes.certain and length > HALF_A_DAY) or (till_dawn and "a" not in row["closes"].lower()):
         cells.problems.error(row.place, f"closes {quoted(row['closes'])} could be am or pm; add which")
-    elif closes.time < opens.time and LONGEST_USUAL_DAY < length < DAY and closes.time != time():
-        cells.problems.warn(row.place, f"closes at {closes.time:%H:%M} on the next day; check that this is meant")
     return opens.time, closes.time

@@ -7,6 +7,7 @@ _CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
 _LAYOUT_MARKS = re.compile(r'\[[^\]]*\]|[_*].|[\\"]')
 _DIGITS = re.compile(r"(?P<before>[^0#?]*)(?P<whole>[0#?,]+)(?:\.(?P<decimals>[0#?]+))?(?P<after>[^0#?]*)")
 _GROUPED_DIGITS = re.compile(r"[0# ()+-]*0[0# ()+-]*")  # such as 00000 000000, for a phone number
+_DAY_ONE = datetime(1900, 1, 1)
 _HALF_SECOND = timedelta(milliseconds=500)  # a time is stored as a fraction of a day, a shade out
 
 
@@ -18,6 +19,8 @@ def shown(value: object, number_format: str) -> str:
             return "yes" if value else "no"
         case int() | float():
             return _number(value, number_format)
+        case datetime() if value.year <= _DAY_ONE.year:  # 24:00 in a cell formatted for times
+            return _clock(value - _DAY_ONE + timedelta(days=1), number_format)
         case datetime():
             moment = (value + _HALF_SECOND).replace(microsecond=0)
             if moment.time() == time():
