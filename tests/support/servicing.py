@@ -41,13 +41,6 @@ def foyer(*words):
     return main([str(word) for word in words])
 
 
-def wait_until(condition, patience_s=60):
-    deadline = time.monotonic() + patience_s
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-
-
 class Pi(Machine):
     """Its clocks move only when told to."""
 
@@ -103,9 +96,9 @@ class FakeKiosk:
         self.upkeep.load(self.load)
         return self
 
-    def stop(self, error_type=None):
+    def stop(self):
         if self.upkeep:
-            self.upkeep.__exit__(error_type)
+            self.upkeep.__exit__()
         self.upkeep = None
 
     def restart(self, off_s=0):

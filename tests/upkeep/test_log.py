@@ -10,7 +10,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from foyer.events import TurnFailed, VisitorArrived, VisitorLeft
+from foyer.answering.reply import Reply
+from foyer.events import TurnFailed, TurnFinished, VisitorArrived, VisitorLeft
+from foyer.hearing.heard import Heard, Hypothesis
 from foyer.upkeep.logbook import Logbook, Odometer, Row
 from foyer.upkeep.records import DAY_S, Turn
 from support.servicing import Pi, foyer, heard, open_site
@@ -71,6 +73,14 @@ def test_an_empty_visit_is_not_counted_and_a_failed_turn_is(site):
     for event in (VisitorArrived("motion"), VisitorLeft(), VisitorArrived("button"), TurnFailed("KeyError at x.py:1")):
         kiosk.broker.publish(event)
     assert [turn.turn.reason for turn in site.collect(kiosk)] == ["failed: KeyError at x.py:1"]
+
+
+def test_odd_numbers_do_not_cost_a_turn(site):
+    kiosk = site.kiosk()
+    reply = Reply("unknown", "", "", "misheard", heard="hm", confidence=np.float32(0.5))
+    kiosk.broker.publish(TurnFinished(reply, Heard("speech", (Hypothesis("hm", -np.inf, np.nan),))))
+    (turn,) = site.collect(kiosk)
+    assert (turn.words.heard, turn.turn.confidence) == ("hm", 0.5)
 
 
 def test_p3_turns_stay_in_order_when_boots_overlap_and_the_clock_is_set(site):
@@ -155,7 +165,8 @@ def test_p5_a_repeating_error_is_journalled_once_and_the_turns_wait_for_the_card
     kiosk = site.kiosk()
 
     def full(*_):
-        raise sqlite3.OperationalError("database or disk is full")
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.executescript("PRAGMA max_page_count = 1; CREATE TABLE too_much (rows)")
 
     with monkeypatch.context() as patch:
         patch.setattr(Logbook, "write", full)
@@ -189,7 +200,7 @@ def test_a_log_from_a_newer_foyer_is_left_alone(site):
     path = kiosk.upkeep.log.path
     kiosk.stop()
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.executescript("PRAGMA user_version = 2; PRAGMA application_id = 2")
     before = path.read_bytes()
     assert not kiosk.start().visit("not kept")
     assert "format 2" in kiosk.faults["log"]

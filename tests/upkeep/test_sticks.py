@@ -16,7 +16,8 @@ from foyer.upkeep import parcels, unpacking
 from foyer.upkeep.orders import Content, Order
 from foyer.upkeep.records import DAY_S
 from foyer_tools.servicing.packing import write_stick
-from support.servicing import NAME, foyer, heard, wait_until
+from support.servicing import NAME, foyer, heard
+from support.waiting import wait_for
 
 
 def settings_file(site, text):
@@ -28,13 +29,13 @@ def test_a_stick_is_noticed_served_once_and_its_notice_goes_with_it(site):
     kiosk = site.kiosk()
     kiosk.upkeep.serve(kiosk)
     plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.places.sticks / "sda1")
-    wait_until(lambda: kiosk.notices and "installed.\n" in kiosk.notices[-1].text and not kiosk.attended)
+    wait_for(lambda: kiosk.notices and "installed.\n" in kiosk.notices[-1].text and not kiosk.attended)
     pulled = plugged.rename(site.folder / "pulled")
-    wait_until(lambda: kiosk.notices[-1].text == "")
+    wait_for(lambda: kiosk.notices[-1].text == "")
     assert len(list(pulled.rglob("*.sealed"))) == 1
     pulled.rename(plugged)
-    wait_until(lambda: "already up to date.\n" in kiosk.notices[-1].text)
-    wait_until(lambda: kiosk.machine.wait(100) or kiosk.notices[-1].text == "")
+    wait_for(lambda: "already up to date.\n" in kiosk.notices[-1].text)
+    wait_for(lambda: kiosk.machine.wait(100) or kiosk.notices[-1].text == "")
 
 
 def test_one_stick_serves_a_round_of_named_kiosks_and_is_read_without_doubles(site, capsys):
@@ -197,13 +198,17 @@ def test_preparing_a_stick_again_saves_its_unread_logs_first(site):
         assert heard(store.turns()) == ["unread"]
 
 
-def test_a_forged_report_cannot_steer_the_terminal(site, capsys):
+def test_a_forged_report_can_neither_steer_the_terminal_nor_spoil_the_store(site, capsys):
     site.collect(site.kiosk())
     with site.store() as store:
         report = replace(store.kiosks()[0], name="\x1b[2Jgone")
     parcels.write_parcel(site.on(stick := site.stick()) / "logs", site.key.public, report, [])
+    nested = replace(report, health={"a": msgspec.Raw(b"[" * 500 + b"]" * 500)})
+    parcels.write_parcel(site.on(stick) / "logs", site.key.public, nested, [])
     foyer("stick", "read", stick)
-    assert " [2Jgone" in capsys.readouterr().out
+    printed = capsys.readouterr()
+    assert " [2Jgone" in printed.out
+    assert "not one that a kiosk writes" in printed.err
 
 
 def test_p8_macos_litter_is_ignored(site):

@@ -9,7 +9,8 @@ import pytest
 from foyer.bundle import MANIFEST
 from foyer.errors import FoyerError
 from foyer.upkeep.upkeep import TRIAL_S, inspect
-from support.servicing import FakeKiosk, foyer, heard, wait_until
+from support.servicing import FakeKiosk, foyer, heard
+from support.waiting import wait_for
 
 
 def updated(site, *answers):
@@ -65,14 +66,14 @@ def test_an_update_that_fails_later_is_given_up_between_visitors(site):
     kiosk = updated(site, "one", "two")
     kiosk.upkeep.serve(kiosk)
     kiosk.upkeep.bundle_failed()
-    wait_until(lambda: kiosk.bundle and kiosk.answer == "one")
+    wait_for(lambda: kiosk.bundle and kiosk.answer == "one")
     assert kiosk.restart().answer == "one"
     assert "content" in kiosk.faults
 
 
 def crash(kiosk, times, power_cut=False):
     for _ in range(times):
-        kiosk.stop(RuntimeError)
+        kiosk.upkeep.log.close()  # and nothing else, as when the process is killed
         if power_cut:
             kiosk.machine.power_cycle()
         kiosk.start()
@@ -89,13 +90,16 @@ def test_crashes_count_against_a_new_update_but_power_cuts_and_clean_restarts_do
     assert crash(kiosk, 10) == "one"
 
 
-def test_an_update_that_has_run_for_an_hour_is_not_blamed_for_crashes(site):
+def test_an_update_that_has_run_for_an_hour_is_never_given_up_for_good(site):
     kiosk = updated(site, "one")
     kiosk.upkeep.serve(kiosk)
-    wait_until(
+    wait_for(
         lambda: kiosk.machine.wait(TRIAL_S) or b'"on_trial":false' in (kiosk.places.data / "slots.json").read_bytes()
     )
-    assert crash(kiosk, 10) == "one"
+    kiosk.upkeep.bundle_failed()
+    wait_for(lambda: kiosk.bundle and kiosk.answer == "flashed")
+    kiosk.stop()
+    assert crash(kiosk.start(), 10) == "one"
 
 
 def test_with_the_data_folder_destroyed_the_flashed_venue_returns_and_old_sticks_stay_dead(site):

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import math
 import queue
 import secrets
 import sqlite3
@@ -18,9 +19,11 @@ from foyer.audio.samples import RATE_HZ, Samples
 from foyer.bundle import Bundle
 from foyer.errors import FoyerError
 from foyer.events import Event, Fault, TurnFailed, TurnFinished, VisitorArrived, VisitorLeft, describe_safely
+from foyer.hearing.heard import Hypothesis
+from foyer.understanding.meaning import Candidate
 from foyer.upkeep.clock import Clock
 from foyer.upkeep.keys import PublicKey
-from foyer.upkeep.logbook import Damaged, Logbook, Row, is_damage
+from foyer.upkeep.logbook import ERRORS, Logbook, Row, is_damage
 from foyer.upkeep.machine import Machine
 from foyer.upkeep.records import Turn, Words
 
@@ -81,7 +84,7 @@ class VisitLog:
         self.flush()
         try:
             return Logbook(self.path)
-        except (sqlite3.Error, FoyerError):
+        except (*ERRORS, FoyerError):
             return None
 
     def close(self) -> None:
@@ -90,6 +93,7 @@ class VisitLog:
 
     def _describe(self, event: TurnFinished) -> _Finished:
         reply, heard, now = event.reply, event.heard, self._clock()
+        timings_ms = (heard.timings_ms if heard else {}) | event.timings_ms
         turn = Turn(
             id=secrets.token_hex(12),
             visit=self._visit,
@@ -99,12 +103,13 @@ class VisitLog:
             reason=reply.reason,
             answer=reply.id,
             topic=reply.topic,
-            confidence=reply.confidence,
-            candidates=reply.candidates,
+            confidence=_plain(reply.confidence),
+            candidates=tuple(Candidate(one.id, _plain(one.score)) for one in reply.candidates),
             speaker=heard.speaker if heard else None,
-            timings_ms=(heard.timings_ms if heard else {}) | event.timings_ms,
+            timings_ms={stage: _plain(ms) for stage, ms in timings_ms.items()},
         )
-        hypotheses = heard.hypotheses if heard else ()
+        readings = heard.hypotheses if heard else ()
+        hypotheses = tuple(Hypothesis(one.text, _plain(one.score), _plain(one.fit)) for one in readings)
         words = Words(reply.heard, hypotheses, reply.slots) if reply.heard or hypotheses else None
         keep_sound = self._record_sound and words and self._inbox.qsize() < MAX_WAITING_SOUNDS
         return _Finished(turn, words, heard.sound if heard and keep_sound else None)
@@ -131,7 +136,7 @@ class VisitLog:
                 self._unwritten.append(self._seal(finished))
             try:
                 self._commit()
-            except (sqlite3.DatabaseError, Damaged) as error:
+            except ERRORS as error:
                 if not is_damage(error):
                     raise
                 self._close_book()
@@ -170,6 +175,11 @@ class VisitLog:
         book, self._book = self._book, None
         if book:
             book.close()
+
+
+def _plain(number: float) -> float:
+    """JSON holds neither NumPy's floats nor infinities, and four decimals spare the card."""
+    return round(float(number), 4) if math.isfinite(number) else 0.0
 
 
 def _flac(sound: Samples) -> bytes:

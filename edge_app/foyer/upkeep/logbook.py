@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from foyer.errors import FoyerError
-from foyer.upkeep.records import DAY_S, WORDS_KEPT_S, SealedTurn, Turn
+from foyer.upkeep.records import DAY_S, WORDS_KEPT_S, Count, SealedTurn, Seconds, Turn
 from foyer.upkeep.storage import sync_folder
 
 FORMAT_VERSION = 1
@@ -21,6 +21,9 @@ FREE_RESERVE_BYTES = 64 * 2**20  # with less than this free, the log stops growi
 MIN_BYTES = 2**20
 DROPPED_AT_ONCE = 20
 
+# Damage shows in many ways, so it is these that are listed: troubles that leave the file itself sound.
+_PASSING = {getattr(sqlite3, f"SQLITE_{name}") for name in ("BUSY", "LOCKED", "NOMEM", "IOERR", "FULL", "CANTOPEN")}
+
 # Words and sounds have tables of their own, so that deleting them rewrites nothing else.
 _SCHEMA = f"""
 BEGIN;
@@ -29,9 +32,11 @@ CREATE TABLE words (number INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCAD
 CREATE TABLE sounds (number INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE, sealed BLOB NOT NULL);
 CREATE TABLE log (id TEXT NOT NULL, odometer BLOB NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA application_id = {FORMAT_VERSION};
 """
 _ROWS = """SELECT number, odometer, turn, words.sealed, sounds.sealed
 FROM turns LEFT JOIN words USING (number) LEFT JOIN sounds USING (number)"""
+_Stored = tuple[Count, Seconds, bytes, bytes | None, bytes | None]
 
 
 @dataclass(frozen=True)
@@ -59,13 +64,12 @@ class Row:
     sound: bytes | None
 
 
-class Damaged(FoyerError):
-    """The file opens, but does not hold a sound log."""
+# All but the first come from spoilt rows, and from SQLite's messages that quote a spoilt schema.
+ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, ValueError, TypeError)
 
 
 def is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return isinstance(error, Damaged) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _PASSING
 
 
 class Logbook:
@@ -83,6 +87,8 @@ class Logbook:
 
     def _prepare(self) -> None:
         version = self._pragma("user_version")
+        if version != self._pragma("application_id"):  # kept twice, so that a spoilt byte is not a newer format
+            raise sqlite3.DatabaseError("its version is damaged")
         if version > FORMAT_VERSION:
             raise FoyerError(f"{self._path}: it has format {version}, newer than this Foyer reads")
         # A commit is then one append and one sync. Deleted rows are overwritten, not just unlinked.
@@ -92,15 +98,12 @@ class Logbook:
             with self._db:
                 self._db.executescript(_SCHEMA)
                 self._db.execute("INSERT INTO log VALUES (?, ?)", (secrets.token_hex(8), b"{}"))
-        try:
-            self.id, odometer = self._db.execute("SELECT id, odometer FROM log").fetchone()
-            self.odometer = msgspec.json.decode(odometer, type=Odometer)
-        except (msgspec.DecodeError, TypeError, ValueError) as error:
-            raise Damaged(f"{self._path}: its heading is damaged") from error
+        self.id, odometer = self._db.execute("SELECT id, odometer FROM log").fetchone()
+        self.odometer = msgspec.json.decode(odometer, type=Odometer)
 
     def check(self) -> None:
         if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise Damaged(f"{self._path}: it is damaged")
+            raise sqlite3.DatabaseError("it fails its check")
 
     def close(self) -> None:
         self._db.close()
@@ -120,10 +123,8 @@ class Logbook:
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or old copies of the pages would linger
 
     def turns(self) -> Iterator[SealedTurn]:
-        for number, seconds, turn, words, sound in self._db.execute(f"{_ROWS} ORDER BY number"):
-            with suppress(msgspec.DecodeError, UnicodeDecodeError):  # one spoilt row must not hold back the rest
-                age_s = max(0.0, self.odometer.seconds - seconds)
-                yield SealedTurn(number, age_s, msgspec.json.decode(turn, type=Turn), words, sound)
+        for number, seconds, row in _sound_rows(self._db, "ASC"):
+            yield SealedTurn(number, max(0.0, self.odometer.seconds - seconds), row.turn, row.words, row.sound)
 
     def _insert(self, number: int | None, seconds: float, row: Row) -> None:
         values = (number, seconds, msgspec.json.encode(row.turn))
@@ -154,6 +155,16 @@ class Logbook:
     def _pragma(self, name: str) -> int:
         return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
 
+    def _copy(self, rows: Iterator[tuple[int, float, Row]]) -> None:
+        """Up to the first damage."""
+        try:
+            for number, seconds, row in rows:
+                with suppress(sqlite3.IntegrityError):  # it was read from the other end
+                    self._insert(number, seconds, row)
+        except ERRORS as error:
+            if not is_damage(error):
+                raise
+
     @classmethod
     def salvage(cls, path: Path) -> None:
         """Replaces a damaged file with one that holds the rows still readable from either end."""
@@ -162,17 +173,20 @@ class Logbook:
         with closing(cls(draft)) as fresh:
             with fresh._db:
                 for direction in ("ASC", "DESC"):
-                    with closing(sqlite3.connect(path)) as damaged, suppress(sqlite3.DatabaseError):
-                        for number, seconds, turn, words, sound in damaged.execute(
-                            f"{_ROWS} ORDER BY number {direction}"
-                        ):
-                            with suppress(msgspec.DecodeError, ValueError, TypeError, sqlite3.IntegrityError):
-                                fresh._insert(number, seconds, Row(msgspec.json.decode(turn, type=Turn), words, sound))
+                    with closing(sqlite3.connect(path)) as damaged:
+                        fresh._copy(_sound_rows(damaged, direction))
             seconds = fresh._db.execute("SELECT coalesce(max(odometer), 0) FROM turns").fetchone()[0]
             fresh.write((), replace(fresh.odometer, seconds=seconds))
         _remove_database(path, ("-wal", "-shm"))
         draft.replace(path)
         sync_folder(path.parent)
+
+
+def _sound_rows(database: sqlite3.Connection, direction: str) -> Iterator[tuple[int, float, Row]]:
+    for values in database.execute(f"{_ROWS} ORDER BY number {direction}"):
+        with suppress(*ERRORS):  # one spoilt row must not hold back the rest
+            number, seconds, turn, words, sound = msgspec.convert(values, _Stored)
+            yield number, seconds, Row(msgspec.json.decode(turn, type=Turn), words, sound)
 
 
 def _remove_database(path: Path, endings: tuple[str, ...] = ("", "-wal", "-shm")) -> None:

@@ -23,7 +23,7 @@ class _State:
     on_trial: bool = False  # the newest has not yet run for long
     rejected: bool = False  # a newer one was given up
     boot_id: str = ""
-    unclosed_starts: int = 0  # in that boot; a power cut ends the boot, and so is not held against the update
+    unclosed_starts: int = 0  # in that boot, so that power cuts are not held against the update
     format: int = 1
 
 
@@ -35,6 +35,7 @@ class Slots:
         self._boot_id = boot_id
         self.in_use: Bundle | None = None
         self._passed_over = False
+        self._benched: set[Path] = set()  # until the next start
         state = recall(self._path, _State)
         self._state = state or _State(rejected=self._path.exists())
         with suppress(OSError):  # with the flashed bundle gone, the slots are all there is
@@ -77,6 +78,9 @@ class Slots:
         *slots, flashed = self.candidates()
         self._passed_over = False
         for folder in slots:
+            if folder in self._benched:
+                self._passed_over = True
+                continue
             try:
                 return self._start(folder, start)
             except Exception as error:
@@ -88,7 +92,10 @@ class Slots:
         """Gives up the bundle in use, if there is another to go back to."""
         if self.in_use is None or not self._has_fallback(self.in_use.folder):
             return False
-        self._drop(self.in_use.folder)
+        if self.on_trial and self.in_use.folder == self.candidates()[0]:
+            self._drop(self.in_use.folder)
+        else:  # it has served well, so one bad afternoon must not leave the kiosk with old answers for months
+            self._benched.add(self.in_use.folder)
         return True
 
     def claim_spare(self) -> Path:
@@ -106,6 +113,7 @@ class Slots:
         slot: Slot = "a" if bundle.folder == self._folder("a") else "b"
         self._save(_State(self._state.flashed, (slot, *self._state.good), True, False, self._boot_id, 1))
         self.in_use, self._passed_over = bundle, False
+        self._benched.clear()
 
     def _start(self, folder: Path, start: Callable[[Bundle], None]) -> Bundle:
         bundle = Bundle(folder)

@@ -3,6 +3,7 @@
 import os
 import stat
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO, Protocol, TypeVar
 
@@ -44,7 +45,7 @@ def decode_record(content: bytes, shape: type[R], place: object) -> R:
     return decode(content, shape, place)
 
 
-def open_plain(path: Path) -> BinaryIO:
+def open_plain(path: Path) -> BufferedReader:
     """Opens a file to read, unless it is a link, or a pipe or device that could block for ever."""
     if not stat.S_ISREG(path.lstat().st_mode):
         raise FoyerError(f"{path}: not a plain file")

@@ -89,14 +89,13 @@ class Upkeep:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         self._closing = True
         self._wake.set()
         if self._thread:
             self._thread.join(CLOSE_PATIENCE_S)  # a service that is cut short is as safe as in a power cut
         self.log.close()
-        if not (error_type and issubclass(error_type, Exception)) and not self._attending:
-            self._slots.count_close()
+        self._slots.count_close()  # a bundle's errors are met in `load`; it can only take the process down unannounced
 
     @property
     def keeps_words(self) -> bool:

@@ -171,6 +171,8 @@ def _print_receipts(receipts: list[Receipt]) -> None:
             )
             for result in report.results:
                 _print(f"    {result}")
+            readings = (f"{name} {value}" for name, value in report.health.items() if isinstance(value, int | float))
+            _print(f"    Health: {', '.join(readings)}")
             for fault in report.faults:
                 _print(f"    Fault ({fault.part}): {fault.cause} {fault.remedy}")
         if receipt.locked_turns:

@@ -13,6 +13,7 @@ from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import VisitStore
 
 MAX_FRAME_BYTES = 32 * 2**20
+MAX_HEALTH_DEPTH = 8  # one nested to Python's limit could be stored and then never read
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ def _read_parcel(path: Path, key: VenueKey, store: VisitStore) -> Receipt:
     try:
         frames = _frames(path, key)
         report = decode_record(next(frames), Report, path)
+        if not _is_shallow(report.health, MAX_HEALTH_DEPTH):
+            raise FoyerError(f"{path}: its health report is not one that a kiosk writes")
         store.add_report(report)
         receipt = replace(receipt, report=report)
         while turns := decode(next(frames), list[SealedTurn], path):
@@ -47,6 +50,11 @@ def _read_parcel(path: Path, key: VenueKey, store: VisitStore) -> Receipt:
     except OSError as error:
         return replace(receipt, problem=f"{path}: {error.strerror}")
     return receipt
+
+
+def _is_shallow(value: object, depth: int) -> bool:
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return all(depth > 0 and _is_shallow(child, depth - 1) for child in children)
 
 
 def _frames(path: Path, key: VenueKey) -> Iterator[bytes]:

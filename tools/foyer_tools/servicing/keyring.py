@@ -50,7 +50,10 @@ class Keyring:
         return self._home / key.id
 
     def all(self) -> list[VenueKey]:
-        return [read_record(path, VenueKey) for path in sorted(self._home.glob(f"*/{KEY}"))]
+        try:
+            return [read_record(path, VenueKey) for path in sorted(self._home.glob(f"*/{KEY}"))]
+        except FoyerError as error:
+            raise FoyerError(f"{error}; or remove that file, and use `foyer key restore`") from error
 
     def by_id(self, key_id: str) -> VenueKey | None:
         return next((key for key in self.all() if key.id == key_id), None)
