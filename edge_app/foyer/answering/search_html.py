@@ -12,9 +12,8 @@ _UNREAD = (
     ".reference, .references, .mw-ref, .mw-editsection, .hatnote, .navbox, .infobox, .sidebar, .thumb, .IPA"
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary": 7, "caption": 7}
-_BLOCKS = frozenset(
-    ["p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "pre", "address", "figure", "figcaption", "details", "form", "fieldset", "ul", "ol", "li", "dl", "dd", "table", "tr", "td", "th", "hr", "center"]
-)
+_BLOCKS = {"p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "pre", "address", "hr"}
+_BLOCKS |= {"figure", "figcaption", "details", "form", "ul", "ol", "li", "dl", "dd", "table", "tr", "td", "th"}
 SHORT_ITEM_WORDS = 8  # such items make sense only with the line that introduces them
 LONGEST_CELL_CHARACTERS = 400  # a table with more in one cell is a page's layout, not its data
 
@@ -33,6 +32,7 @@ def read_html(markup: str | bytes) -> tuple[str, list[Block]]:
         if not block.text:
             continue
         introduced = blocks and not blocks[-1].level and not block.level and blocks[-1].text.endswith(":")
+        introduced = introduced and not block.text.endswith(":")
         blocks.append(Block(f"{blocks.pop().text} {block.text}") if introduced else block)
     return _line(title.text()) if title else "", blocks
 

@@ -7,6 +7,7 @@ from foyer.english.search_words import written_sentences
 
 PASSAGE_WORDS = 40  # about a quarter of a minute
 LONGEST_SENTENCE_WORDS = 70
+LABEL_WORDS = 2
 LONGEST_HEADING_CHARACTERS = 150
 LONGEST_WORD_CHARACTERS = 200
 
@@ -47,8 +48,14 @@ def cut(blocks: Iterable[Block], title: str) -> Document:
             headings = {above: heading for above, heading in headings.items() if above < level} | {level: text}
         else:
             heading = ", ".join(list(headings.values())[-2:] if len(headings) > 2 else list(headings.values())[-1:])
-            excerpts += [Excerpt(heading, part) for part in _parts(text) if any(map(str.isalpha, part))]
+            excerpts += [Excerpt(heading, part) for part in _parts(text) if _says_something(part)]
     return Document(title, tuple(excerpts))
+
+
+def _says_something(text: str) -> bool:
+    """A stray "Contact us" would match its own words perfectly, and tell the visitor nothing."""
+    is_label = len(text.split()) <= LABEL_WORDS and text[-1:].isalpha() and not any(map(str.isdigit, text))
+    return any(map(str.isalpha, text)) and not is_label
 
 
 def _level_as_question(text: str) -> int:

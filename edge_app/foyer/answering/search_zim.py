@@ -14,7 +14,7 @@ from foyer.answering.reply import Passage
 from foyer.answering.search_html import read_html
 from foyer.answering.search_index import Match, index_words, rows_with
 from foyer.answering.search_passages import Document, cut
-from foyer.english.search_words import is_about_the_world, key_words
+from foyer.english.search_words import is_about_the_world, key_words, names_subject
 from foyer.understanding.encoder import Encoder, Vector
 from foyer.understanding.words import words
 
@@ -31,21 +31,23 @@ class ZimArchive:
         self._archive = Archive(path)
 
     def matches(self, question: Sequence[str], meaning: Vector, encoder: Encoder, asked_for: bool) -> Iterator[Match]:
-        """An encyclopedia has something on everything, so unasked it speaks only on a subject that the question names."""
+        """An encyclopedia has something on everything, so unasked it speaks only on a subject that is named."""
+        if not asked_for and not is_about_the_world(question):
+            return
         wanted = key_words(question)
         articles: dict[str, Any] = {}
         for path in self._paths(wanted):
             entry = self._archive.get_entry_by_path(path)
             item = entry.get_item()
             subject = words(entry.title)
-            if item.mimetype.startswith("text/html") and (asked_for or is_about_the_world(question, subject)):
+            if item.mimetype.startswith("text/html") and (asked_for or names_subject(question, subject)):
                 articles.setdefault(item.path, (item, entry.title, key_words(subject) == wanted))
             if len(articles) == ARTICLES:
                 break
         for item, name, is_the_subject in articles.values():
             article = cut(read_html(bytes(item.content[:ARTICLE_BYTES]))[1], item.title)
+            texts = ["", *(excerpt.text for excerpt in article.excerpts), ""]
             for row in [0] if is_the_subject and article.excerpts else _best_rows(article, wanted):
-                texts = ["", *(excerpt.text for excerpt in article.excerpts), ""]
                 passage = Passage(self._source, item.title, texts[row + 1], texts[row], texts[row + 2])
                 heading = ", ".join(filter(None, dict.fromkeys([name, article.excerpts[row].heading])))
                 yield Match(passage, heading, float(encoder.embed(f"{heading}: {passage.text}") @ meaning))

@@ -1,12 +1,12 @@
 """Runs a Piper voice in two halves, so that sound starts early and memory stays small.
 
 The planner lays out a whole phrase, which keeps its melody natural. The vocoder, which takes most of the time and
-nearly all the working memory, then turns that plan into sound about a second at a time.
+nearly all the working memory, then turns that plan into sound a piece at a time.
 """
 
 import time
 from collections.abc import Callable, Iterator
-from itertools import chain, repeat
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +18,9 @@ from foyer.english.spoken_sounds import phonemes
 from foyer.inference import open_model
 
 SAMPLES_PER_FRAME = 256
-CONTEXT_FRAMES = 14  # the vocoder's reach: with this much on each side, pieces join without a seam
-FIRST_PIECES_FRAMES = (48, 72)  # each plays for longer than the next takes to make on a Raspberry Pi 4
-PIECE_FRAMES = 96  # larger is a little faster, and takes 0.4 MB more for each frame
+CONTEXT_FRAMES = 12  # the vocoder's reach: with this much on each side, pieces join without a seam
+FIRST_PIECE_FRAMES = 48  # by estimate, it plays for longer than the next takes to make on a Raspberry Pi 4
+PIECE_FRAMES = 64  # larger is a little faster, and takes 0.4 MB more for each frame
 KEEPS_UP = 0.75  # past this share of real time a phrase is finished before it is played, or it would stutter
 
 HURRIED_PHRASE_SYMBOLS = 40  # with a visitor waiting, a phrase this long ends at the next comma
@@ -73,14 +73,14 @@ class Synthesiser:
             "scales": np.array(self._style.scales, np.float32),
         }
         plan, frames = self._planner.run(None, inputs)
-        return plan, np.cumsum(frames.ravel().astype(np.int64))[1::2] * SAMPLES_PER_FRAME
+        # A symbol's sound begins in the padding before it. Piper counts the padding after, which is 40 ms late.
+        return plan, np.cumsum(frames.ravel().astype(np.int64))[:-1:2] * SAMPLES_PER_FRAME
 
     def _vocode(self, plan: Wave) -> Iterator[tuple[int, Wave, bool]]:
         """Each piece's first sample, its sound, and whether it is the last."""
         frames, start = plan.shape[2], 0
-        sizes = chain(FIRST_PIECES_FRAMES, repeat(PIECE_FRAMES))
         while start < frames:
-            end = start + next(sizes)
+            end = start + (PIECE_FRAMES if start else FIRST_PIECE_FRAMES)
             end = frames if end + CONTEXT_FRAMES >= frames else end
             lead = min(start, CONTEXT_FRAMES)
             wave = self._vocoder.run(None, {"plan": plan[:, :, start - lead : end + CONTEXT_FRAMES]})[0].ravel()

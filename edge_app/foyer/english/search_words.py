@@ -3,13 +3,23 @@
 import re
 from collections.abc import Sequence
 
-_PERSONAL = frozenset(
-    ["i", "i'm", "i've", "i'd", "i'll", "me", "my", "mine", "myself", "you", "you're", "you've", "your", "yours", "we", "we're", "us", "our", "ours", "here", "this", "these", "today", "tonight", "tomorrow", "now", "nearest", "nearby"]
-)
-_EMPTY = _PERSONAL | frozenset(
-    ["a", "an", "the", "and", "or", "but", "if", "so", "as", "than", "then", "that", "those", "there", "there's", "it", "it's", "its", "he", "she", "him", "her", "his", "they", "them", "their", "what", "what's", "which", "who", "who's", "whom", "whose", "when", "when's", "where", "where's", "why", "how", "how's", "whether", "is", "are", "was", "were", "be", "been", "being", "am", "do", "does", "did", "done", "doing", "have", "has", "had", "having", "can", "can't", "could", "will", "would", "shall", "should", "may", "might", "must", "not", "no", "don't", "doesn't", "isn't", "aren't", "of", "to", "in", "on", "at", "by", "for", "from", "with", "without", "about", "into", "onto", "over", "up", "down", "out", "off", "any", "some", "all", "each", "every", "other", "else", "anything", "something", "anyone", "someone", "anywhere", "somewhere", "much", "many", "more", "most", "very", "really", "just", "also", "too", "still", "ever", "only", "please", "thanks", "tell", "know", "say", "like", "want", "need", "get", "got", "go", "going", "come", "make", "take", "use", "bring", "leave", "give", "put", "let", "find", "look", "see", "help", "able", "possible", "ok", "okay", "alright", "allowed", "happen", "happens", "happened", "kind", "sort", "type", "thing", "things", "information", "one", "um", "uh", "er", "hi", "hello"]
-)
-_ASKING = frozenset(["who", "who's", "what", "what's", "when", "where", "why", "how", "which", "tell"])
+_PERSONAL_WORDS = """
+i i'm i've i'd i'll me my mine myself you you're you've your yours we we're us our ours here this these today tonight
+tomorrow now nearest nearby
+"""
+_EMPTY_WORDS = """
+a an the and or but if so as than then that those there there's it it's its he she him her his they them their what
+what's which who who's whom whose when when's where where's why how how's whether is are was were be been being am do
+does did done doing have has had having can can't could will would shall should may might must not no don't doesn't
+isn't aren't of to in on at by for from with without about into onto over up down out off any some all each every
+other else anything something anyone someone anywhere somewhere much many more most very really just also too still
+ever only please thanks tell know say like want need get got go going come make take use bring leave give put let find
+look see help able possible ok okay alright allowed happen happens happened kind sort type thing things information
+one um uh er hi hello
+"""
+_PERSONAL = frozenset(_PERSONAL_WORDS.split())
+_EMPTY = _PERSONAL | frozenset(_EMPTY_WORDS.split())
+_ASKING = frozenset({"who", "who's", "what", "what's", "when", "where", "why", "how", "which", "tell"})
 
 _STATES = r"\b(?:i|my|we|our|he|she|it|they|you|that|is|are|was|were)\b"
 _VERB = r"(?:is|are|was|were|am|do|does|did|can|could|may|will|would|should|must|have|has)"
@@ -21,13 +31,14 @@ _QUANTITY += r"million|dozen|half|third|quarter|no limit|an? (?:hour|day|week|fo
 _TIME = r"\d|\b(?:\w*days?|\w*nights?|noon|morning|afternoon|evening|spring|summer|autumn|winter|weekends?|month|year|"
 _TIME += r"week|january|february|march|april|may|june|july|august|\w+ember|october|easter|christmas|daily|weekly|"
 _TIME += r"monthly|century|when|after|before|until|during|ago|dusk|dawn|o'clock|any time)s?\b"
+_PRICE = r"[£$€]|\dp\b|\b(?:free|pence|pounds?|dollars?|euros?|charges?|costs?|prices?|fees?)\b"
 # A question's form, and what any passage that answers it must hold.
 _WANTS = [
-    (r"\bhow much (?:is|are|does|do|did|for|to|will|would)\b|\b(?:cost|price|fee)s?\b", r"[£$€]|\dp\b|\b(?:free|pence|pounds?|dollars?|euros?|charges?|costs?|prices?|fees?)\b"),
+    (r"\bhow much (?:is|are|does|do|did|for|to|will|would)\b|\b(?:cost|price|fee)s?\b", _PRICE),
     (r"\bhow (?:many|much|long|old|far|big|tall|high|deep|wide|heavy|fast)\b", _QUANTITY),
     (r"\bhow often\b", rf"{_TIME}|\b(?:every|once|twice|times|annual\w*)\b"),
     (r"^when\b|\b(?:what|which) (?:time|year|day|date|month)\b", _TIME),
-]  # fmt: skip
+]
 
 _PLACING = r"(?:in|on|at|by|behind|beside|above|below|under|near|opposite|next to|outside|inside|\w+stairs)"
 _LEANS_BACK = r"(?i)\b(?:it|its|they|them|their|he|she|his|her|him|this|these|those|also|others?|then|there|but|too)\b"
@@ -65,13 +76,17 @@ def could_answer(question: Sequence[str], passage: str) -> bool:
     return all(re.search(wanted, text) for form, wanted in _WANTS if re.search(form, asked))
 
 
-def is_about_the_world(question: Sequence[str], subject: Sequence[str]) -> bool:
-    """Whether an encyclopedia's article on `subject` suits a question. "Where is the pharmacy?" means one nearby."""
-    asked, name = f" {' '.join(question)} ".replace("'s ", " "), " ".join(subject)
-    personal = _PERSONAL.intersection(question[2:] if asked.startswith(" tell me ") else question)
-    named = f" {name} " in asked or f" {name}s " in asked
-    local = len(subject) == 1 and bool(re.search(rf" (?:the|there an?|there any) {re.escape(name)}s? ", asked))
-    return question[0] in _ASKING and named and not personal and not local
+def is_about_the_world(question: Sequence[str]) -> bool:
+    """Whether it is a question for an encyclopedia, and not one about the visitor, the venue or today."""
+    rest = question[2:] if list(question[:2]) == ["tell", "me"] else question
+    return question[0] in _ASKING and not _PERSONAL.intersection(rest)
+
+
+def names_subject(question: Sequence[str], subject: Sequence[str]) -> bool:
+    """Not as in "where is the pharmacy?", which means one nearby."""
+    asked, name = f" {' '.join(question)} ".replace("'s ", " "), re.escape(" ".join(subject))
+    local = len(subject) == 1 and re.search(rf" (?:the|there an?|there any) {name}s? ", asked)
+    return bool(re.search(rf" {name}s? ", asked)) and not local
 
 
 def stands_alone(sentence: str) -> bool:

@@ -16,7 +16,7 @@ from foyer.english.spoken_names import SayAs
 from foyer.english.spoken_rules import Rule, rewrite
 from foyer.venue import Entry
 
-_PER = r"hour|hr|h|day|night|week|wk|month|mo|year|yr|person|head|adult|child|page|sheet|side|session|item|kg|visit"
+_PER = r"hour|hr|h|day|night|week|wk|month|mo|year|yr|person|head|adult|child|page|sheet|side|session|item|kg|visit|bed"
 _PER_IN_FULL = {"hr": "hour", "h": "hour", "wk": "week", "mo": "month", "yr": "year", "kg": "kilogram"}
 _SYMBOLS = {
     "&": "and",
@@ -26,29 +26,30 @@ _SYMBOLS = {
     "%": "percent",
     "°": "degrees",
     "§": "section",
-    "²": "squared",
-    "³": "cubed",
     "£": "pounds",
     "$": "dollars",
     "€": "euros",
 }
 
 _RATE_RULES: list[Rule] = [
-    (rf"(\d[a-z]{{0,3}}) ?/ ?(?<!km/)({_PER})\b", lambda m: f"{m[1]} per {_PER_IN_FULL.get(m[2], m[2])}"),
+    (
+        rf"(\d(?:[a-z]{{1,3}}| [a-z]{{1,12}})?) ?/ ?(?<!km/)({_PER})\b",
+        lambda m: f"{m[1]} per {_PER_IN_FULL.get(m[2], m[2])}",
+    ),
 ]
 
 _PUNCTUATION_RULES: list[Rule] = [
     (r"(?<=[a-z])\(s\)", "s"),
     (r"(?<!\w)#(?=[a-zA-Z])", "hashtag "),
     (r"[-=]>|(?<= )>(?= )", ", then "),
-    (r"([&@+=%°§²³£$€])\1+", " "),  # a row of them is decoration
+    (r"([&@+=%°§£$€])\1+", " "),  # a row of them is decoration
     (r"(?<=[a-zA-Z] )[&@+=]|[&@+=](?= ?[a-zA-Z])|(?<=[a-zA-Z])\+", lambda match: f" {_SYMBOLS[match[0]]} "),
-    (r"(?<=[a-zA-Z] )[%°§£$€](?= [a-zA-Z]|[.?])|(?<=[a-z])[%°²³]|§(?= ?[a-z])", lambda m: f" {_SYMBOLS[m[0]]} "),
+    (r"(?<=[a-zA-Z] )[%°§£$€](?= [a-zA-Z]|[.?])|(?<=[a-z])[%°]|§(?= ?[a-z])", lambda m: f" {_SYMBOLS[m[0]]} "),
     (r"\band ?/ ?or\b", "and or"),
     (r"(?<=\w) ?/ ?(?=\w)", " or "),
     (r"(?<=[a-z])\.(?=[a-z]{2})", " dot "),
     (r"\.{2,}(?= ?[a-z])|[()\[\]{}|•]|(?<!\w)-+(?!\w)|-{2,}", ","),
-    (r"[^\w.,;:?!' -]|[_²³]|(?<!\w)['-]|['-](?!\w)", " "),
+    (r"[^\w.,;:?!' -]|_|(?<!\w)['-]|['-](?!\w)", " "),
     (r" *+[.,;:?!][.,;:?! ]*| +", lambda match: f"{_strongest(match[0])} "),
 ]
 

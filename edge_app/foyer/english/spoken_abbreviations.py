@@ -112,7 +112,8 @@ RULES: list[Rule] = [
     (rf"\b(?:[A-Z]\.){{1,6}}[A-Z]\b{DOT}", lambda match: letters(match[0])),
     (r"\b((?:Mister|Missus|Miz|Doctor|Professor) [A-Z])\.", r"\1"),
     (rf"\b{any_of(_SPELT.split())}\b", lambda m: letters(m[0].removesuffix("s")) + "s" * m[0].endswith("s")),
-    (r"\b([A-Z])&([A-Z])\b", r"\1 and \2"),
+    (r"\b([A-Z])\.(?= [a-z])", r"\1"),
+    (r"\b(?!B&W)([A-Z])&([A-Z])\b", r"\1 and \2"),
     (rf"\b([A-Z][^\W\d]{{1,20}} )?({_ROMAN})\b(?<=[IVX])", _roman),
 ]
 

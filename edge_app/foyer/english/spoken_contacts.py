@@ -2,7 +2,7 @@
 
 import re
 
-from foyer.english.spoken_rules import END, START, Match, Rule, amount, before, digits, letters
+from foyer.english.spoken_rules import END, START, Match, Rule, after, amount, before, digits, letters
 
 _ENDINGS = "com|org|net|gov|edu|info|io|co|uk|ie|eu|us|ca|au|nz|za|de|fr|museum|church|scot|wales|cymru|london|app|ly"
 _MARKS = {".": "dot", "@": "at", "/": "slash", "-": "dash", "_": "underscore", "+": "plus", ":": "colon"}
@@ -55,7 +55,7 @@ def _perhaps_phone(match: Match) -> str:
         or re.fullmatch(r"(?:1[ -])?\(?\d{3}\)?[ -]?\d{3}[ -]\d{4}|\d{3}-0\d{3}", written)
         or (count >= 7 and len(runs) == 1 and not written.endswith("000"))
     )
-    return _phone(written) if is_phone else written
+    return _phone(written) + "," * bool(re.match(r" \d", after(match))) if is_phone else written
 
 
 def _after_cue(match: Match) -> str:

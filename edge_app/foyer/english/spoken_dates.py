@@ -110,6 +110,7 @@ WORD_RULES: list[Rule] = [
     (rf"\b({any_of([*_SHORT_DAYS, *map(str.upper, _SHORT_DAYS)])})\b{DOT}", _weekday),
     (rf"\b({any_of([*_SHORT_MONTHS, *map(str.upper, _SHORT_MONTHS)])})\b{DOT}", _month),
     (rf"\b({_MONTH}(?: {_YEAR})?) ?- ?(?=(?:{_DAY} )?{_MONTH}\b|{_WEEKDAY} \d)", r"\1 to "),
+    (rf"\b({_WEEKDAY} \d\d?(?:st|nd|rd|th)?) ?- ?(?={_WEEKDAY} \d\d?(?:st|nd|rd|th)? {_MONTH})", r"\1 to "),
     (rf"\b({_WEEKDAY}s?) ?/ ?(?={_WEEKDAY})", r"\1 and "),
 ]
 
@@ -127,7 +128,8 @@ def date_rules(date_order: str | None) -> list[Rule]:
             _day_first,
         ),
         (
-            rf"\b({_MONTH}) (?:the )?{_DAY}(?:{_LINK}{_DAY})?{END}(?! ?[ap]\.?m\b)(?:,? ({_YEAR}){END})?",
+            rf"(?<!(?:st|nd|rd|th) of )\b({_MONTH}) (?:the )?{_DAY}(?:{_LINK}{_DAY})?{END}"
+            rf"(?! ?[ap]\.?m\b)(?:,? ({_YEAR}){END})?",
             _month_first,
         ),
         (

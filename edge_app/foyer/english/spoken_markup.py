@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from foyer.english.spoken_rules import Match, Rule, rewrite
 
-_KEPT = frozenset("£€¥₹¢°²³§")
+_KEPT = frozenset("£€¥₹¢°§")
 _REPLACED = {
     **dict.fromkeys("’‘ʼ´′", "'"),
     **dict.fromkeys("“”„«»″", '"'),
@@ -18,7 +18,7 @@ _REPLACED = {
     **dict.fromkeys("\u2028\u2029\x85\v\f", "\n"),
     **dict.fromkeys("™®©℠", ""),
     **{"×": " x ", "÷": " divided by ", "±": " plus or minus ", "≈": "~", "≤": " up to ", "≥": " at least "},
-    **{"º": "°", "№": "number ", "µ": "micro", "π": " pi "},
+    **{"º": "°", "№": "number ", "µ": "micro", "π": " pi ", "²": " squared ", "³": " cubed "},
 }
 _LINE_BREAKING_TAGS = {"br", "p", "div", "li", "ul", "ol", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "hr"}
 

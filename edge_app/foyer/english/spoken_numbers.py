@@ -12,6 +12,7 @@ from foyer.english.spoken_rules import (
     amount,
     before,
     cardinal,
+    digits,
     label,
     letters,
     ordinal,
@@ -23,6 +24,7 @@ _NAMED_BY_NUMBER = (
     r"|studio|ward|cabin|number|box|flight|highway)s?"
 )
 _STREET = r"(?:Street|Road|Avenue|Lane|Drive|Way|Close|Place|Square|Boulevard|Crescent|Terrace|Court|Gardens|Row)"
+_COMPARISONS = {"<": "under", ">": "over", "<=": "up to", ">=": "at least"}
 _LIST = r"\d{1,4}[A-Za-z]?(?:(?:, | ?- ?|/| and | or | to )\d{1,4}[A-Za-z]?){0,12}"
 
 
@@ -64,6 +66,8 @@ def _code(match: Match) -> str:
             said.append(label(part))
         elif part == ".":
             said.append("point")
+        elif part == "s" and said:
+            said[-1] += "s"
         else:
             said.append(letters(part) if len(part) == 1 or (len(part) <= 3 and part.isupper()) else part)
     return " ".join(said)
@@ -74,7 +78,6 @@ def _range(match: Match) -> str:
 
 
 LABEL_RULES: list[Rule] = [
-    (r"(?:\b[Nn]os?\. ?|\bNo (?=\d+\b(?! [a-z]))|(?<!\w)# ?)(?=\d)", "number "),
     (
         rf"\b({_NAMED_BY_NUMBER}:? )({_LIST}){END}(?! ?(?:%|[ap]m\b|times|min|people|seats))(?<!\d[mp])",
         lambda match: match[1] + _labels(match[2]),
@@ -84,14 +87,14 @@ LABEL_RULES: list[Rule] = [
 ]
 
 SIGN_RULES: list[Rule] = [
+    (r"(?:\b[Nn]os?\. ?|\bNo (?=\d+\b(?! [a-z]))|(?<!\w)# ?)(?=\d)", "number "),
     (r"(?:(?<=[ (])|^)-(?=[£$€]?\d)(?<!\d -)(?<![ap]m -)", "minus "),
     (r"(?<!\w)(?<![.?!])\.(?=\d)", "0."),
     (r"(?<![-=])([<>~])(=?) ?(?=[£$€]?\d)", lambda m: f" {_COMPARISONS.get(m[1] + m[2], 'about')} "),
 ]
-_COMPARISONS = {"<": "under", ">": "over", "<=": "up to", ">=": "at least"}
 
 RANGE_RULES: list[Rule] = [
-    (rf"{START}\d{{1,4}}(?:-\d{{1,4}}){{2,9}}{END}", lambda match: match[0].replace("-", " ")),
+    (rf"{START}\d{{1,8}}(?:-\d{{1,8}}){{2,9}}{END}", lambda match: ", ".join(map(digits, match[0].split("-")))),
     (r"(?:(?<=\d)|(?<=\d(?:st|nd|rd|th))|(?<=\ds))(?:-| - )(?=\d)", _range),
 ]
 
@@ -100,6 +103,7 @@ RULES: list[Rule] = [
     (rf"{START}(\d{{1,3}}(?:,\d{{3}})|\d{{1,9}})(?i:st|nd|rd|th)\b", lambda m: ordinal(int(m[1].replace(",", "")))),
     (rf"(?:(?<!\w)')?{START}(\d{{1,4}})'?s\b", _plural),
     (rf"{START}(\d{{1,4}})x\b", r"\1 times"),
+    (rf"{START}\d{{5,6}}(?<!00){END}(?! (?:[a-z]+s|people|children)\b)", lambda match: digits(match[0])),  # a code
     (r"(?<=\d):(?=\d)", " to "),
     (r"\b(?=[^\W_]{0,40}\d)(?=[\d.]{0,40}[^\W\d_])[^\W_]+(?:\.\d+)*", _code),
     (r"(?<![\d.])\d+(?:\.\d+){2,}", lambda match: " point ".join(map(amount, match[0].split(".")))),

@@ -100,6 +100,8 @@ def letters(written: str) -> str:
 def is_before_noun(match: Match) -> bool:
     """Whether a quantity describes the next word, and so is singular: "a five pound note"."""
     return bool(
-        re.search(r"\b(?:an?|our|one|each|every) $|\bthe (?:\w+ed )?$", before(match), re.IGNORECASE)
-        and re.match(r" (?!(?:is|was|for|to|of|in|on|at|and|or|per|each|an?|you|that|will)\b)[a-zA-Z]", after(match))
+        re.search(r"\b(?:an?|our|one) $|\bthe (?:\w+ed )?$", before(match), re.IGNORECASE)
+        and re.match(
+            r" (?!(?:is|was|for|to|of|in|on|at|and|or|per|each|an?|you|that|will|until|from)\b)[a-zA-Z]", after(match)
+        )
     ) or bool(re.match(r" (?:coin|note|bill|voucher|deposit|fee|fine|charge|pool|walk)s?\b", after(match)))

@@ -103,7 +103,7 @@ _FOUR_DIGITS = r"([01]\d|2[0-4])([0-5][05])"
 
 RULES: list[Rule] = [
     (rf"{START}(?=0){_FOUR_DIGITS}( ?- ?| to ){_FOUR_DIGITS}{END}", r"\1:\2\3\4:\5"),
-    (rf"(?:(?<=\bat )|(?<=\buntil )){_FOUR_DIGITS} ?h(?:ou)?rs\b", r"\1:\2"),
+    (rf"(?:(?<=\bat )|(?<=\buntil )){_FOUR_DIGITS}(?: ?h(?:ou)?rs\b|(?<=0\d\d\d){END})", r"\1:\2"),
     (rf"{START}({_CLOCK}:[0-5]\d)(?: ?h(?:ou)?rs\b| o'clock)", r"\1"),
     (rf"{START}(1[0-2]|[1-9])([0-5][05])(?= ?[ap]m\b)", r"\1:\2"),
     (rf"{START}({_TIME})( ?- ?| (?:to|until|till?|and) )({_TIME}){END}", _range),

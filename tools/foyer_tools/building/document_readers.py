@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from foyer.answering.search_passages import Block, Document, cut
@@ -20,6 +21,7 @@ HEADING_WORDS = 8
 FULL_LINE = 0.75  # of the usual width; a shorter line ends its paragraph
 
 _BULLET = re.compile(r"(?:[-*•●▪◦·–\uf0b7]|\d{1,2}[.)]) ")
+_IN_CONTENTS = re.compile(r"(?:\. ?){5}\d{1,4}$")
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n|[ -] .*\n)+---\n")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe]")
 
@@ -49,7 +51,7 @@ def _text(content: str, suffix: str) -> tuple[str, list[Block]]:
 
     from foyer.answering.search_html import read_html
 
-    content = _INVISIBLE.sub("", content)
+    content = _INVISIBLE.sub("", content).replace("\xa0", " ")
     if len(content) > MAX_TEXT_CHARACTERS:
         raise _UnreadableError(f"has more than the limit of {MAX_TEXT_CHARACTERS:,} characters; split it")
     if suffix in MARKDOWN:
@@ -97,7 +99,7 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
 
     counts = Counter(edge for lines in pages for edge in {shape(line) for line in lines[:1] + lines[-1:]})
     running = {edge for edge, count in counts.items() if count >= max(3, len(pages) / 2)}
-    running |= {"0", "page 0", "page 0 of 0", "- 0 -", "0 / 0"}
+    running |= {"0", "page 0", "page 0 of 0", "- 0 -", "0 / 0", "i", "ii", "iii", "iv"}
     return [
         line
         for lines in pages
@@ -108,22 +110,23 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
 
 def _paragraphs(lines: list[str]) -> Iterator[Block]:
     """Finds paragraphs and headings in lines that may have been wrapped, with or without empty lines between them."""
-    lines = [line if any(map(str.isalnum, line)) else "" for line in lines]
+    lines = [line if any(map(str.isalnum, line)) and not _IN_CONTENTS.search(line) else "" for line in lines]
     lengths = sorted(len(line) for line in lines if line)
     full = FULL_LINE * min(max(lengths[len(lengths) * 9 // 10], 50), 110) if lengths else 0
     paragraph: list[str] = []
     started = False
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for (previous, line), (_, following) in pairwise(pairwise(["", *lines, ""])):
         if not line:
             continue
-        is_item, before_item = _BULLET.match(line), _BULLET.match(following)
+        after_item, is_item, before_item = map(_BULLET.match, (previous, line, following))
         text = line[is_item.end() :] if is_item else line
         runs_on = following and not before_item and (following[0].islower() or len(line) >= full)
-        if runs_on and not (len(line) > 2 * full and line[-1] in ".?!"):
+        before_heading = len(following) < full and _looks_like_heading(following)
+        if runs_on and not (line[-1] in ".?!" and (before_heading or len(line) > 2 * full)):
             paragraph.append(text)
         elif (line.endswith(":") and following) or (is_item and before_item and len(text.split()) <= HEADING_WORDS):
             paragraph.append(text if text[-1] in ".,;:" else f"{text};")
-        elif not paragraph and not is_item and _looks_like_heading(line):
+        elif not paragraph and (not is_item or (line[0].isdigit() and not after_item)) and _looks_like_heading(line):
             yield Block(line.lstrip("# "), 2 if started else 1)
             started = True
         else:
@@ -133,4 +136,4 @@ def _paragraphs(lines: list[str]) -> Iterator[Block]:
 
 def _looks_like_heading(line: str) -> bool:
     """Not "Adults £5", nor "Closed: Mondays", which are facts."""
-    return len(line.split()) <= HEADING_WORDS and not re.search(r"[.!,;]$|[:£$€@]|\d.*\d[ap]m|\d{5}", line)
+    return len(line.split()) <= HEADING_WORDS and not re.search(r"^[a-z-]|[.!,;]$|[:£$€@]|\d.*\d[ap]m|\d{5}", line)

@@ -72,15 +72,18 @@ def _files(folder: Path) -> Iterator[Path]:
 def _zim_problem(path: Path) -> str | None:
     if path.stat().st_size > MAX_ZIM_BYTES:
         return "is larger than the limit of 4 GB; use a smaller edition, such as one with no pictures"
+    damaged = "is damaged, or is not a ZIM file; download it again"
     try:
         from libzim.reader import Archive
 
         archive = Archive(path)
+        if archive.has_checksum and not archive.check():
+            return damaged
         searchable = archive.has_fulltext_index or archive.has_title_index
     except ImportError:
         return "cannot be read, since libzim is not available for this computer; build on another"
     except RuntimeError:
-        return "is damaged, or is not a ZIM file; download it again"
+        return damaged
     return None if searchable else "has no search index; use an edition that has one"
 
 

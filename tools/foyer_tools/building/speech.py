@@ -24,7 +24,7 @@ from foyer_tools.building.writer import BundleWriter
 if TYPE_CHECKING:
     from foyer.answering.speech_synthesis import Synthesiser
 
-RECIPE = 2  # raise it when a change to the export or the synthesiser changes the sound
+RECIPE = 4  # raise it when a change to the export or the synthesiser changes the sound
 MAX_RENDERED_CHARACTERS = 150_000  # about three hours; the kiosk checks all of it at every start
 RECORD = "record"
 

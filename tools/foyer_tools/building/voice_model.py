@@ -70,8 +70,7 @@ def _fix_noise(graph: onnx.GraphProto) -> None:
                 ("Mod", [f"{noise}.range", "noise.count"], "places"),
                 ("Gather", ["noise", f"{noise}.places"], "flat"),
             ]
-            for operator, inputs, output in reversed(steps):
-                graph.node.insert(position, helper.make_node(operator, inputs, [f"{noise}.{output}"]))
+            _insert(graph, position, [helper.make_node(op, inputs, [f"{noise}.{to}"]) for op, inputs, to in steps])
 
 
 def _fold_constants(model: onnx.ModelProto, scratch: Path) -> onnx.ModelProto:
@@ -89,18 +88,23 @@ def _fold_constants(model: onnx.ModelProto, scratch: Path) -> onnx.ModelProto:
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
     """Stores large weights as 16-bit floats, each widened just before it is used."""
-    widen = {}
-    for weight in graph.initializer:
-        if len(weight.dims) == 3 and np.prod(weight.dims) > LARGE_WEIGHT_VALUES:
-            name, half = weight.name, f"{weight.name}.half"
-            weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), half))
-            # As an input it might be overridden, which stops onnxruntime from widening it once and keeping that.
-            graph.input.append(helper.make_tensor_value_info(half, TensorProto.FLOAT16, list(weight.dims)))
-            widen[name] = helper.make_node("Cast", [half], [name], to=TensorProto.FLOAT)
-    position = 0
-    while widen:
-        for name in list(graph.node[position].input):
-            if name in widen:
-                graph.node.insert(position, widen.pop(name))
-                position += 1
-        position += 1
+    large = {weight.name: weight for weight in graph.initializer if np.prod(weight.dims) > LARGE_WEIGHT_VALUES}
+    for position, node in reversed(list(enumerate(graph.node))):
+        if node.op_type != "Conv" or (name := node.input[1]) not in large:
+            continue
+        values = numpy_helper.to_array(large[name])
+        large[name].CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+        graph.initializer.append(numpy_helper.from_array(np.array(values.shape), f"{name}.dims"))
+        # Each waits on an empty slice of its layer's input shape, or onnxruntime would widen them all in advance.
+        steps = [
+            helper.make_node("Shape", [node.input[0]], [f"{name}.ready"], end=0),
+            helper.make_node("Concat", [f"{name}.ready", f"{name}.dims"], [f"{name}.shape"], axis=0),
+            helper.make_node("Expand", [f"{name}.half", f"{name}.shape"], [f"{name}.due"]),
+            helper.make_node("Cast", [f"{name}.due"], [name], to=TensorProto.FLOAT),
+        ]
+        _insert(graph, position, steps)
+
+
+def _insert(graph: onnx.GraphProto, position: int, nodes: list[onnx.NodeProto]) -> None:
+    for node in reversed(nodes):
+        graph.node.insert(position, node)
