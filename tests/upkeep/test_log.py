@@ -121,6 +121,13 @@ def test_words_also_go_when_the_plug_is_pulled_nightly_and_the_clock_is_never_ri
     assert 60 < days <= 90
 
 
+def test_a_night_of_reboots_does_not_age_the_log():
+    odometer = Odometer()
+    for boot in range(500):
+        odometer = odometer.advance(60, f"boot {boot}", up_s=60, now=None)
+    assert odometer.seconds < DAY_S
+
+
 def test_words_leave_the_laptop_after_90_days_and_an_old_stick_does_not_bring_them_back(site, monkeypatch):
     kiosk = site.kiosk()
     kiosk.visit("where is the zebra")

@@ -27,7 +27,7 @@ from foyer.upkeep.logbook import ERRORS, Logbook, Row, is_damage
 from foyer.upkeep.machine import Machine
 from foyer.upkeep.records import Turn, Words
 
-TIDY_EVERY_S = 3600
+TIDY_EVERY_S = 1200
 MAX_WAITING = 200  # turns held in memory while the card is slow or refuses them
 MAX_WAITING_SOUNDS = 10
 FLUSH_PATIENCE_S = 30
@@ -159,7 +159,7 @@ class VisitLog:
             self._book.check()
         running, now = self._machine.running_time(), self._clock()
         elapsed_s = running - self._written_at
-        odometer = self._book.odometer.advance(elapsed_s, self._machine.boot_id, now.timestamp() if now else None)
+        odometer = self._book.odometer.advance(elapsed_s, self._machine.boot_id, running, now and now.timestamp())
         self._book.write(self._unwritten, odometer)
         self._unwritten.clear()
         self._written_at = running

@@ -20,6 +20,7 @@ TURNS_KEPT_S = 400 * DAY_S  # so that this month can be set beside the same one 
 FREE_RESERVE_BYTES = 64 * 2**20  # with less than this free, the log stops growing
 MIN_BYTES = 2**20
 DROPPED_AT_ONCE = 20
+SHORT_BOOT_S = 900  # these count no day, or a weak power supply would age the whole log away in a night
 
 # Damage shows in many ways, so it is these that are listed: troubles that leave the file itself sound.
 _PASSING = {getattr(sqlite3, f"SQLITE_{name}") for name in ("BUSY", "LOCKED", "NOMEM", "IOERR", "FULL", "CANTOPEN")}
@@ -44,14 +45,16 @@ class Odometer:
     """Seconds that have passed since the log began. Rows age by it, since the clock may be wrong for years."""
 
     seconds: float = 0.0
-    boot_id: str = ""
+    boot_id: str = ""  # the last one whose time switched off has been counted
     trusted_at: tuple[float, float] | None = None  # the last trusted time, and `seconds` then
 
-    def advance(self, running_s: float, boot_id: str, now: float | None) -> "Odometer":
-        seconds = self.seconds + running_s
+    def advance(self, elapsed_s: float, boot_id: str, up_s: float, now: float | None) -> "Odometer":
+        seconds = self.seconds + elapsed_s
         if now is not None and self.trusted_at:
             then, seconds_then = self.trusted_at
             seconds = max(seconds, seconds_then + now - then)
+        elif up_s < SHORT_BOOT_S:
+            boot_id = self.boot_id
         elif boot_id != self.boot_id:
             seconds += DAY_S  # nobody knows how long the power was off: most often a night, sometimes a weekend
         return Odometer(seconds, boot_id, self.trusted_at if now is None else (now, seconds))

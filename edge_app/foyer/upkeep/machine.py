@@ -25,6 +25,7 @@ class Machine:
         return time.time()
 
     def running_time(self) -> float:
+        """Seconds since the boot."""
         return time.monotonic()
 
     def battery_time(self) -> float | None:
