@@ -89,7 +89,7 @@ def test_streamed_pieces_join_without_a_seam(voice, monkeypatch):
     assert [piece.text for piece in pieces] == [OTHER] + [""] * (len(pieces) - 1)
     assert len(pieces) > 2
     assert pieces[0].duration_s < 0.6
-    monkeypatch.setattr(speech_synthesis, "FIRST_PIECE_FRAMES", 10_000)
+    monkeypatch.setattr(speech_synthesis, "UNHURRIED_PIECE_FRAMES", 10_000)
     assert np.abs(sound(pieces) - sound(voice.speak(OTHER, afresh=True))).max() <= 2
 
 

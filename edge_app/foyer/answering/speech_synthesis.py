@@ -21,6 +21,7 @@ SAMPLES_PER_FRAME = 256
 CONTEXT_FRAMES = 12  # the vocoder's reach: with this much on each side, pieces join without a seam
 FIRST_PIECE_FRAMES = 48  # by estimate, it plays for longer than the next takes to make on a Raspberry Pi 4
 PIECE_FRAMES = 64  # larger is a little faster, and takes 0.4 MB more for each frame
+UNHURRIED_PIECE_FRAMES = 256
 KEEPS_UP = 0.75  # past this share of real time a phrase is finished before it is played, or it would stutter
 
 HURRIED_PHRASE_SYMBOLS = 40  # with a visitor waiting, a phrase this long ends at the next comma
@@ -41,20 +42,20 @@ class Synthesiser:
         self._vocoder = open_model(locate(VOCODER), threads=threads, keep_memory=False)
 
     def whole(self, sentence: str) -> Speech:
-        return _join(sentence, self._style.rate_hz, list(self._pieces(sentence, PHRASE_SYMBOLS)))
+        return _join(sentence, self._style.rate_hz, list(self._pieces(sentence, hurried=False)))
 
     def stream(self, sentence: str) -> Iterator[Speech]:
         """Pieces of one continuous sound. Only the first carries the text."""
-        return self._pieces(sentence, HURRIED_PHRASE_SYMBOLS)
+        return self._pieces(sentence, hurried=True)
 
-    def _pieces(self, sentence: str, phrase_symbols: int) -> Iterator[Speech]:
+    def _pieces(self, sentence: str, hurried: bool) -> Iterator[Speech]:
         symbols = [symbol for symbol in phonemes(sentence, self._style.accent) if symbol in self._style.symbol_ids]
         symbols += ["."] * bool(symbols and symbols[-1] not in ".?!")  # Piper breaks off abruptly without one
-        phrases = list(_phrases(symbols, phrase_symbols))
+        phrases = list(_phrases(symbols, HURRIED_PHRASE_SYMBOLS if hurried else PHRASE_SYMBOLS))
         text = sentence
         for number, phrase in enumerate(phrases, 1):
             plan, edges = self._plan(phrase)
-            for start, wave, ends_phrase in self._without_stutter(self._vocode(plan)):
+            for start, wave, ends_phrase in self._without_stutter(self._vocode(plan, hurried)):
                 first, last = self._audible(wave)
                 first = first if text else 0
                 last = last if ends_phrase and number == len(phrases) else len(wave)
@@ -76,11 +77,12 @@ class Synthesiser:
         # A symbol's sound begins in the padding before it. Piper counts the padding after, which is 40 ms late.
         return plan, np.cumsum(frames.ravel().astype(np.int64))[:-1:2] * SAMPLES_PER_FRAME
 
-    def _vocode(self, plan: Wave) -> Iterator[tuple[int, Wave, bool]]:
+    def _vocode(self, plan: Wave, hurried: bool) -> Iterator[tuple[int, Wave, bool]]:
         """Each piece's first sample, its sound, and whether it is the last."""
         frames, start = plan.shape[2], 0
+        first_size, size = (FIRST_PIECE_FRAMES, PIECE_FRAMES) if hurried else (UNHURRIED_PIECE_FRAMES,) * 2
         while start < frames:
-            end = start + (PIECE_FRAMES if start else FIRST_PIECE_FRAMES)
+            end = start + (size if start else first_size)
             end = frames if end + CONTEXT_FRAMES >= frames else end
             lead = min(start, CONTEXT_FRAMES)
             wave = self._vocoder.run(None, {"plan": plan[:, :, start - lead : end + CONTEXT_FRAMES]})[0].ravel()
