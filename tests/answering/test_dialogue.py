@@ -181,6 +181,16 @@ def test_an_unknown_name_is_declined_and_never_filled_from_memory(visitor, searc
     assert searches == []
 
 
+def test_a_name_that_only_the_tables_know_is_not_unknown(visitor):
+    def asks(text):
+        return visitor.asks(text, reason="unknown-name", near=["where", "nearby", "events"])
+
+    assert asks("is there a pharmacy nearby?").text == "Try Boots."
+    assert "Saturday 20 March" in asks("when is the next lifesaving class?").text
+    assert asks("is there a cinema nearby?").outcome == "unknown"
+    assert asks("when does the pharmacy close?").outcome == "unknown"
+
+
 def test_the_place_is_forgotten_when_the_visitor_leaves(baths):
     answerer = Answerer(baths)
     first, second = Visitor(baths, answerer=answerer), Visitor(baths, answerer=answerer)

@@ -79,6 +79,18 @@ class Context:
                 return question
         return None
 
+    def about_the_tables(self, said: Utterance) -> Question | None:
+        """A doubted question whose only new words are an event's title or a fact's value, which no example teaches."""
+        for candidate in (
+            said.meaning.candidates[:CANDIDATES_FOR_FOLLOW_UP] if said.meaning.reason != "misheard" else ()
+        ):
+            if wanted := self._knowledge.book.needs(candidate.id).placeholders:
+                known = self._knowledge.samples.vocabulary(candidate.id)
+                new = [word for word in said.rest if not cues.telling_words([word]) <= known]
+                if new and self._knowledge.filler.names_subject(wanted, new):
+                    return replace(said.question, id=candidate.id)
+        return None
+
     def with_last_named(self, said: Utterance, answer_id: str) -> Question | None:
         """None unless the words point back, and at something that this answer can be given for."""
         last, question = self.last_question, replace(said.question, id=answer_id)
