@@ -1,6 +1,8 @@
-"""A simulated hall. It is a turn machine's clock, microphone and speaker, and its time runs as fast as the CPU allows."""
+"""A simulated hall. It is a turn machine's clock, microphone and speaker, and runs as fast as the CPU allows."""
 
 import heapq
+from concurrent.futures import wait
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -8,21 +10,27 @@ import soxr
 
 from foyer.audio.samples import RATE_HZ
 from foyer.events import Broker
-from foyer.pipeline import Pipeline, Visit
+from foyer.hearing.ears import Ears
+from foyer.pipeline import Pipeline
 from foyer.turns.machine import TurnMachine
 
 PERIOD = 512
 
 
-class _UnhurriedVisit(Visit):
-    def listen(self):
-        """Waits for each decode, as with a recording; otherwise simulated time would leave the recognisers behind."""
-        return self._pipeline.ears.listen(self._completeness, patience_s=8.0, live=False)
+class _UnhurriedEars(Ears):
+    """Waits for each decode, or simulated time would leave the recognisers behind."""
+
+    keeps_up = True
+
+    def in_background(self, work):
+        wait([future := super().in_background(work)])
+        return future
 
 
 class UnhurriedPipeline(Pipeline):
-    def visit(self):
-        return _UnhurriedVisit(self, self.answerer.begin())
+    @cached_property
+    def ears(self):
+        return _UnhurriedEars(self.bundle)
 
 
 class Hall:

@@ -47,7 +47,7 @@ class Loopback:
 
 
 @contextmanager
-def loopback(echo=False):
+def loopback(echo=False, record=True):
     # Not pytest's folder: a socket's path has a short limit.
     with tempfile.TemporaryDirectory(prefix="foyer-") as name, ExitStack() as stack:
         folder = Path(name)
@@ -65,6 +65,9 @@ def loopback(echo=False):
         server = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
         stack.callback(server.kill)
         wait_for((folder / "socket").exists)
+        if not record:
+            yield air
+            return
         recorder = subprocess.Popen(air._client("parec", f"{air._output}.monitor"), stdout=subprocess.PIPE)
         recording = threading.Thread(target=air._record, args=(recorder.stdout,))
         recording.start()

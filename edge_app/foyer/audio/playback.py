@@ -39,7 +39,9 @@ class AlsaSpeaker(SoundDevice):
             if stream := self._stream:
                 if now >= self._sound_ends_at and not _is_hdmi(stream):
                     self._restart, self._written_ends_at = True, now
-                starts_at = max(now, self._written_ends_at) + len(self._waiting) / stream.rate_hz
+                queue_ends_at = max(now, self._written_ends_at) + len(self._waiting) / stream.rate_hz
+                if queue_ends_at > starts_at + PERIOD_S:  # anything less is the device's own jitter
+                    starts_at = queue_ends_at
                 self._waiting = np.concatenate([self._waiting, _resample(samples, rate_hz, stream.rate_hz)])
                 self._changed.notify()
             self._sound_ends_at = starts_at + len(samples) / rate_hz
@@ -74,8 +76,10 @@ class AlsaSpeaker(SoundDevice):
                         first_write = False
                     elif time.monotonic() > written_at + STALL_S:
                         raise Stalled
-                    queued_s = self._written_ends_at - time.monotonic()
-                    self._changed.wait(max(queued_s - idle_lead_s / 2, PERIOD_S))
+                    # Hiss follows a sound only at the last moment, as the next piece of the sentence may be on its way.
+                    ending = not len(self._waiting) and self._written_ends_at < self._sound_ends_at + PERIOD_S
+                    margin_s = 3 * PERIOD_S if ending else lead_s / 2
+                    self._changed.wait(max(self._written_ends_at - margin_s - time.monotonic(), PERIOD_S))
             finally:
                 self._stream = None
 

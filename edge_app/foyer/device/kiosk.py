@@ -105,6 +105,7 @@ class Kiosk:
         self.unload()
         pipeline = Pipeline(bundle, self._upkeep.clock, self.name)
         pipeline.voice.warm()
+        pipeline.answerer.warm()
         pipeline.visit().listen().close()  # loads the recognisers now, not while someone waits
         return_memory()
         self._greeter, self._no_bundle = Greeter(bundle.venue.settings), None

@@ -1,0 +1,312 @@
+"""The state machine and the real pipeline, in a simulated hall."""
+
+import threading
+import time
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import soxr
+
+from foyer import events
+from foyer.audio.capture import Converter
+from foyer.audio.samples import RATE_HZ
+from foyer.bundle import Bundle
+from foyer.events import Finished, Moved, Pressed, SetVolume, Touched, Typed
+from foyer.pipeline import Visit
+from foyer.turns import machine
+from foyer.turns.chime import chime, without_chime
+from foyer.turns.machine import TurnMachine
+from foyer.understanding.words import words
+from support.hall import Hall, UnhurriedPipeline
+
+DOG, PARKING = "Can I bring my dog?", "Where can I park my car?"
+
+
+@pytest.fixture(scope="module")
+def pipeline(starter_bundle):
+    return UnhurriedPipeline(Bundle(starter_bundle))
+
+
+@pytest.fixture(scope="module")
+def ask(visitor_voice):
+    """A question with no silence before it."""
+    return lambda text: (sound := visitor_voice(text))[np.argmax(np.abs(sound) > 0.005) :]
+
+
+class Watched(Hall):
+    def __init__(self, pipeline, **conditions):
+        super().__init__(pipeline, **conditions)
+        self.seen = []
+        self.broker.subscribe(lambda event: self.seen.append((self.now(), event)))
+
+    def all(self, kind):
+        return [event for _, event in self.seen if isinstance(event, kind)]
+
+    def time_of(self, wanted, after=0):
+        return next(at for at, event in self.seen if event == wanted and at >= after)
+
+    @property
+    def replies(self):
+        return [turn.reply for turn in self.all(events.TurnFinished)]
+
+    @property
+    def answers(self):
+        return [reply.id for reply in self.replies]
+
+    @property
+    def is_idle(self):
+        """Shutting down ends a visit too, so the last event must have come before that."""
+        return self.seen[-1][0] < self.now() and self.seen[-1][1] == events.VisitorLeft()
+
+    def after_first_answer(self, action):
+        """Calls `action` with the time at which the first answer will end."""
+
+        def follow(event):
+            if isinstance(event, events.TurnFinished) and len(self.replies) == 1:
+                action(self.machine.mouth.voice_ends_at)
+
+        self.broker.subscribe(follow)
+
+
+def pressed_and_asked(pipeline, question, delay_s=0.5, **conditions):
+    hall = Watched(pipeline, **conditions)
+    hall.send(2, Pressed())
+    hall.sound(2 + delay_s, question)
+    return hall
+
+
+def test_one_visit_from_press_to_leaving(pipeline, ask):
+    hall = pressed_and_asked(pipeline, ask(DOG))
+    hall.run(60)
+    states = [event.state for event in hall.all(events.StateChanged)]
+    assert states[:2] == ["idle", "listening"] and states[-4:] == ["thinking", "speaking", "listening", "idle"]
+    assert (hall.all(events.VisitorArrived), hall.answers) == ([events.VisitorArrived("button")], ["dogs"])
+    assert hall.all(events.HeardSoFar) and hall.is_idle
+    for piece, following in pairwise(hall.all(events.Speaking)):
+        assert following.starts_at == pytest.approx(piece.starts_at + piece.duration_s)
+
+
+@pytest.mark.parametrize("delay_s", [-0.3, 0.0, 0.15])
+def test_t1_a_visitor_who_speaks_over_a_loud_chime_loses_no_word(pipeline, ask, delay_s):
+    hall = pressed_and_asked(pipeline, 0.3 * ask(PARKING), delay_s, echo_s=0.05, echo_gain=2)
+    hall.run(7)
+    assert words(hall.replies[0].heard) == words(PARKING)
+
+
+def test_taking_the_chime_out_leaves_speech_alone(ask):
+    speech = ask(PARKING)[:RATE_HZ]
+    notes = np.pad(chime() / np.float32(16384), (3000, RATE_HZ - 3000 - len(chime())))
+    assert np.std(without_chime(notes)) < np.std(notes) / 100
+    assert np.std(without_chime(speech) - speech) < np.std(speech) / 10
+
+
+@pytest.mark.parametrize("echo_s", [0.01, 0.2, 0.4])
+def test_t2_its_own_late_echo_brings_no_second_answer(pipeline, ask, echo_s):
+    hall = pressed_and_asked(pipeline, ask(DOG), echo_s=echo_s)
+    hall.run(60)
+    assert hall.answers == ["dogs"] and hall.is_idle
+
+
+@pytest.mark.parametrize(("echo_s", "pause_s"), [(None, 0.0), (0.02, 0.1), (0.2, 0.25)])
+def test_t2_a_prompt_follow_up_is_heard_whole_with_no_second_press(pipeline, ask, echo_s, pause_s):
+    hall = pressed_and_asked(pipeline, ask(DOG), echo_s=echo_s)
+    hall.after_first_answer(lambda ends_at: hall.sound(ends_at + pause_s, ask(PARKING)))
+    hall.run(60)
+    assert hall.answers == ["dogs", "parking"]
+    assert words(hall.replies[1].heard) == words(PARKING)
+
+
+@pytest.mark.parametrize(
+    ("rate_hz", "sample_type", "gains"),
+    [(44_100, "<i2", [1]), (48_000, "<i4", [1, 1]), (48_000, "<i2", [0, 1]), (16_000, "<i4", [1, -1])],
+)
+def test_d3_any_format_of_microphone_gives_the_same_answer(pipeline, ask, rate_hz, sample_type, gains):
+    sound = soxr.resample(np.pad(ask(PARKING), 8000), RATE_HZ, rate_hz)
+    frames = (np.outer(sound, gains) * np.iinfo(sample_type).max).astype(sample_type)
+    convert = Converter(rate_hz, len(gains), sample_type)
+    converted = np.concatenate([convert(period.tobytes()) for period in np.array_split(frames, 70)])
+    visit = pipeline.visit()
+    reply = visit.answer_heard(visit.hear_recording(converted))
+    assert (reply.id, words(reply.heard)) == ("parking", words(PARKING))
+
+
+def test_d2_the_turn_ends_when_the_microphone_goes_and_the_next_one_works(pipeline, ask):
+    hall = pressed_and_asked(pipeline, ask(PARKING))
+    hall.at(3, setattr, hall, "microphone_works", False)
+    hall.at(13, setattr, hall, "microphone_works", True)
+    hall.send(13.2, Pressed())
+    hall.sound(13.4, ask(DOG))
+    hall.run(19)
+    assert hall.time_of(events.VisitorLeft()) < 3.1 + machine.DEAF_S
+    assert hall.answers == ["dogs"]
+
+
+def test_t5_a_press_and_silence_return_to_idle(pipeline):
+    hall = Watched(pipeline, echo_s=0.2)
+    hall.send(2, Pressed())
+    hall.run(40)
+    assert [reply.reason for reply in hall.replies] == ["silence"] and hall.is_idle
+
+
+def test_t5_a_recogniser_that_raises_returns_to_idle_and_tells_no_words(pipeline, ask, monkeypatch, caplog):
+    def fail(self, heard):
+        raise ValueError(heard.hypotheses[0].text)
+
+    monkeypatch.setattr(Visit, "answer_heard", fail)
+    hall = pressed_and_asked(pipeline, ask(DOG))
+    hall.at(10, monkeypatch.undo)
+    hall.send(11, Pressed())
+    hall.sound(11.5, ask(DOG))
+    hall.run(17)
+    assert hall.time_of(events.StateChanged("idle"), after=2.1) == hall.time_of(events.VisitorLeft()) < 10
+    assert hall.all(events.TurnFailed)[0].error.startswith("ValueError at test_turns.py")
+    assert "ValueError" in caplog.text and "dog" not in caplog.text.lower()
+    assert hall.answers == ["dogs"]
+
+
+def test_t5_a_recogniser_that_hangs_returns_to_idle(pipeline, monkeypatch):
+    monkeypatch.setattr("foyer.hearing.listening.Listening.feed", lambda self, samples: None)
+    hall = Watched(pipeline)
+    hall.send(2, Pressed())
+    hall.run(5 + machine.LONGEST_LISTEN_S)
+    assert "TimeoutError" in hall.all(events.TurnFailed)[0].error and hall.seen[-2][1] == events.VisitorLeft()
+
+
+def test_t6_a_television_gets_few_replies_and_movement_does_not_restart_them(pipeline, ask):
+    lines = ["The detective knew that the butler was lying.", "Stir the onions until they turn golden."]
+    programme = np.concatenate([np.pad(ask(line), (0, RATE_HZ)) for line in lines])
+    hall = Watched(pipeline)
+    hall.sound(2.5, np.tile(programme, 300 * RATE_HZ // len(programme)))
+    for seconds in range(2, 100, 10):
+        hall.send(seconds, Moved())
+    hall.run(305)
+    assert 1 <= len(hall.replies) <= machine.MAX_MISSES and not any(hall.answers) and hall.is_idle
+
+
+def test_t6_a_television_that_is_understood_is_capped_too(pipeline, ask, monkeypatch):
+    monkeypatch.setattr(machine, "MAX_TURNS_PER_CUE", 3)
+    hall = pressed_and_asked(pipeline, ask(DOG))
+    hall.broker.subscribe(
+        lambda event: (
+            isinstance(event, events.TurnFinished) and hall.sound(hall.machine.mouth.voice_ends_at + 0.5, ask(DOG))
+        )
+    )
+    hall.run(300)
+    assert hall.answers == ["dogs"] * 3 and hall.is_idle
+
+
+def test_t6_the_button_interrupts_an_answer_at_once(pipeline, ask):
+    hall = pressed_and_asked(pipeline, ask(DOG), echo_s=0.2)
+
+    def interrupt(ends_at):
+        hall.pressed_at = ends_at - 2
+        hall.send(hall.pressed_at, Pressed())
+        hall.sound(hall.pressed_at + 0.4, ask(PARKING))
+
+    hall.after_first_answer(interrupt)
+    hall.run(60)
+    assert hall.stopped_at == hall.pressed_at == hall.time_of(events.StateChanged("listening"), hall.pressed_at)
+    assert hall.answers == ["dogs", "parking"] and words(hall.replies[1].heard) == words(PARKING)
+
+
+def test_t7_presses_in_the_middle_of_a_question_leave_it_one_turn(pipeline, ask):
+    hall = pressed_and_asked(pipeline, ask(PARKING))
+    for seconds in (2.002, 2.004, 2.4, 3.6):
+        hall.send(seconds, Pressed())
+    hall.run(9)
+    assert [words(reply.heard) for reply in hall.replies] == [words(PARKING)]
+
+
+def test_t8_a_sensor_that_fires_in_an_empty_room_brings_no_sound_and_no_turn(pipeline, ask):
+    hall = Watched(pipeline)
+    for seconds in (10, 190, 370):
+        hall.send(seconds, Moved())
+    hall.at(373, lambda: hall.seen.append((373, hall.machine.mouth.echoes_end_at)))
+    hall.send(374, Pressed())
+    hall.sound(374.5, ask(DOG))
+    hall.run(380)
+    assert hall.all(float) == [-np.inf]
+    assert hall.answers == ["dogs"]
+
+
+def test_h5_silence_noise_and_an_unknown_question_have_different_reasons(pipeline, ask):
+    hall = Watched(pipeline)
+    for seconds in (2, 62, 122):
+        hall.send(seconds, Pressed())
+    hall.sound(62.5, ask("Where can I park my car? Can I bring my dog?")[::-1].copy())
+    hall.sound(122.5, ask("What is the square root of eleven?"))
+    hall.run(130)
+    silence, garbled, unknown = (reply.reason for reply in hall.replies)
+    assert silence == "silence" and garbled in ("misheard", "not-speech") and unknown in ("low-score", "off-topic")
+
+
+def test_p3_setting_the_clock_in_the_middle_of_a_turn_disturbs_nothing(pipeline, monkeypatch):
+    class Unplugged:
+        def start(self, deliver): ...
+        def stop(self): ...
+
+    monkeypatch.setattr(machine, "DEAF_S", 0.3)
+    broker, left = events.Broker(), threading.Event()
+    kiosk = TurnMachine(pipeline, Unplugged(), Hall(pipeline).machine._speaker, broker)
+
+    def follow(event):
+        if event == events.StateChanged("listening"):
+            monkeypatch.setattr(time, "time", lambda: 0.0)
+        elif event == events.VisitorLeft():
+            left.set()
+            kiosk.close()
+
+    broker.subscribe(follow)
+    kiosk.send(Pressed())
+    threading.Thread(target=kiosk.run, daemon=True).start()
+    assert left.wait(60)
+
+
+def test_a_typed_question_opens_no_microphone_and_touching_keeps_its_answer_up(pipeline, ask):
+    hall = Watched(pipeline)
+    hall.send(1, Typed(DOG))
+    hall.sound(12, ask(PARKING))
+    hall.send(30, Touched())
+    hall.send(31, Typed(" "))
+    hall.run(100)
+    assert hall.answers == ["dogs"] and not hall.all(events.TurnFailed)
+    assert events.StateChanged("listening") not in hall.all(events.StateChanged)
+    assert hall.time_of(events.VisitorLeft()) == pytest.approx(30 + machine.READING_S, abs=0.1)
+
+
+def test_done_silences_the_answer_and_the_next_visitor_starts_afresh(pipeline):
+    hall = Watched(pipeline)
+    hall.send(1, Typed(DOG))
+    hall.send(2, Finished())
+    hall.send(3, Typed("Say that again"))
+    hall.run(4)
+    assert hall.time_of(events.VisitorLeft()) == 2 and "dog" not in hall.replies[1].text
+
+
+def test_a_greeting_is_said_before_listening_and_is_not_taken_for_a_question(pipeline, ask):
+    hall = Watched(pipeline, echo_s=0.2)
+    hall.send(1, Moved())
+    hall.at(1.5, hall.machine.say, "Hello! Can I bring my dog?")
+    hall.sound(7, ask(PARKING))
+    hall.run(11)
+    assert hall.all(events.Speaking)[0].text == "Hello!" and hall.answers == ["parking"]
+
+
+def test_a_job_waits_for_the_visitor_to_leave(pipeline):
+    hall, ran_at = Watched(pipeline), []
+    hall.send(1, Typed(DOG))
+    hall.at(2, hall.machine.between_visitors, lambda: ran_at.append(hall.now()))
+    hall.run(60)
+    assert ran_at == [hall.time_of(events.VisitorLeft())]
+
+
+def test_the_volume_scales_the_sound(pipeline):
+    def loudest(percent):
+        hall = Watched(pipeline, echo_s=0, noise=0)
+        hall.send(0, SetVolume(percent))
+        hall.send(1, Pressed())
+        hall.run(2)
+        return np.abs(hall.machine.inbox.recent_sound()[0]).max()
+
+    assert loudest(50) == pytest.approx(loudest(900) / 4, rel=0.01)
