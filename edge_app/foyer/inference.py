@@ -2,10 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias
 
 import onnxruntime
 
-Session = onnxruntime.InferenceSession
+Session: TypeAlias = onnxruntime.InferenceSession
 
 onnxruntime.disable_telemetry_events()
 

@@ -9,11 +9,14 @@ from foyer.answering.reply import Reply
 from foyer.answering.voice import Voice
 from foyer.audio.samples import Samples
 from foyer.bundle import Bundle
+from foyer.english.cues import agrees
 from foyer.errors import FoyerError
 from foyer.hearing.ears import Ears
 from foyer.hearing.heard import Heard
 from foyer.hearing.listening import PATIENCE_S, Listening
+from foyer.understanding.meaning import Meaning
 from foyer.understanding.understander import Understander
+from foyer.understanding.words import words
 
 MAX_QUESTION_CHARACTERS = 1000
 
@@ -52,24 +55,32 @@ class Visit:
     def __init__(self, pipeline: Pipeline, dialogue: Dialogue) -> None:
         self._pipeline = pipeline
         self._dialogue = dialogue
+        self._asked_back = False
 
     def listen(self, patience_s: float = PATIENCE_S) -> Listening:
         """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
-        return self._pipeline.ears.listen(self._completeness, patience_s=patience_s, live=True)
+        return self._pipeline.ears.listen(self._is_answerable, patience_s=patience_s, live=True)
 
     def hear_recording(self, sound: Samples) -> Heard:
         """Treats a recording as a live turn, on the recording's own sample clock."""
-        return self._pipeline.ears.listen(self._completeness, patience_s=PATIENCE_S, live=False).play(sound)
+        return self._pipeline.ears.listen(self._is_answerable, patience_s=PATIENCE_S, live=False).play(sound)
 
     def answer_heard(self, heard: Heard) -> Reply:
-        return self._dialogue.respond(self._pipeline.understander.understand(heard), self._pipeline.clock())
+        return self._respond(self._pipeline.understander.understand(heard))
 
     def answer_text(self, text: str) -> Reply:
         if not text.strip():
             raise FoyerError("the question is empty")
         if len(text) > MAX_QUESTION_CHARACTERS:
             raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
-        return self._dialogue.respond(self._pipeline.understander.read(text.strip()), self._pipeline.clock())
+        return self._respond(self._pipeline.understander.read(text.strip()))
 
-    def _completeness(self, heard: Heard) -> float:
-        return self._pipeline.understander.completeness(heard)
+    def _respond(self, meaning: Meaning) -> Reply:
+        reply = self._dialogue.respond(meaning, self._pipeline.clock())
+        self._asked_back = reply.outcome == "clarify" or (reply.outcome == "noise" and self._asked_back)
+        return reply
+
+    def _is_answerable(self, heard: Heard) -> bool:
+        meaning = self._pipeline.understander.understand(heard)
+        replies = self._asked_back and (bool(meaning.slots) or agrees(words(meaning.text)) is not None)
+        return replies or self._pipeline.understander.is_whole(meaning)

@@ -11,16 +11,16 @@ from foyer_models.cache import cached
 from foyer_models.graph import Graph, Weights, ints
 from foyer_models.pretrained import catalogue, fetch
 
-ENCODER = "minilm"
+FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"  # they share one tokenizer
 HEADS = 12
 NORM_EPSILON = 1e-12
 
 Layer = dict[str, Weights]
 
 
-def load_encoder() -> tuple[Layer, list[Layer]]:
+def load_encoder(name: str) -> tuple[Layer, list[Layer]]:
     """The published embeddings and layers. Matrices are input by output, with query, key and value side by side."""
-    stored = load_file(fetch(ENCODER)["model.safetensors"])
+    stored = load_file(fetch(name)["model.safetensors"])
     embeddings = {
         "words": stored["embeddings.word_embeddings.weight"],
         "positions": stored["embeddings.position_embeddings.weight"][:MAX_TOKENS]
@@ -68,9 +68,9 @@ def export_encoder(embeddings: Layer, layers: list[Layer], folder: Path) -> None
         state = norm(graph("Add", state, dense(widened, layer, "narrow")), layer, "narrow_norm")
     graph.output("vector", graph("LpNormalization", graph("ReduceMean", state, axes=[0, 1], keepdims=0)))
     graph.save(folder / MODEL)
-    shutil.copyfile(fetch(ENCODER)["tokenizer.json"], folder / TOKENIZER)
+    shutil.copyfile(fetch(FOR_SEARCH)["tokenizer.json"], folder / TOKENIZER)
 
 
-def frozen_encoder() -> Path:
+def frozen_encoder(name: str = FOR_SEARCH) -> Path:
     """A folder with the encoder as published."""
-    return cached("frozen-encoder", catalogue()[ENCODER], lambda folder: export_encoder(*load_encoder(), folder))
+    return cached("frozen-encoder", catalogue()[name], lambda folder: export_encoder(*load_encoder(name), folder))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -39,6 +40,13 @@ def voices() -> list[str]:
     return [name for name, model in catalogue().items() if model.voice]
 
 
+def licence_list(names: Iterable[str]) -> str:
+    models = ((name, catalogue()[name]) for name in names)
+    return "".join(
+        f"{name}: {model.source} at {model.revision[:12]}. Licence: {model.licence}.\n" for name, model in models
+    )
+
+
 @cache
 def fetch(name: str) -> dict[str, Path]:
     """Returns a model's files by their base names, from the user's folder if one is named, or else its hub."""
@@ -48,7 +56,9 @@ def fetch(name: str) -> dict[str, Path]:
     for file, digest in model.files.items():
         path = Path(folder, name, Path(file).name) if folder else _download(model, file)
         if not path.is_file():
-            raise FoyerError(f"{path}: missing; copy it from {model.source}, or fill the folder with `foyer models`")
+            raise FoyerError(
+                f"{path}: missing; copy it from {model.source}, or fill the folder with `foyer models --save`"
+            )
         if checksum(path) != digest:
             raise FoyerError(f"{path}: not the file that Foyer pins for {name}; delete it and fetch it again")
         found[path.name] = path

@@ -9,14 +9,9 @@ import soxr
 from foyer.audio.samples import RATE_HZ, Samples
 from foyer.errors import FoyerError
 
-EXTENSIONS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".caf", ".m4a", ".aac", ".wma")
 MAX_SECONDS = 120
 MAX_SAMPLES = MAX_SECONDS * 192_000 * 2
 UNKNOWN_LENGTH = 0x7FFF0000  # recorders that write to a pipe put about this, or more, in the header
-
-
-def is_sound_file(name: str) -> bool:
-    return name.lower().endswith(EXTENSIONS)
 
 
 def read_sound(path: Path) -> Samples:

@@ -1,8 +1,114 @@
 """The little English grammar that hearing and understanding need."""
 
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
 
 ARTICLES = frozenset({"a", "an", "the"})
+DETERMINERS = ARTICLES | {"your", "any", "nearest", "closest", "local"}
+# After these a name is a landmark, not the subject: "how do I get from the café to the gym?"
+LANDMARK_CUES = frozenset({"from", "near", "by", "beside", "behind", "past", "at", "in", "than", "not", "without"})
+# A question does not end on one of these.
+DANGLING = DETERMINERS | frozenset(
+    [
+        "and",
+        "or",
+        "but",
+        "with",
+        "of",
+        "if",
+        "because",
+        "my",
+        "our",
+        "their",
+        "his",
+        "um",
+        "uh",
+        "er",
+        "erm",
+        "where's",
+        "what's",
+        "when's",
+        "how's",
+        "who's",
+        "i",
+        "i'm",
+        "i'd",
+    ]
+)
+# It seldom ends on one of these.
+SELDOM_LAST = frozenset(
+    [
+        "to",
+        "for",
+        "at",
+        "in",
+        "on",
+        "from",
+        "about",
+        "is",
+        "are",
+        "was",
+        "do",
+        "does",
+        "can",
+        "could",
+        "would",
+        "will",
+        "should",
+        "have",
+        "has",
+        "get",
+        "find",
+        "some",
+        "this",
+        "that",
+        "where",
+        "what",
+        "when",
+        "how",
+        "who",
+        "which",
+        "why",
+        "like",
+        "want",
+        "need",
+        "me",
+        "you",
+        "tell",
+        "know",
+    ]
+)
+FUNCTION_WORDS = (
+    DANGLING
+    | SELDOM_LAST
+    | LANDMARK_CUES
+    | frozenset(
+        [
+            "it",
+            "its",
+            "it's",
+            "there",
+            "here",
+            "we",
+            "us",
+            "they",
+            "them",
+            "be",
+            "been",
+            "am",
+            "did",
+            "go",
+            "please",
+            "so",
+            "then",
+            "now",
+            "too",
+            "also",
+            "again",
+        ]
+    )
+)
 SHORTEST_INFLECTED = 4  # or a room called "A" would be found in "as"
 
 
@@ -14,9 +120,28 @@ def name_variants(name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     if len("".join(name)) < SHORTEST_INFLECTED - 1:
         return
     *front, last = name
+    yield from slurred(name)
     yield (*front, last + "'s")
     yield tuple(word.replace("'", "") for word in name)
     if not last.endswith("s"):
         yield (*front, last + "s")
     elif len(last) > SHORTEST_INFLECTED and not last.endswith("ss"):
         yield (*front, last[:-1])
+
+
+def slurred(name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The "d" of "iced tea" is hardly said, and recognisers leave it out."""
+    for index, word in enumerate(name[:-1]):
+        if word.endswith("ed") and len(word) >= SHORTEST_INFLECTED:
+            yield (*name[:index], word[:-1], *name[index + 1 :])
+
+
+def singular(word: str) -> str:
+    return word.removesuffix("'s").removesuffix("s")
+
+
+@cache
+def word_list(name: str) -> tuple[str, ...]:
+    """The lines of one of this package's text files."""
+    lines = files(__package__).joinpath(f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return tuple(line for line in lines if not line.startswith("#"))

@@ -1,6 +1,7 @@
 """Digits as words, so that "12 ounce" and "twelve ounce" are the same question."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 LONGEST_CARDINAL_DIGITS = 6
@@ -27,3 +28,19 @@ def number_words(token: str) -> tuple[str, ...]:
             for number in part if one_by_one else [part]:
                 said += re.findall("[a-z]+", num2words(int(number)))
     return tuple(said)
+
+
+@lru_cache(maxsize=1)
+def _numerals() -> dict[tuple[str, ...], str]:
+    return {number_words(str(number)): str(number) for number in range(2, 100)}
+
+
+def with_numerals(sentence: Sequence[str]) -> tuple[str, ...]:
+    """Writes small numbers in digits, as a recogniser often does."""
+    written: list[str] = []
+    for index, word in enumerate(sentence):
+        if numeral := index and _numerals().get((sentence[index - 1], word)):
+            written[-1] = numeral
+        else:
+            written.append(_numerals().get((word,), word))
+    return tuple(written)

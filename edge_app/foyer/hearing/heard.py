@@ -12,7 +12,6 @@ Speaker = Literal["adult", "child"]
 class Hypothesis:
     text: str
     score: float = 0.0  # the recogniser's log score; it compares only within one list
-    fit: float = 0.0  # nats by which it explains the sound worse than the best unsteered reading; 0 or less
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,14 @@ _WORD = re.compile(rf"[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{''.join(SYMBO
 _DIGIT = re.compile("[0-9]")
 
 
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)))
+
+
 def words(text: str) -> list[str]:
     """Lower case, with no accents or punctuation, and with numbers spelt out."""
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)))
     found: list[str] = []
-    for word in _WORD.findall(text.casefold()):
+    for word in _WORD.findall(unaccented(text).casefold()):
         if not word.isalpha() and _DIGIT.search(word):
             found += number_words(word)
         else:

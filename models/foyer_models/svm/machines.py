@@ -91,7 +91,9 @@ class Machines:
         """A row for each text and a column for each class; the margins lie at 1 and -1."""
         vectors = unit_vectors(counts, self.idf)
         blocks = (vectors[start : start + BLOCK_ROWS] for start in range(0, vectors.shape[0], BLOCK_ROWS))
-        sums: Matrix = np.vstack([(self.duals @ kernel(self.support_vectors, block, self.degree)).T for block in blocks])
+        sums: Matrix = np.vstack(
+            [(self.duals @ kernel(self.support_vectors, block, self.degree)).T for block in blocks]
+        )
         return sums + self.intercepts
 
 

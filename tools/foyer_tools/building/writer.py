@@ -35,11 +35,15 @@ class BundleWriter:
         else:
             shutil.copyfile(source, self.path(name))
 
-    def seal(self) -> None:
-        paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
+    def list_files(self) -> None:
+        """Writes the manifest of what is there so far, so that the draft can be opened."""
+        paths = sorted(path for path in self.folder.rglob("*") if path.is_file() and path != self.folder / MANIFEST)
         files = {path.relative_to(self.folder).as_posix(): checksum(path) for path in paths}
         self.write_json(MANIFEST, Manifest(FORMAT_VERSION, datetime.now(UTC), files))
-        for path in [*paths, self.folder / MANIFEST]:
+
+    def seal(self) -> None:
+        self.list_files()
+        for path in filter(Path.is_file, self.folder.rglob("*")):
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
 

@@ -1,0 +1,180 @@
+"""One spell of listening, which ends by meaning as well as by silence.
+
+The final decode begins at the first short pause. How long the pause must last then depends on what was said: not long
+after a whole question, and much longer after "where is the". Speech that resumes joins the question.
+"""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, replace
+from threading import Event
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from foyer.audio.samples import Samples
+from foyer.english.grammar import DANGLING, SELDOM_LAST
+from foyer.hearing.heard import Heard
+from foyer.hearing.segmenter import PAUSE_FRAMES, Segmenter
+from foyer.hearing.transcript import Transcript
+from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
+from foyer.understanding.words import words
+
+if TYPE_CHECKING:
+    from foyer.hearing.ears import Ears
+
+PATIENCE_S = 8.0  # for speech to begin
+LONGEST_WAIT_S = 20.0  # noises renew the patience, up to this
+LONGEST_QUESTION_S = 20.0
+FEWEST_VOICED_FRAMES = 4
+
+# The silence that ends a turn.
+AFTER_WHOLE_QUESTION_S = 0.22
+AFTER_WHAT_MAY_GO_ON_S = 0.44
+AFTER_FRAGMENT_S = 0.85
+MAY_GO_ON = 0.5
+
+# Words that the venue cannot answer count as speech only if they were plainly spoken, and to the kiosk.
+PLAIN_CLARITY = 0.88
+PLAIN_CONFIDENCE = 0.3
+PLAIN_PROMINENCE_DB = 3.0
+
+CAPTION_FRAMES = 4
+NEARLY_DONE_S = 0.02  # a decode is waited for this long, so that its result does not sit out a whole frame
+
+
+@dataclass(frozen=True)
+class _Result:
+    heard: Heard
+    hold_s: float
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    voiced_frames: int
+    result: Future[_Result]
+    cancelled: Event
+
+
+class Listening:
+    """When `live` it never waits long for a decode. Otherwise it does, so that only the sample clock counts."""
+
+    def __init__(self, ears: "Ears", is_answerable: Callable[[Heard], bool], patience_s: float, live: bool) -> None:
+        self.partial = ""
+        self._ears = ears
+        self._is_answerable = is_answerable
+        self._live = live
+        self._patience_s = self._gives_up_at_s = patience_s
+        self._segmenter = Segmenter(ears.detector())
+        self._spare: Samples = np.zeros(0, np.float32)
+        self._attempt: _Attempt | None = None
+        self._captioned: tuple[int | None, int] = (None, 0)  # which utterance, and up to which frame
+
+    @property
+    def speaking(self) -> bool:
+        return self._segmenter.voiced_frames >= FEWEST_VOICED_FRAMES
+
+    @property
+    def thinking(self) -> bool:
+        return self.speaking and self._segmenter.quiet_frames * FRAME_S > AFTER_WHAT_MAY_GO_ON_S
+
+    def feed(self, samples: Samples) -> Heard | None:
+        """Returns what was heard once the turn has ended."""
+        sound = np.concatenate([self._spare, samples])
+        whole = len(sound) - len(sound) % FRAME_SAMPLES
+        self._spare = sound[whole:]
+        for frame in sound[:whole].reshape(-1, FRAME_SAMPLES):
+            if heard := self._step(frame):
+                return heard
+        if self._live and self.speaking and not self._attempt:
+            self._caption()
+        return None
+
+    def play(self, recording: Samples) -> Heard:
+        """Listens to a recording, and to silence after it."""
+        heard = self.feed(recording)
+        while not heard and self._segmenter.start is not None:
+            heard = self.feed(np.zeros(FRAME_SAMPLES, np.float32))
+        return heard or self._nothing()
+
+    def close(self) -> None:
+        if self._attempt:
+            self._attempt.cancelled.set()
+            self._attempt = None
+
+    def _step(self, frame: Samples) -> Heard | None:
+        segmenter = self._segmenter
+        segmenter.push(frame)
+        if segmenter.start is None:
+            return self._nothing() if len(segmenter) * FRAME_S >= self._gives_up_at_s else None
+        if self._attempt and self._attempt.voiced_frames != segmenter.voiced_frames:
+            self.close()
+        too_long = (len(segmenter) - segmenter.start) * FRAME_S >= LONGEST_QUESTION_S
+        quiet_s = segmenter.quiet_frames * FRAME_S
+        if not self.speaking:
+            if quiet_s >= AFTER_WHAT_MAY_GO_ON_S:
+                segmenter.discard()
+            return None
+        if not self._attempt and (too_long or segmenter.quiet_frames >= PAUSE_FRAMES):
+            self._attempt = self._begin_decode()
+        if not self._attempt or (quiet_s < AFTER_WHOLE_QUESTION_S and not too_long):
+            return None
+        if (
+            self._live
+            and not too_long
+            and not wait([self._attempt.result], NEARLY_DONE_S if self._ears.keeps_up else 0).done
+        ):
+            return None
+        result = self._attempt.result.result()
+        if quiet_s < result.hold_s and not too_long:
+            return None
+        self.close()
+        if result.heard.kind == "speech":
+            return replace(result.heard, timings_ms=result.heard.timings_ms | {"silence": 1000 * quiet_s})
+        segmenter.discard()
+        self.partial = ""
+        self._gives_up_at_s = min(len(segmenter) * FRAME_S + self._patience_s, max(LONGEST_WAIT_S, self._patience_s))
+        return self._nothing() if len(segmenter) * FRAME_S >= self._gives_up_at_s else None
+
+    def _begin_decode(self) -> _Attempt:
+        segmenter, cancelled = self._segmenter, Event()
+        sound = segmenter.sound()
+        plain = segmenter.clarity >= PLAIN_CLARITY and segmenter.prominence_db >= PLAIN_PROMINENCE_DB
+        result = self._ears.in_background(lambda: self._decode(sound, plain, cancelled))
+        return _Attempt(segmenter.voiced_frames, result, cancelled)
+
+    def _decode(self, sound: Samples, plain: bool, cancelled: Event) -> _Result:
+        began = time.perf_counter()
+        transcript = self._ears.transcribe(sound, cancelled, self._live)
+        decoded = time.perf_counter()
+        heard = Heard("speech", transcript.hypotheses, transcript.confidence, transcript.speaker, sound)
+        if not transcript.hypotheses or cancelled.is_set():
+            return _Result(Heard("noise"), AFTER_FRAGMENT_S)
+        answerable = self._is_answerable(heard)
+        if not plain and not (answerable and transcript.confidence >= PLAIN_CONFIDENCE):
+            return _Result(Heard("noise"), AFTER_FRAGMENT_S)
+        timings_ms = {"recognise": 1000 * (decoded - began), "understand": 1000 * (time.perf_counter() - decoded)}
+        return _Result(replace(heard, timings_ms=timings_ms), _hold_s(transcript, answerable))
+
+    def _caption(self) -> None:
+        start, up_to = self._captioned
+        if start != self._segmenter.start:
+            caption = self._ears.caption(self._segmenter.sound(), afresh=True)
+        elif len(self._segmenter) - up_to >= CAPTION_FRAMES:
+            caption = self._ears.caption(self._segmenter.sound(since=up_to), afresh=False)
+        else:
+            return
+        self.partial = caption or self.partial
+        self._captioned = self._segmenter.start, len(self._segmenter)
+
+    def _nothing(self) -> Heard:
+        return Heard("noise" if self._segmenter.ever_loud else "silence")
+
+
+def _hold_s(transcript: Transcript, answerable: bool) -> float:
+    text = transcript.hypotheses[0].text
+    last = words(text)[-1]
+    if not answerable or last in DANGLING or (last in SELDOM_LAST and not text.endswith(("?", ".", "!"))):
+        return AFTER_FRAGMENT_S
+    return AFTER_WHAT_MAY_GO_ON_S if transcript.goes_on >= MAY_GO_ON else AFTER_WHOLE_QUESTION_S

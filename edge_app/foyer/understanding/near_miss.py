@@ -1,0 +1,56 @@
+"""Notices a question that has an answer's shape but is about something else: the pharmacy's hours, not the café's."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import takewhile
+
+from foyer.english.grammar import DETERMINERS, FUNCTION_WORDS, singular, word_list
+from foyer.understanding.learnt import Profile
+from foyer.understanding.lexicon import Lexicon, Mention
+from foyer.venue import Entry
+
+LONGEST_THING = 2  # words
+
+
+@cache
+def _common_places() -> Lexicon:
+    return Lexicon(Entry("place", name) for name in word_list("places"))
+
+
+def common_places(question: Sequence[str]) -> list[range]:
+    return [range(place.start, place.end) for place in _common_places().find(question)]
+
+
+def things(question: Sequence[str]) -> Iterator[range]:
+    """Where the question names something, as far as can be told from "the" and its like."""
+    for index, word in enumerate(question, start=1):
+        if word in DETERMINERS:
+            following = question[index : index + LONGEST_THING]
+            if length := len(list(takewhile(lambda word: word not in FUNCTION_WORDS, following))):
+                yield range(index, index + length)
+
+
+def rules_out(profile: Profile, mentions: Sequence[Mention]) -> bool:
+    """Whether the question names other entries than those that the answer is true of."""
+    entries = [entry for mention in mentions for entry in mention.entries if entry.kind in profile.only]
+    return bool(entries) and not any(entry.name in profile.only[entry.kind] for entry in entries)
+
+
+def strangers(question: Sequence[str], mentions: Sequence[Mention], profile: Profile) -> list[str]:
+    """The things that the question names and the answer knows nothing of."""
+    kinds = {entry.kind for mention in mentions for entry in mention.entries}
+    singulars = [singular(word) for word in question]
+    lacks_subject = bool(profile.needs - kinds) or bool(profile.subject and profile.subject.isdisjoint(singulars))
+    if not lacks_subject and (profile.open_ended or profile.needs):
+        return []
+    spans = common_places(question)
+    if lacks_subject:
+        placed = {index for span in spans for index in span}
+        spans += [range(span.start, span.start + 1) for span in things(question) if placed.isdisjoint(span)]
+    # The dialogue knows what to do with an entry, unless the answer is about one other thing.
+    named = set() if profile.subject else {index for mention in mentions for index in range(mention.start, mention.end)}
+    return [
+        " ".join(question[span.start : span.stop])
+        for span in spans
+        if named.isdisjoint(span) and not profile.vocabulary.issuperset(singulars[span.start : span.stop])
+    ]

@@ -1,0 +1,138 @@
+"""Reads a question, or a recogniser's N-best list, and decides whether the venue can answer it."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from foyer.bundle import Bundle
+from foyer.english.grammar import singular
+from foyer.hearing.heard import Heard
+from foyer.inference import open_model
+from foyer.understanding.decision import Contest, Judge, open_scorer
+from foyer.understanding.learnt import FOLDER, HEAD, LEARNT, OFF_TOPIC, Learnt, as_pattern, tagged
+from foyer.understanding.lexicon import Lexicon, Mention
+from foyer.understanding.meaning import Candidate, Meaning, Reason, Verdict
+from foyer.understanding.near_miss import rules_out, strangers
+from foyer.understanding.slots import fill_slots
+from foyer.understanding.sound_alike import SoundAlike
+from foyer.understanding.tuned import Scores
+from foyer.understanding.words import words
+
+CANDIDATES = 5
+RELATED = 0.3  # a thing that scores this for an answer on its own is another word for its subject
+RULED_OUT = -1.0
+
+HYPOTHESES_READ = 3
+CLOSE_NATS = 2.5  # a hypothesis further than this behind the best is not read
+CLEARLY_HEARD = 0.5  # below this confidence, a failure is put down to hearing
+UNHEARD = 0.12  # and below this the words are not trusted at all
+
+
+class Understander:
+    def __init__(self, bundle: Bundle) -> None:
+        learnt = bundle.read(LEARNT, Learnt)
+        classifier = bundle.venue.settings.classifier
+        self.profiles = learnt.profiles
+        self.thresholds = learnt.thresholds
+        self.scorer = open_scorer(classifier, bundle.folder / FOLDER)
+        self._exact = learnt.exact
+        self._head = open_model(bundle.path(HEAD))
+        self._judge = Judge(classifier, [profile.id for profile in self.profiles])
+        self._own = np.flatnonzero(self._judge.own)
+        self._needs: dict[str | None, frozenset[str]] = {profile.id: profile.needs for profile in self.profiles}
+        self._narrow = [label for label, profile in enumerate(self.profiles) if profile.only]
+        self._vocabulary = frozenset().union(*(profile.vocabulary for profile in self.profiles))
+        self._lexicon = Lexicon(bundle.venue.lexicon)
+        self._sound_alike = SoundAlike(self._lexicon, learnt.sounds)
+        # The end of a turn is judged by the same readings that are then answered.
+        self._read_hypothesis = lru_cache(HYPOTHESES_READ)(self.read)
+
+    def understand(self, heard: Heard) -> Meaning:
+        if heard.kind != "speech":
+            return Meaning("", "noise", "silence" if heard.kind == "silence" else "not-speech")
+        first, *others = heard.hypotheses[:HYPOTHESES_READ]
+        meaning = self._read_hypothesis(first.text)
+        if meaning.verdict == "unsure" or meaning.reason == "low-score":
+            worth = math.log(meaning.confidence)
+            for other in others:
+                if (behind := first.score - other.score) < CLOSE_NATS:
+                    reading = self._read_hypothesis(other.text)
+                    if reading.verdict == "sure" and math.log(reading.confidence) - behind / CLOSE_NATS > worth:
+                        meaning = reading
+                        break
+        if heard.confidence < UNHEARD or (heard.confidence < CLEARLY_HEARD and meaning.verdict == "unknown"):
+            meaning = replace(meaning, verdict="unknown", reason="misheard", id=None)
+        return replace(meaning, speaker=heard.speaker)
+
+    def is_whole(self, meaning: Meaning) -> bool:
+        """Whether it can be answered as it stands."""
+        return meaning.verdict == "sure" and self._needs[meaning.id] <= meaning.slots.keys()
+
+    def read(self, text: str) -> Meaning:
+        question = words(text)
+        mentions = self._lexicon.find(question)
+        meaning, label = self._read_words(text, question, mentions)
+        missing = self.profiles[label].takes - meaning.slots.keys()
+        wanted = missing if meaning.verdict == "sure" else missing & self.profiles[label].needs
+        repair = wanted and self._sound_alike.repair(question, mentions, wanted, self._is_known)
+        if not repair or not (repair.certain or wanted & self.profiles[label].needs):
+            return meaning
+        repaired, _ = self._read_words(text, repair.question, self._lexicon.find(repair.question))
+        if repaired.verdict != "sure":
+            return meaning
+        return repaired if repair.certain else replace(repaired, verdict="unsure", reason="misheard")
+
+    def _read_words(self, text: str, question: list[str], mentions: list[Mention]) -> tuple[Meaning, int]:
+        scores = self.scorer.scores(tagged(question, mentions))
+        passed_over = int(scores.argmax())
+        excluded = [label for label in self._narrow if rules_out(self.profiles[label], mentions)] if mentions else []
+        scores[excluded] = RULED_OUT
+        exact = self._exact.get(" ".join(question))
+        if exact is None and mentions:
+            exact = self._exact.get(" ".join(as_pattern(question, mentions)))
+        contest = self._judge(scores)
+        if exact is None:
+            label, confidence = contest.best, self._confidence(contest)
+        else:
+            label, confidence = (contest.best, 0.0) if exact == OFF_TOPIC else (exact, 1.0)
+        profile = self.profiles[label]
+        slots, guessed = fill_slots(question, mentions, profile.takes)
+        verdict, reason = self._verdict(confidence, contest)
+        if exact is None and verdict != "unknown" and self._is_near_miss(question, mentions, label):
+            verdict, reason = "unknown", "unknown-name"
+        elif exact is None and verdict == "unknown" and passed_over in excluded:
+            reason = "low-score"
+        elif verdict == "sure" and guessed & profile.needs and " ".join(question) not in self._exact:
+            verdict, reason = "unsure", "low-score"
+        answer_id = None if verdict == "unknown" else profile.id
+        candidates = self._candidates(contest.shares, label, confidence)
+        return Meaning(text, verdict, reason, answer_id, confidence, candidates, profile.topic, slots), label
+
+    def _confidence(self, contest: Contest) -> float:
+        return float(self._head.run(["probabilities"], {"evidence": np.array([contest.evidence], np.float32)})[0][0, 1])
+
+    def _verdict(self, confidence: float, contest: Contest) -> tuple[Verdict, Reason]:
+        if confidence >= self.thresholds.answer:
+            return "sure", "understood"
+        if confidence >= self.thresholds.ask_back:
+            return "unsure", "low-score"
+        return "unknown", "low-score" if confidence and contest.evidence[
+            1
+        ] > self._judge.scale.off_topic else "off-topic"
+
+    def _is_near_miss(self, question: list[str], mentions: list[Mention], label: int) -> bool:
+        profile = self.profiles[label]
+        things = strangers(question, mentions, profile)
+        return any(profile.needs or self.scorer.scores(thing)[label] < RELATED for thing in things[:2])
+
+    def _is_known(self, word: str) -> bool:
+        return singular(word) in self._vocabulary
+
+    def _candidates(self, shares: Scores, label: int, confidence: float) -> tuple[Candidate, ...]:
+        """The chosen answer has the head's confidence, and the others share what is left."""
+        rest = shares * min(1.0, (1 - confidence) / max(1 - float(shares[label]), 1e-9))
+        rest[label] = max(confidence, float(rest.max()))
+        order = np.lexsort((-shares[self._own], self._own != label))[:CANDIDATES]
+        return tuple(Candidate(self.profiles[own].id, round(float(rest[own]), 4)) for own in self._own[order].tolist())

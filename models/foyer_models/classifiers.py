@@ -1,0 +1,114 @@
+"""Trains whichever classifier a venue chose, once for each set of examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from foyer.understanding.decision import SCALES, Judge, open_scorer
+from foyer.understanding.encoder import Encoder
+from foyer.understanding.learnt import OFF_TOPIC, Thresholds
+from foyer.understanding.words import words
+from foyer.venue import Classifier, is_builtin
+from foyer_models.cache import cached
+from foyer_models.lessons import Course
+from foyer_models.pretrained import catalogue
+from foyer_models.syllabus import Item, syllabus
+
+RECIPE = 1  # raise it when training changes, so that cached results are not reused
+HEAD = "head.onnx"
+
+
+@dataclass(frozen=True)
+class Report:
+    thresholds: Thresholds
+    trials: list[tuple[str, int, int]]  # each held-out example, its label, and the label that it got
+
+
+@dataclass(frozen=True)
+class Trained:
+    folder: Path  # the classifier's files and the head
+    kept: list[int]  # the course's labels that the classifier has, in its order
+    report: Report
+
+
+def train_classifier(course: Course, classifier: Classifier) -> Trained:
+    items = syllabus(course, _closeness_of_meaning if classifier == "encoder" else _closeness_of_words)
+    kept = sorted({item.label for item in items} - {OFF_TOPIC})
+    renumbered = {label: number for number, label in enumerate(kept)} | {OFF_TOPIC: OFF_TOPIC}
+    items = [replace(item, label=renumbered[item.label]) for item in items]
+    ids = [course.ids[label] for label in kept]
+    inputs = RECIPE, classifier, catalogue()["minilm-l12"], ids, items
+    folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder))
+    _judge(classifier, items, ids, folder)
+    return Trained(folder / "model", kept, msgspec.json.decode((folder / "report.json").read_bytes(), type=Report))
+
+
+def _train(classifier: Classifier, items: list[Item], ids: list[str], folder: Path) -> None:
+    model = folder / "model"
+    model.mkdir()
+    if classifier == "encoder":
+        from foyer_models.tuned import train_tuned
+
+        # An id such as "lost_property" says what the answer is about, and outlasts edits to its wording.
+        names = [Item((" ".join(words(name)),), label) for label, name in enumerate(ids) if _is_telling(name)]
+        held_out, scores = train_tuned(items, names, len(ids), model)
+    else:
+        held_out, scores = _train_on_words(classifier, items, len(ids), model)
+    np.savez(folder / "held.npz", held_out=held_out, scores=scores)
+
+
+def _judge(classifier: Classifier, items: list[Item], ids: list[str], folder: Path) -> None:
+    from foyer_models.head import Trial, export_head, fit_head, set_thresholds
+
+    held_out, scores = np.load(folder / "held.npz").values()
+    judge = Judge(classifier, ids)
+    tried = [items[index] for index in held_out]
+    contests = [judge(row) for row in scores]
+    trials = [Trial(item.label, contest.best, contest.evidence) for item, contest in zip(tried, contests, strict=True)]
+    head = fit_head(trials, SCALES[classifier])
+    export_head(head, folder / "model" / HEAD)
+    results = [(item.texts[0], item.label, trial.best) for item, trial in zip(tried, trials, strict=True)]
+    (folder / "report.json").write_bytes(msgspec.json.encode(Report(set_thresholds(head, trials), results)))
+
+
+def _train_on_words(
+    classifier: Classifier, items: list[Item], class_count: int, folder: Path
+) -> tuple[list[int], NDArray[np.float32]]:
+    """The papers' methods learn no off-topic class, so every off-topic remark is a fair trial."""
+    if classifier == "svm":
+        from foyer_models.svm import train_svm as train
+    else:
+        from foyer_models.overlap import train_overlap as train
+    taught = [index for index, item in enumerate(items) if item.label != OFF_TOPIC]
+    remarks = [index for index, item in enumerate(items) if item.label == OFF_TOPIC]
+    scores = train([items[i].texts[0] for i in taught], [items[i].label for i in taught], class_count, folder)
+    scorer = open_scorer(classifier, folder)
+    return taught + remarks, np.vstack([scores, *(scorer.scores(items[index].texts[0]) for index in remarks)])
+
+
+def _is_telling(answer_id: str) -> bool:
+    return not is_builtin(answer_id) and not any(map(str.isdigit, answer_id)) and len(answer_id) > 3
+
+
+def _closeness_of_meaning(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
+    from foyer_models.encoder_export import frozen_encoder
+
+    def compare(folder: Path) -> None:
+        encoder = Encoder(frozen_encoder())
+        ours, theirs = (np.array([encoder.embed(text) for text in side]) for side in (texts, others))
+        np.save(folder / "closeness.npy", (ours @ theirs.T).max(axis=1))
+
+    closeness: NDArray[np.float32] = np.load(cached("closeness", (texts, others), compare) / "closeness.npy")
+    return closeness
+
+
+def _closeness_of_words(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectors = TfidfVectorizer(analyzer=str.split).fit_transform([*texts, *others])
+    closeness: NDArray[np.float32] = (vectors[: len(texts)] @ vectors[len(texts) :].T).max(axis=1).toarray().ravel()
+    return closeness

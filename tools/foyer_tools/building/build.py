@@ -1,0 +1,52 @@
+"""Turns a venue into a bundle, step by step."""
+
+import sys
+from pathlib import Path
+
+from foyer.bundle import VENUE
+from foyer.errors import FoyerError
+from foyer.venue import Settings
+from foyer_models.lessons import Course
+from foyer_models.pretrained import fetch, licence_list
+from foyer_tools.building.documents import add_documents
+from foyer_tools.building.hearing import add_hearing
+from foyer_tools.building.pages import add_pages
+from foyer_tools.building.selftest import add_selftest
+from foyer_tools.building.speech import add_speech
+from foyer_tools.building.understanding import add_understanding
+from foyer_tools.building.writer import write_bundle
+from foyer_tools.reading import review_venue
+from foyer_tools.reading.files import HOMES, Files
+from foyer_tools.tables.problems import Problems
+
+
+def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
+    """Returns advice for the author. The last bundle at `destination` stays whole unless this one is finished."""
+    venue, problems = review_venue(venue_folder)
+    problems.raise_errors()
+    for warning in problems.warnings:
+        print(warning, file=sys.stderr)
+    if any(destination.resolve().is_relative_to((venue_folder / home).resolve()) for home in HOMES):
+        raise FoyerError(f"{destination}: the next build would copy a bundle here into itself; choose another folder")
+    with write_bundle(destination) as writer:
+        models = _models(venue.settings)
+        for name in models:  # a missing model should stop the build now, not after minutes of training
+            fetch(name)
+        writer.path("LICENCES.txt").write_text(licence_list(models), encoding="utf-8")
+        writer.write_json(VENUE, venue)
+        for name in sorted(Files(venue_folder, Problems()).names):
+            writer.copy(venue_folder / name, name)
+        add_pages(venue, writer)
+        add_documents(venue_folder, writer)
+        course = Course(venue)
+        advice = add_understanding(course, venue.settings.classifier, writer)
+        add_hearing(venue, course, writer)
+        add_speech(venue, writer)
+        add_selftest(course, writer)
+    return advice
+
+
+def _models(settings: Settings) -> list[str]:
+    encoders = ["minilm", "minilm-l12"] if settings.classifier == "encoder" else ["minilm"]
+    recognisers = [] if settings.recogniser == "sphinx" else [settings.recogniser]
+    return [*encoders, "silero", *recognisers, settings.voice]

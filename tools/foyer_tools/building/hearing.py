@@ -1,0 +1,32 @@
+"""Puts the voice detector and the recognisers, made ready for the venue's words, into its bundle."""
+
+from foyer.hearing.ears import DETECTOR, FOLDER
+from foyer.hearing.final_pass import PHRASES, STRENGTH
+from foyer.understanding.words import words
+from foyer.venue import Venue
+from foyer_models.cache import cached
+from foyer_models.lessons import Course
+from foyer_models.moonshine_export import exported_moonshine
+from foyer_models.phrases import sphinx_sentences, venue_phrases
+from foyer_models.pretrained import fetch
+from foyer_models.sphinx_model import write_sphinx_model
+from foyer_tools.building.rehearsal import rehearse
+from foyer_tools.building.writer import BundleWriter
+
+REHEARSAL = f"{FOLDER}/rehearsal.json"
+
+
+def add_hearing(venue: Venue, course: Course, writer: BundleWriter) -> None:
+    (detector,) = fetch("silero").values()
+    writer.copy(detector, DETECTOR)
+    sentences = sphinx_sentences(course)
+    said_as = {name[0]: entry.say_as for entry in venue.lexicon if entry.say_as and len(name := words(entry.name)) == 1}
+    sphinx = cached("sphinx", (sentences, said_as), lambda folder: write_sphinx_model(sentences, said_as, folder))
+    writer.copy(sphinx, FOLDER)
+    if venue.settings.recogniser == "sphinx":
+        return
+    writer.copy(exported_moonshine(venue.settings.recogniser), FOLDER)
+    rehearsal = rehearse(course, venue.settings)
+    writer.write_json(f"{FOLDER}/{PHRASES}", venue_phrases(course))
+    writer.write_json(f"{FOLDER}/{STRENGTH}", rehearsal.strength)
+    writer.write_json(REHEARSAL, rehearsal)

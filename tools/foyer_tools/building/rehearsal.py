@@ -1,0 +1,125 @@
+"""Speaks a sample of the venue's examples in a noisy hall and listens, to find how hard to steer the recogniser.
+
+A venue of set phrases gains from firm steering, and one of free questions is ruined by it. The sample is kept out of
+the language model while it is heard, so it stands for questions that the author did not write.
+"""
+
+import random
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from threading import Event
+
+import msgspec
+import numpy as np
+import soundfile
+from rapidfuzz.distance import Levenshtein
+
+from foyer.audio.samples import RATE_HZ, Samples
+from foyer.hearing.final_pass import Reader
+from foyer.hearing.moonshine import Moonshine
+from foyer.hearing.spellings import Spellings
+from foyer.hearing.steering import Steering, Strength
+from foyer.understanding.learnt import OFF_TOPIC
+from foyer.understanding.words import words
+from foyer.venue import Settings, is_builtin
+from foyer_models import hall
+from foyer_models.actor import Actor
+from foyer_models.cache import cached
+from foyer_models.lessons import Course, Lesson
+from foyer_models.moonshine_export import exported_moonshine
+from foyer_models.phrases import venue_phrases
+from foyer_models.progress import progress
+
+RECIPE = 1  # raise it when hearing changes, so that cached results are not reused
+MOST_SPOKEN = 80
+SPOKEN_SHARE = 0.15
+LONGEST_SPOKEN_WORDS = 30
+# From loose to firm. A firmer one must make this much fewer mistakes, since real visitors stray further than examples.
+STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.1), Strength(0.6, 0.1, 1.2, 0.25), Strength(0.8, 0.2, 2.0, 0.45))
+CLEARLY_FEWER = 0.85
+FEWEST_TO_JUDGE = 15
+
+
+@dataclass(frozen=True)
+class Rehearsed:
+    said: str
+    id: str
+    hypotheses: tuple[str, ...]  # best first
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    strength: Strength
+    word_errors: tuple[float, ...]  # per cent, for each of STRENGTHS
+    sample: tuple[Rehearsed, ...]
+
+
+def rehearse(course: Course, settings: Settings) -> Rehearsal:
+    lessons = spoken_sample(course)
+    phrases = venue_phrases(course, without=lessons)
+    said = [(" ".join(lesson.words), course.ids[lesson.label]) for lesson in lessons]
+
+    def listen(folder: Path) -> None:
+        model = Moonshine(exported_moonshine(settings.recogniser))
+        spellings = Spellings(model.pieces)
+        readers = [Reader(model, spellings, Steering(phrases, strength)) for strength in STRENGTHS]
+        voices = [speak(text, settings.voice) for text, _ in progress(said, "Speaking the examples")]
+        heard: list[list[Rehearsed]] = [[] for _ in readers]
+        for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
+            encoded = model.encode(_in_a_hall(voices, number))
+            for reader, results in zip(readers, heard, strict=True):
+                hypotheses = reader.read(encoded, Event()).hypotheses
+                results.append(Rehearsed(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
+        errors = tuple(map(_word_errors, heard))
+        best = 0
+        for firmer in range(1, len(STRENGTHS) if len(said) >= FEWEST_TO_JUDGE else 0):
+            best = firmer if errors[firmer] < CLEARLY_FEWER * errors[0] and errors[firmer] <= errors[best] else best
+        (folder / "rehearsal.json").write_bytes(
+            msgspec.json.encode(Rehearsal(STRENGTHS[best], errors, (*heard[best],)))
+        )
+
+    folder = cached("rehearsal", (RECIPE, settings.recogniser, settings.voice, STRENGTHS, said, phrases), listen)
+    return msgspec.json.decode((folder / "rehearsal.json").read_bytes(), type=Rehearsal)
+
+
+def spoken_sample(course: Course) -> list[Lesson]:
+    """Chosen by each example's own words, so that adding one leaves most of the sample, and its cache, as it was."""
+    own = [
+        lesson
+        for lesson in course.lessons
+        if lesson.label != OFF_TOPIC and not is_builtin(course.ids[lesson.label])
+        if 0 < len(lesson.words) <= LONGEST_SPOKEN_WORDS
+    ]
+    own.sort(key=lambda lesson: random.Random(" ".join(lesson.words)).random())
+    return own[: min(MOST_SPOKEN, max(3, int(SPOKEN_SHARE * len(own))))]
+
+
+def speak(text: str, voice: str) -> Samples:
+    """At a pitch and pace of its own, so that one voice stands for many."""
+    chooser = random.Random(text)
+
+    def render(folder: Path) -> None:
+        sound = _actor(voice).say(text, pace=chooser.uniform(0.9, 1.3), pitch=chooser.uniform(0.8, 1.15))
+        soundfile.write(folder / "speech.flac", np.pad(sound, RATE_HZ // 8), RATE_HZ)
+
+    sound: Samples = soundfile.read(cached("spoken", (text, voice), render) / "speech.flac", dtype="float32")[0]
+    return sound
+
+
+@cache
+def _actor(voice: str) -> Actor:
+    return Actor(voice)
+
+
+def _in_a_hall(voices: list[Samples], number: int) -> Samples:
+    chooser = np.random.default_rng(number)
+    echoed = hall.convolve(voices[number], hall.room(chooser.uniform(0.2, 0.7), chooser.uniform(2, 10), chooser))
+    speech = echoed[: len(voices[number])]
+    return hall.mix(speech, hall.hubbub(voices, len(speech) / RATE_HZ, chooser), chooser.uniform(6, 15), chooser)
+
+
+def _word_errors(sample: list[Rehearsed]) -> float:
+    """Counted in a way that no one hopeless example can swing."""
+    pairs = [(one.said.split(), words(one.hypotheses[0]) if one.hypotheses else []) for one in sample]
+    return 100 * float(np.mean([Levenshtein.normalized_distance(*pair) for pair in pairs] or 0))

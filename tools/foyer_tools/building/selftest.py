@@ -1,0 +1,34 @@
+"""Records the questions that a kiosk asks itself before it trusts an update."""
+
+import soundfile
+
+from foyer.audio.files import read_sound
+from foyer.audio.samples import RATE_HZ
+from foyer.bundle import Bundle
+from foyer.pipeline import Pipeline
+from foyer.upkeep.selftest import QUESTIONS, Question
+from foyer_models.lessons import Course
+from foyer_tools.building.rehearsal import speak, spoken_sample
+from foyer_tools.building.writer import BundleWriter
+
+KEPT, MOST_TRIED = 3, 10
+CLEARLY_RIGHT = 0.9  # another processor rounds differently, so a close call would be a false alarm
+
+
+def add_selftest(course: Course, writer: BundleWriter) -> None:
+    """Comes last, since it tries each question on the rest of the bundle."""
+    writer.list_files()
+    pipeline = Pipeline(Bundle(writer.folder))
+    questions: list[Question] = []
+    for lesson in spoken_sample(course)[:MOST_TRIED]:
+        question = Question(f"selftest/{len(questions)}.flac", course.ids[lesson.label])
+        path = writer.path(question.sound)
+        soundfile.write(path, speak(" ".join(lesson.words), pipeline.bundle.venue.settings.voice), RATE_HZ)
+        meaning = pipeline.understander.understand(pipeline.visit().hear_recording(read_sound(path)))
+        if meaning.id == question.id and meaning.confidence >= CLEARLY_RIGHT:
+            questions.append(question)
+        else:
+            path.unlink()
+        if len(questions) == KEPT:
+            break
+    writer.write_json(QUESTIONS, questions)

@@ -1,0 +1,53 @@
+"""Puts a venue's classifier into its bundle, and tells the author where it is weak."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from foyer.understanding.learnt import FOLDER, LEARNT, OFF_TOPIC, Learnt
+from foyer.understanding.sound_alike import sound_of
+from foyer.venue import Classifier, is_builtin
+from foyer_models.classifiers import Trained, train_classifier
+from foyer_models.lessons import Course
+from foyer_tools.building.writer import BundleWriter
+
+ENOUGH_EXAMPLES = 6
+MOST_LISTED = 10
+
+
+def add_understanding(course: Course, classifier: Classifier, writer: BundleWriter) -> list[str]:
+    """Returns advice for the author."""
+    trained = train_classifier(course, classifier)
+    writer.copy(trained.folder, FOLDER)
+    renumbered = {label: number for number, label in enumerate(trained.kept)} | {OFF_TOPIC: OFF_TOPIC}
+    exact = {text: renumbered[label] for text, label in course.exact().items() if label in renumbered}
+    sounds = tuple("".join(map(sound_of, name)) for name, _ in course.lexicon.names)
+    profiles = tuple(course.profiles[label] for label in trained.kept)
+    writer.write_json(LEARNT, Learnt(profiles, exact, trained.report.thresholds, sounds))
+    return list(_advice(course, trained))
+
+
+def _advice(course: Course, trained: Trained) -> Iterator[str]:
+    ids = [course.ids[label] for label in trained.kept]
+    trials = [(text, ids[label], ids[best]) for text, label, best in trained.report.trials if label != OFF_TOPIC]
+    own = [(text, right, given) for text, right, given in trials if not is_builtin(right)]
+    mistakes = [(text, right, given) for text, right, given in own if right != given]
+    if own:
+        yield f"Of {len(own)} examples set aside as a test, {len(own) - len(mistakes)} led to their own answer."
+    pairs = Counter(frozenset((right, given)) for _, right, given in mistakes)
+    if pairs:
+        yield "These answers get confused. Give them examples that differ more, or make them one answer:"
+    for pair, _ in pairs.most_common(MOST_LISTED):
+        text, right, given = next(mistake for mistake in mistakes if {*mistake[1:]} == pair)
+        yield f'  {right} and {given}: "{text}" was taken for {given}'
+    counts = Counter(course.ids[lesson.label] for lesson in course.lessons if lesson.label != OFF_TOPIC)
+    missed = Counter(right for _, right, _ in mistakes)
+    tried = Counter(right for _, right, _ in own)
+    thin = [
+        answer_id
+        for answer_id, count in sorted(counts.items(), key=lambda counted: counted[1])
+        if not is_builtin(answer_id) and (count < ENOUGH_EXAMPLES or missed[answer_id] > max(1, tried[answer_id] / 3))
+    ]
+    if thin:
+        more = f", and {len(thin) - MOST_LISTED} more" if len(thin) > MOST_LISTED else ""
+        listed = ", ".join(f"{answer_id} (has {counts[answer_id]})" for answer_id in thin[:MOST_LISTED])
+        yield f"These answers need more examples: {listed}{more}."
