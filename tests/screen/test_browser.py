@@ -23,7 +23,7 @@ FIND_VIOLATIONS = """async () => {
     const { violations } = await axe.run({ runOnly, iframes: false, preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`));
 }"""
-FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, #caption-space, .card, #faults")].filter((node) => {
+FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, .scrolls, .card")].filter((node) => {
     const { left, top, right, bottom } = node.getBoundingClientRect();
     const outside = left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
     return node.checkVisibility() && outside && !node.closest("#topic-list");
@@ -124,6 +124,18 @@ def test_a_visitor_can_tap_a_topic_a_yes_or_the_keys(rig, page):
     assert rig.next_input() == events.Typed("wi 5")
     page.click("#done")
     assert rig.next_input() == events.Finished()
+
+
+def test_chatter_nearby_does_not_take_the_keyboard_or_what_was_typed(rig, page):
+    enter("keyboard", rig, page)
+    rig.publish(events.HeardSoFar("chatter"))
+    rig.show(Reply("noise", "Pardon?", "", ""))
+    expect(page.locator("#caption")).to_have_text("Pardon?")
+    expect(page.locator("#keys")).to_be_visible()
+    rig.show(rig.reply("chatter", "wifi"))
+    expect(page.locator("#caption")).to_be_visible()
+    page.click("#show-keyboard")
+    expect(page.locator("#question")).to_have_value("can i")
 
 
 def test_nobodys_text_is_markup(browser, tmp_path):

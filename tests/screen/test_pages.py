@@ -1,7 +1,7 @@
 """Documents made into pages at build time."""
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from foyer.errors import FoyerError
 from foyer.screen.files import page_name
@@ -43,3 +43,12 @@ def test_a_pdf_becomes_pictures(tmp_path):
 def test_a_broken_pdf_is_named(tmp_path):
     with pytest.raises(FoyerError, match=r"media/leaflet\.pdf: not a PDF"):
         page_of(tmp_path, "media/leaflet.pdf", b"%PDF-1.4 and no more")
+
+
+def test_a_phones_photograph_is_scaled_down_and_stood_upright(tmp_path):
+    sideways = Image.Exif()
+    sideways[ExifTags.Base.Orientation] = 6
+    Image.new("RGB", (4000, 3000)).save(tmp_path / "hall.jpg", exif=sideways)
+    bundle = write_silent_bundle(tmp_path / "bundle", {"media/hall.JPG": (tmp_path / "hall.jpg").read_bytes()})
+    with Image.open(bundle.path("media/hall.JPG")) as picture:
+        assert (picture.size, dict(picture.getexif())) == ((1440, 1920), {})

@@ -162,7 +162,8 @@ def test_a_frozen_page_is_dropped_and_holds_up_nobody(rig):
 def test_changes_bundle_and_lets_go_of_the_old_one(rig, tmp_path):
     with attach(rig.screen) as page, Rig(write_silent_bundle(tmp_path / "new", agent_name="Wren")) as other:
         assert receive(page, "ready") is True
-        old = weakref.ref(vars(rig.pipeline).pop("answerer"))
+        old = weakref.ref(rig.pipeline.answerer)
+        rig.pipeline = None
         rig.screen.use(None)
         assert receive(page, "ready") is False
         assert old() is None

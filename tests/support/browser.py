@@ -16,13 +16,17 @@ FLAGS = [
 ]
 
 
-@contextmanager
-def chromium(*flags):
+def find_chromium():
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     assert program, "the screen's tests need Chromium on PATH"
+    return program
+
+
+@contextmanager
+def chromium(*flags):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=[*FLAGS, *flags])
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*FLAGS, *flags])
         try:
             yield browser
         finally:

@@ -46,7 +46,7 @@ class Scene:
 
     def use(self, pipeline: "Pipeline | None") -> Change:
         """With no pipeline, as during an update, the last venue's name and colours stay."""
-        self._answerer, self._clock = (pipeline.answerer, pipeline.clock) if pipeline else (None, lambda: None)
+        self._pipeline = pipeline
         self.bundle = pipeline.bundle if pipeline else self.bundle
         settings = self.settings
         venue = {
@@ -61,11 +61,11 @@ class Scene:
 
     def refresh(self) -> Change:
         """Brings up to date what depends on the time."""
-        if self._answerer is None:
+        if self._pipeline is None:
             return self._change({"open": None, "topics": []})
-        now = self._clock()
-        topics = list(self._answerer.suggestions(now).items())
-        return self._change({"open": self._answerer.is_open(now), "topics": topics})
+        now, answerer = self._pipeline.clock(), self._pipeline.answerer
+        topics = list(answerer.suggestions(now).items())
+        return self._change({"open": answerer.is_open(now), "topics": topics})
 
     def tell(self, keeps_words: bool, knows_as_of: date | None) -> Change:
         return self._change({"keepsWords": keeps_words, "knowsAsOf": knows_as_of})
@@ -101,13 +101,14 @@ class Scene:
         return change
 
     def _shown(self, reply: Reply) -> Change:
+        pipeline = self._pipeline
         return {
             "heard": reply.heard,
             "text": reply.text,
             "outcome": reply.outcome,
             "mood": reply.mood,
             "suggestions": reply.suggestions,
-            "cards": cards(reply, self.bundle, self._answerer.kiosk_facts) if self.bundle and self._answerer else [],
+            "cards": cards(reply, pipeline.bundle, pipeline.answerer.kiosk_facts) if pipeline else [],
             "takeaway": takeaway(reply),
         }
 

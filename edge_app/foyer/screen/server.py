@@ -187,7 +187,7 @@ def _file_response(file: files.File, content: bytes) -> Response:
         "Content-Security-Policy": file.policy,
         "Cross-Origin-Resource-Policy": "same-origin",
         "X-Content-Type-Options": "nosniff",
-        "Cache-Control": "no-store",
+        "Cache-Control": "max-age=86400" if file.path.suffix == ".woff2" else "no-store",  # the rest can be updated
         "Connection": "close",
     }
     return Response(HTTPStatus.OK, HTTPStatus.OK.phrase, Headers(headers), content)

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from foyer.errors import FoyerError
 from foyer.screen.files import address, is_picture, page_name
 from foyer.venue import Venue
+from foyer_tools.building.pictures import shrink_pictures
 from foyer_tools.building.writer import BundleWriter
 from foyer_tools.tables.problems import Problems
 from foyer_tools.tables.text import read_text
@@ -29,6 +30,7 @@ TEMPLATE = (
 
 def add_pages(venue: Venue, writer: BundleWriter) -> None:
     """The writer must hold the venue's media/ and documents/ already."""
+    shrink_pictures(writer)
     for name in {answer.show for answer in venue.answers if answer.show and not is_picture(answer.show)}:
         page = TEMPLATE.format(title=html.escape(Path(name).stem), body=_body(name, writer))
         writer.path(page_name(name)).write_text(page, encoding="utf-8")

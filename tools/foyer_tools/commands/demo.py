@@ -42,7 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         from foyer_tools.cli import main
 
         return main(["run", str(folder.absolute())])
-    pipeline = Pipeline(Bundle(folder))
+    bundle = Bundle(folder)
+    pipeline = Pipeline(bundle, kiosk_name=next((kiosk.name for kiosk in bundle.venue.kiosks), None))
     if mode == "browser":
         _serve_browser(pipeline, arguments.port)
     else:

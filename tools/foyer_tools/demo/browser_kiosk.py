@@ -22,6 +22,7 @@ def browser_kiosk(pipeline: Pipeline, port: int) -> Iterator[Screen]:
         machine.send(SetVolume(100))
         # Loads the models now, so that the first question does not wait for them.
         pipeline.visit().listen().close()
+        pipeline.answerer.warm()
         pipeline.voice.warm()
         turns = threading.Thread(target=machine.run, name="turns", daemon=True)
         turns.start()

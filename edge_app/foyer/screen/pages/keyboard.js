@@ -20,12 +20,16 @@ export function startKeyboard() {
   byId("question-form").onsubmit = (event) => {
     event.preventDefault();
     if (field.value.trim()) ask(field.value);
+    clear();
   };
-  watch(["view"], () => {
-    field.value = "";
-    complete();
-    if (scene.view === "keyboard") field.focus();
-  });
+  byId("completions").onclick = ({ target }) => target.closest("button") && clear();
+  watch(["visitor"], () => scene.visitor || clear());
+  watch(["view"], () => scene.view === "keyboard" && field.focus());
+}
+
+function clear() {
+  field.value = "";
+  complete();
 }
 
 /** Typing nothing rubs out. */

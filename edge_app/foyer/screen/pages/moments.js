@@ -1,6 +1,7 @@
 // Readings of the scene that several parts of the page share.
 import { scene } from "./link.js";
 
-export const isAsleep = () => scene.open === false && scene.ready && !scene.visitor && !scene.notice;
+// The demo stays awake: someone is always looking at it.
+export const isAsleep = () => scene.open === false && scene.ready && !(scene.visitor || scene.notice || scene.browserSound);
 export const isDeaf = () => scene.faults.some(({ part }) => part === "microphone");
 export const allQuestions = () => scene.topics.flatMap(([, questions]) => questions);

@@ -29,6 +29,7 @@ function showNotice() {
   if (shown.join("\n") !== choices.join("\n")) { // a button that is replaced under a finger loses the tap
     byId("notice-choices").replaceChildren(...choices.map((choice) => button(choice, () => send("choose", { choice }))));
   }
-  if (!text) dialog.close();
-  else if (!dialog.open) dialog.showModal();
+  if (!text) return dialog.close();
+  if (!dialog.open) dialog.showModal();
+  fit(dialog, 0.65);
 }

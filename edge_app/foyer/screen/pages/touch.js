@@ -8,7 +8,10 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let touchedAt = -Infinity;
 
 export function startTouch() {
-  byId("talk").onclick = () => send("talk");
+  byId("talk").onclick = () => {
+    send("talk");
+    showConversation();
+  };
   byId("done").onclick = () => send("finish");
   byId("show-topics").onclick = () => toggleView("topics");
   byId("show-keyboard").onclick = () => toggleView("keyboard");
@@ -23,9 +26,11 @@ export function startTouch() {
   for (const name of ["contextmenu", "dragstart"]) addEventListener(name, (event) => event.preventDefault());
   addEventListener("resize", () => change({ size: [innerWidth, innerHeight] }));
 
-  watch(["visitor", "reply", "provisional"], (parts) => {
+  watch(["visitor", "reply"], (parts) => {
     if (parts.visitor === false) pause(false);
-    if (parts.visitor === false || parts.reply || parts.provisional || scene.view === "answer") showConversation();
+    const isBrowsing = scene.view === "topics" || scene.view === "keyboard";
+    const isNews = parts.reply && parts.reply.outcome !== "noise";
+    if (!isBrowsing || isNews || parts.visitor === false) showConversation();
   });
 }
 
