@@ -189,6 +189,15 @@ def test_a_name_that_only_the_tables_know_is_not_unknown(visitor):
     assert "Saturday 20 March" in asks("when is the next lifesaving class?").text
     assert asks("is there a cinema nearby?").outcome == "unknown"
     assert asks("when does the pharmacy close?").outcome == "unknown"
+    takeaway = visitor.asks("when does the takeaway close?", reason="unknown-name", near=["open"])
+    assert takeaway.text == "Opening hours of Luigi's: noon until late."
+    assert (
+        visitor.asks("when does the pharmacy close?", "open").text == "Sorry, I don't know the opening hours of Boots."
+    )
+
+
+def test_a_type_that_several_entries_share_is_answered_for_each(visitor):
+    assert visitor.asks("restaurants?", "distance").text == "Luigi's is near. Spice Garden is near."
 
 
 def test_the_place_is_forgotten_when_the_visitor_leaves(baths):

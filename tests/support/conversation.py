@@ -63,6 +63,7 @@ BATHS = Venue(
         Answer("time", "It's {time} on {date}. Enjoy your swim.", topic="times"),
         Answer("floor", "On floor {asked floor} you'll find {list place by floor}.", topic="building"),
         Answer("nearby", "Try {list shop by type}.", topic="town"),
+        Answer("distance", "{shop} is near.", topic="town"),
         Answer("mascot", "", "That's Ollie the otter!"),
         Answer("order", "One {coffeeDrink}, coming up.", topic="café"),
         *builtin_answers("Pip"),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from foyer.answering.book import Needs
 from foyer.answering.knowledge import Knowledge
 from foyer.answering.question import Question
 from foyer.answering.templates import SUBJECT_FORMS, fold
@@ -80,15 +81,21 @@ class Context:
         return None
 
     def about_the_tables(self, said: Utterance) -> Question | None:
-        """A doubted question whose only new words are an event's title or a fact's value, which no example teaches."""
-        for candidate in (
-            said.meaning.candidates[:CANDIDATES_FOR_FOLLOW_UP] if said.meaning.reason != "misheard" else ()
-        ):
-            if wanted := self._knowledge.book.needs(candidate.id).placeholders:
-                known = self._knowledge.samples.vocabulary(candidate.id)
-                new = [word for word in said.rest if not cues.telling_words([word]) <= known]
-                if new and self._knowledge.filler.names_subject(wanted, new):
-                    return replace(said.question, id=candidate.id)
+        """A question whose only new words are an event's title or a fact's value, which no example teaches."""
+        meaning, filler = said.meaning, self._knowledge.filler
+        sure = meaning.verdict == "sure"
+        doubted_ids = [candidate.id for candidate in meaning.candidates[:CANDIDATES_FOR_FOLLOW_UP]]
+        for answer_id in [said.question.id] if sure else doubted_ids:
+            needs, question = self._knowledge.book.needs(answer_id), replace(said.question, id=answer_id)
+            if not needs.placeholders or meaning.reason == "misheard":
+                continue
+            known = self._knowledge.samples.vocabulary(answer_id)
+            new = [word for word in said.rest if not cues.telling_words([word]) <= known]
+            if new and filler.names_subject(needs.placeholders, new):
+                return None if sure else question
+            entries = [] if question.subjects else filler.directory.of_category(new)  # "when does the pub close?"
+            if about := _about(question, needs, tuple(entries[:1])):
+                return question if len(entries) > 1 and needs.kinds else about  # the template is filled for each
         return None
 
     def with_last_named(self, said: Utterance, answer_id: str) -> Question | None:
@@ -99,10 +106,15 @@ class Context:
         needs = self._knowledge.book.needs(answer_id)
         if "events" in needs.forms and last and last.id == answer_id:  # "when does it finish?"
             return _merged(last, said, (*last.words, *question.words))
-        slots = {fold(entry.kind): entry for entry in self.last_named}
-        if slots and (needs.forms & SUBJECT_FORMS or needs.kinds & slots.keys()):
-            return replace(question, slots=slots | question.slots, subjects=self.last_named)
-        return None
+        return _about(question, needs, self.last_named)
+
+
+def _about(question: Question, needs: Needs, entries: tuple[Entry, ...]) -> Question | None:
+    """None if the answer cannot be given for these entries."""
+    slots = {fold(entry.kind): entry for entry in entries}
+    if slots and (needs.forms & SUBJECT_FORMS or needs.kinds & slots.keys()):
+        return replace(question, slots=slots | question.slots, subjects=entries)
+    return None
 
 
 def _merged(earlier: Question, said: Utterance, its_words: tuple[str, ...]) -> Question:

@@ -148,7 +148,7 @@ class Dialogue:
             return _reply("builtin", phrases.GO_AHEAD if agrees else phrases.NEVER_MIND, "nothing-pending")
         if (query := cues.search_query(meaning.text)) and not (sure and (own or urgent)):
             return self._search(query, asked_for=True) or self._decline(turn, phrases.NOTHING_FOUND, "not-found")
-        if not (sure or urgent) and (listed := self._context.about_the_tables(turn.said)):
+        if not urgent and (listed := self._context.about_the_tables(turn.said)):
             return self._answer(turn, listed, "in-the-tables")
         if meaning.reason == "unknown-name" and not urgent:
             return self._decline(turn, phrases.UNKNOWN_NAME, meaning.reason)

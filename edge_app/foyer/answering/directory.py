@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from foyer.answering.templates import Placeholder, fold, parse
-from foyer.english.cues import is_number, stem, stems_of_fact
+from foyer.english.cues import CATEGORY_FACTS, is_number, stem, stems_of_fact
 from foyer.english.phrases import ends_with_article, with_article
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.words import words
@@ -71,6 +71,11 @@ class Directory:
     def having(self, kind: str, fact: str, value: str) -> Sequence[Entry]:
         group = self.groups(kind, fact).get(_key(words(value), fact))
         return group.entries if group else ()
+
+    def of_category(self, said: Sequence[str]) -> list[Entry]:
+        """The entries, of any kind, whose `type` these words are."""
+        value = " ".join(said)
+        return [entry for kind in self._by_kind for fact in CATEGORY_FACTS for entry in self.having(kind, fact, value)]
 
     def group_named(self, kind: str, fact: str, question: Sequence[str]) -> Group | None:
         """A number counts only whole and beside the fact's name, so "which one is on floor 21?" names just 21."""

@@ -53,6 +53,7 @@ class Knowledge:
     def warm(self) -> None:
         self.suggest((), None, child=False)
         self.filler.fill("{events}", Question(""), None)
+        self.filler.directory.of_category(())
 
     def _is_named_by_examples(self, entry: Entry, answer_id: str) -> bool:
         names = (telling_words(words(name)) for name in names_of(entry))
