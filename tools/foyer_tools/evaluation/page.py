@@ -12,7 +12,8 @@ from foyer_tools.evaluation.scoring import Judgement, Mistake, Report, Result
 from foyer_tools.evaluation.tables import answer_table, as_percent, sections
 
 MOST_CONFUSIONS = 20
-AXIS_ENDS = (2, 4, 8, 20, 40, 60, 80, 100)  # each has round quarters
+LABELS_ACROSS = 5
+AXIS_ENDS = (2, 4, 8, 12, 20, 40, 60, 80, 100)  # each has round quarters
 MISTAKE_TITLES: dict[Judgement, str] = {  # the worst first
     "wrong": "Answered wrongly",
     "builtin": "Given a built-in answer",
@@ -61,9 +62,11 @@ def _charts(report: Report, results: Sequence[Result]) -> list[Chart]:
     def chart(title: str, mistakes: list[float], actual: float) -> Chart:
         axis_end = next((end for end in AXIS_ENDS if end >= max(mistakes[-1], actual)), AXIS_ENDS[-1])
         along = [(x, point.right, point.threshold) for x, point in zip(mistakes, curve, strict=True)]
-        # The last point in each quarter of the axis, so that the labels stand apart.
-        spaced = {int(4 * point[0] / axis_end - 1e-9): point for point in along}
-        return Chart(title, axis_end, [(0, 0), *(point[:2] for point in along)], list(spaced.values()), (actual, right))
+        labels = along[-1:]
+        for point in reversed(along):
+            if labels[-1][0] - point[0] >= axis_end / LABELS_ACROSS or labels[-1][1] - point[1] >= 100 / LABELS_ACROSS:
+                labels.append(point)
+        return Chart(title, axis_end, [(0, 0), *(point[:2] for point in along)], labels, (actual, right))
 
     charts = [chart("Answered wrongly", [point.wrong for point in curve], report.on_topic.answered_wrongly)]
     if report.off_topic:

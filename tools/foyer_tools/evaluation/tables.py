@@ -26,7 +26,7 @@ def sections(report: Report) -> list[Section]:
             "Given a built-in answer": on.builtin or None,
             "Given a passage": on.found or None,
         }
-        extra = {"Right, with an unlabelled slot": f"{on.right_with_extra_slot_count:,}"}
+        extra = {"Right with an extra slot": f"{on.right_with_extra_slot_count:,}"}
         found.append(Section(f"Questions with an answer: {on.count:,}", _shown(shares) | extra))
     if off := report.off_topic:
         shares = {
