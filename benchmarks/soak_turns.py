@@ -61,7 +61,8 @@ class Soak:
         if number in (round(WARM_UP * self.turns), self.turns):
             self.measure(number)
         if number == self.turns:
-            return hall.machine.close()
+            hall.machine.close()
+            return
         if number % TURNS_PER_UNPLUGGING == 0:
             self.plug("absent" if number // TURNS_PER_UNPLUGGING % 2 else "default")
         self.acts[act] += 1
@@ -69,7 +70,8 @@ class Soak:
         hall.at(now + TURN_LIMIT_S, self.give_up, number)
         text, sound = self.random.choice(self.questions)
         if act == "typed":
-            return hall.machine.send(events.Typed(text))
+            hall.machine.send(events.Typed(text))
+            return
         if act != "follow-up":
             hall.machine.send(events.Finished())
             hall.send(now + 0.1, events.Moved() if act == "walk-up" else events.Pressed())
@@ -137,7 +139,7 @@ def main():
         data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ.update(stack.enter_context(loopback(record=False)).environment, GPIOZERO_PIN_FACTORY="mock")
         pipeline = UnhurriedPipeline(Bundle(arguments.bundle))
-        pipeline.voice.warm()
+        pipeline.warm()
         hall = Hall(pipeline, echo_s=0.2)
         upkeep = stack.enter_context(Upkeep(Places(arguments.bundle, data), hall.broker))
         hardware = stack.enter_context(Hardware(SettingsStore(None, data), data, hall.machine.send, lambda: None))

@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -184,6 +185,14 @@ def test_a_card_with_one_rate_and_width_gets_sound_in_those(alsa, tmp_path):
         speaker.tried.wait()
         speaker.play(np.full(1600, 1000, np.int16), 16_000)
         wait_for(lambda: np.sum(np.abs(sounded(card) / 65536 - 1000) < 5) == 4800)
+
+
+def test_without_the_device_extra_the_fault_says_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "alsaaudio", None)
+    devices._alsa.cache_clear()
+    with opened(AlsaMicrophone, tmp_path) as microphone:
+        assert "[device]" in wait_for(lambda: microphone.fault).remedy
+        assert not microphone.needs_restart and not devices.has_sound_card()
 
 
 def test_with_no_speaker_time_is_still_kept(alsa, tmp_path):

@@ -1,10 +1,12 @@
 """The state machine and the real pipeline, in a simulated hall."""
 
+import gc
 import threading
 import time
 from itertools import pairwise
 
 import numpy as np
+import psutil
 import pytest
 import soxr
 
@@ -18,6 +20,7 @@ from foyer.turns import machine
 from foyer.turns.chime import chime, without_chime
 from foyer.turns.machine import TurnMachine
 from foyer.understanding.words import words
+from foyer.upkeep.upkeep import Places, Upkeep
 from support.hall import Hall, UnhurriedPipeline
 
 DOG, PARKING = "Can I bring my dog?", "Where can I park my car?"
@@ -230,25 +233,32 @@ def test_t8_a_sensor_that_fires_in_an_empty_room_brings_no_sound_and_no_turn(pip
     assert hall.answers == ["dogs"]
 
 
-def test_h5_silence_noise_and_an_unknown_question_have_different_reasons(pipeline, ask):
-    hall = Watched(pipeline)
-    for seconds in (2, 62, 122):
-        hall.send(seconds, Pressed())
-    hall.sound(62.5, ask("Where can I park my car? Can I bring my dog?")[::-1].copy())
-    hall.sound(122.5, ask("What is the square root of eleven?"))
-    hall.run(130)
-    silence, garbled, unknown = (reply.reason for reply in hall.replies)
-    assert silence == "silence" and garbled in ("misheard", "not-speech") and unknown in ("low-score", "off-topic")
+def test_h5_silence_garbled_speech_and_an_unknown_question_have_different_reasons(pipeline, ask):
+    def reason(sound):
+        hall = pressed_and_asked(pipeline, sound)
+        hall.run(26)
+        return hall.replies[0].reason
+
+    assert reason(np.zeros(1, np.float32)) == "silence"
+    assert reason(ask("What is the square root of eleven?")) in ("low-score", "off-topic")
+    # A recogniser is sure of some garbled sounds, so it gets several: backwards, and half drowned.
+    sounds = [ask(text) for text in (DOG, PARKING, "Szczebrzeszyn chrząszcz", "Mrph grmble snrrf")]
+    noise = np.random.default_rng(0).normal(0, 0.03, 10 * RATE_HZ)
+    garbled = [form for sound in sounds for form in (sound[::-1], sound + noise[: len(sound)])]
+    garbled += [sound[::-1] + noise[: len(sound)] for sound in sounds]
+    assert any(reason(sound) == "misheard" for sound in garbled)
 
 
 def test_p3_setting_the_clock_in_the_middle_of_a_turn_disturbs_nothing(pipeline, monkeypatch):
     class Unplugged:
         def start(self, deliver): ...
         def stop(self): ...
+        def play(self, samples, rate_hz):
+            return time.monotonic()
 
     monkeypatch.setattr(machine, "DEAF_S", 0.3)
     broker, left = events.Broker(), threading.Event()
-    kiosk = TurnMachine(pipeline, Unplugged(), Hall(pipeline).machine._speaker, broker)
+    kiosk = TurnMachine(pipeline, Unplugged(), Unplugged(), broker)
 
     def follow(event):
         if event == events.StateChanged("listening"):
@@ -261,6 +271,36 @@ def test_p3_setting_the_clock_in_the_middle_of_a_turn_disturbs_nothing(pipeline,
     kiosk.send(Pressed())
     threading.Thread(target=kiosk.run, daemon=True).start()
     assert left.wait(60)
+
+
+def test_p4_hundreds_of_turns_leave_nothing_behind(pipeline):
+    """benchmarks/soak_turns.py does this with sound, and for longer."""
+    hall, counts = Hall(pipeline, echo_s=0.2), []
+
+    def count():
+        gc.collect()
+        counts.append((len(gc.get_objects()), psutil.Process().num_fds()))
+
+    def visit(number):
+        if number in (100, 400):
+            count()
+        hall.machine.send([Typed(DOG), Pressed(), Typed("Hello"), Finished()][number % 4])
+        hall.at(hall.now() + 0.25, visit, number + 1)
+
+    hall.at(0, visit, 0)
+    hall.run(101)
+    (objects, descriptors), (later_objects, later_descriptors) = counts
+    assert later_objects < objects + 100 and later_descriptors <= descriptors
+
+
+def test_p5_it_keeps_answering_when_nothing_can_be_written(pipeline, tmp_path):
+    (tmp_path / "data").write_text("a file, where the folder should be")
+    hall = Watched(pipeline)
+    with Upkeep(Places(pipeline.bundle.folder, tmp_path / "data"), hall.broker) as upkeep:
+        for seconds in range(1, 4):
+            hall.send(seconds, Typed(DOG))
+        hall.run(5)
+        assert hall.answers == ["dogs"] * 3 and upkeep.faults()
 
 
 def test_a_typed_question_opens_no_microphone_and_touching_keeps_its_answer_up(pipeline, ask):

@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 import time
+import weakref
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -97,16 +98,20 @@ class Kiosk:
         self._turns.say(text).wait(LONGEST_ANNOUNCEMENT_S)
 
     def unload(self) -> None:
+        if self._turns.pipeline is None:
+            return
+        old, deadline = weakref.ref(self._turns.pipeline), time.monotonic() + CLOSE_PATIENCE_S
         self._use(None)
+        while old() is not None and time.monotonic() < deadline:  # the screen lets go on its own thread
+            time.sleep(0.02)
+            gc.collect()
         gc.collect()
         return_memory()
 
     def load(self, bundle: Bundle) -> None:
         self.unload()
         pipeline = Pipeline(bundle, self._upkeep.clock, self.name)
-        pipeline.voice.warm()
-        pipeline.answerer.warm()
-        pipeline.visit().listen().close()  # loads the recognisers now, not while someone waits
+        pipeline.warm()
         return_memory()
         self._greeter, self._no_bundle = Greeter(bundle.venue.settings), None
         self._use(pipeline)

@@ -166,7 +166,8 @@ class TurnMachine:
             reply = self._answer(partial(visit.answer_heard, heard), heard)
             if reply.ends_visit or heard.kind == "silence":
                 return
-            misses = misses + 1 if reply.outcome in ("unknown", "noise") else 0
+            if reply.outcome != "clarify":
+                misses = misses + 1 if reply.outcome in ("unknown", "noise") else 0
             if misses == MAX_MISSES:
                 break
             pressed_at = None
@@ -200,7 +201,7 @@ class TurnMachine:
                 if listening.partial != shown:
                     shown = listening.partial
                     self._publish(events.HeardSoFar(shown))
-                self._enter("thinking" if heard or listening.thinking else "listening")
+                self._enter("thinking" if listening.thinking else "listening")
         return heard
 
     def _answer(self, think: Callable[[], Reply], heard: Heard | None) -> Reply:
@@ -242,7 +243,7 @@ class TurnMachine:
             finally:
                 said.set()
 
-    def _idle(self, until: float, unless: Callable[[], bool] = bool) -> Cue | None:
+    def _idle(self, until: float, unless: Callable[[], bool] = lambda: False) -> Cue | None:
         """Waits for someone to do something, and meanwhile makes announcements."""
         try:
             while True:
