@@ -168,14 +168,14 @@ def whole_log(good):
     kiosk.visit(*["a question"] * 20)
     path = kiosk.upkeep.log.path
     kiosk.stop()
-    return kiosk, path, path.read_bytes()
+    return kiosk, path, shutil.copy(path, good.site.folder / "whole.sqlite")
 
 
 @settings(max_examples=fuzz.max_examples // 5)
 @given(seed=st.integers(0, 2**32), count=st.sampled_from([1, 5, 40]))
 def test_a_log_with_spoilt_bytes_goes_on_logging(whole_log, seed, count):
     kiosk, path, whole = whole_log
-    chance, content = random.Random(seed), bytearray(whole)
+    chance, content = random.Random(seed), bytearray(whole.read_bytes())
     for _ in range(count):  # mostly a page's head or tail, where its structure is
         page = chance.randrange(0, len(content), 4096)
         content[page + chance.randrange(-600, 120)] = chance.randrange(256)
@@ -183,8 +183,9 @@ def test_a_log_with_spoilt_bytes_goes_on_logging(whole_log, seed, count):
     path.write_bytes(content)
     kiosk.start().visit("afterwards")
     with closing(kiosk.upkeep.log.open_to_read()) as book:
-        assert list(book.turns())
-    assert kiosk.visit("and again")
+        before = {turn.turn.id for turn in book.turns()}
+        assert kiosk.visit("and again")
+        assert len({turn.turn.id for turn in book.turns()} - before) == 1
 
 
 @fuzz

@@ -78,7 +78,7 @@ def test_an_empty_visit_is_not_counted_and_a_failed_turn_is(site):
 def test_odd_numbers_do_not_cost_a_turn(site):
     kiosk = site.kiosk()
     reply = Reply("unknown", "", "", "misheard", heard="hm", confidence=np.float32(0.5))
-    kiosk.broker.publish(TurnFinished(reply, Heard("speech", (Hypothesis("hm", -np.inf, np.nan),))))
+    kiosk.broker.publish(TurnFinished(reply, Heard("speech", (Hypothesis("hm", -np.inf),))))
     (turn,) = site.collect(kiosk)
     assert (turn.words.heard, turn.turn.confidence) == ("hm", 0.5)
 

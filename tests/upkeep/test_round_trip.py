@@ -67,6 +67,7 @@ def test_a_running_kiosk_is_updated_by_stick_and_its_log_comes_home(starter_bund
     assert heard(turns) == [QUESTION]
     assert (turns[0].turn.outcome, turns[0].turn.bundle) == ("answered", bundle.version)
     assert turns[0].turn.at is not None
+    assert "microphone" in {fault.part for fault in report.faults}
     assert (report.bundle, report.health["turns"]) == (Bundle(update).version, 1)
 
 

@@ -29,4 +29,4 @@ class Host(Protocol):
         """Checks, keeps and applies TOML that holds the device settings to change. Raises FoyerError if it is bad."""
 
     def health(self) -> dict[str, object]:
-        """A report that JSON can hold."""
+        """A report that JSON can hold, with the kiosk's own faults as dictionaries under `faults`."""

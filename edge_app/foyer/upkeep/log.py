@@ -109,7 +109,7 @@ class VisitLog:
             timings_ms={stage: _plain(ms) for stage, ms in timings_ms.items()},
         )
         readings = heard.hypotheses if heard else ()
-        hypotheses = tuple(Hypothesis(one.text, _plain(one.score), _plain(one.fit)) for one in readings)
+        hypotheses = tuple(Hypothesis(one.text, _plain(one.score)) for one in readings)
         words = Words(reply.heard, hypotheses, reply.slots) if reply.heard or hypotheses else None
         keep_sound = self._record_sound and words and self._inbox.qsize() < MAX_WAITING_SOUNDS
         return _Finished(turn, words, heard.sound if heard and keep_sound else None)
@@ -159,7 +159,8 @@ class VisitLog:
             self._book.check()
         running, now = self._machine.running_time(), self._clock()
         elapsed_s = running - self._written_at
-        odometer = self._book.odometer.advance(elapsed_s, self._machine.boot_id, running, now and now.timestamp())
+        trusted = now.timestamp() if now else None
+        odometer = self._book.odometer.advance(elapsed_s, self._machine.boot_id, running, trusted)
         self._book.write(self._unwritten, odometer)
         self._unwritten.clear()
         self._written_at = running

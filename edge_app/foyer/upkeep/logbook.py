@@ -26,6 +26,7 @@ SHORT_BOOT_S = 900  # these count no day, or a weak power supply would age the w
 _PASSING = {getattr(sqlite3, f"SQLITE_{name}") for name in ("BUSY", "LOCKED", "NOMEM", "IOERR", "FULL", "CANTOPEN")}
 
 # Words and sounds have tables of their own, so that deleting them rewrites nothing else.
+# Files are compared with this text to the letter, so any change to it is a new format.
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE turns (number INTEGER PRIMARY KEY, odometer REAL NOT NULL, turn BLOB NOT NULL);
@@ -35,8 +36,8 @@ CREATE TABLE log (id TEXT NOT NULL, odometer BLOB NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 PRAGMA application_id = {FORMAT_VERSION};
 """
-_ROWS = """SELECT number, odometer, turn, words.sealed, sounds.sealed
-FROM turns LEFT JOIN words USING (number) LEFT JOIN sounds USING (number)"""
+_ROWS = """SELECT turns.rowid, odometer, turn, words.sealed, sounds.sealed
+FROM turns LEFT JOIN words ON words.rowid = turns.rowid LEFT JOIN sounds ON sounds.rowid = turns.rowid"""
 _Stored = tuple[Count, Seconds, bytes, bytes | None, bytes | None]
 
 
@@ -101,12 +102,17 @@ class Logbook:
             with self._db:
                 self._db.executescript(_SCHEMA)
                 self._db.execute("INSERT INTO log VALUES (?, ?)", (secrets.token_hex(8), b"{}"))
+        tables = [sql for (sql,) in self._db.execute("SELECT sql FROM sqlite_master")]
+        if not all(f"\n{sql};" in _SCHEMA for sql in tables):  # a spoilt letter can leave valid SQL
+            raise sqlite3.DatabaseError("its tables are damaged")
         self.id, odometer = self._db.execute("SELECT id, odometer FROM log").fetchone()
         self.odometer = msgspec.json.decode(odometer, type=Odometer)
 
     def check(self) -> None:
         if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it fails its check")
+        for _ in self._db.execute(_ROWS):  # a value of the wrong type passes that check
+            pass
 
     def close(self) -> None:
         self._db.close()
@@ -186,7 +192,7 @@ class Logbook:
 
 
 def _sound_rows(database: sqlite3.Connection, direction: str) -> Iterator[tuple[int, float, Row]]:
-    for values in database.execute(f"{_ROWS} ORDER BY number {direction}"):
+    for values in database.execute(f"{_ROWS} ORDER BY turns.rowid {direction}"):
         with suppress(*ERRORS):  # one spoilt row must not hold back the rest
             number, seconds, turn, words, sound = msgspec.convert(values, _Stored)
             yield number, seconds, Row(msgspec.json.decode(turn, type=Turn), words, sound)

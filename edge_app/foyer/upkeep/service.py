@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import get_args
 from zoneinfo import ZoneInfo
 
+import msgspec
+
 from foyer.bundle import FORMAT_VERSION, Bundle
 from foyer.errors import FoyerError
 from foyer.events import Fault
@@ -205,6 +207,8 @@ class Service:
         self._technician.show("Copying the log to the stick.")
         parts, key, now = self._parts, self._ledger.key, self._parts.clock()
         assert key is not None  # it checked the order
+        health = self._host.health()
+        faults = (*parts.faults(), *msgspec.convert(health.pop("faults", ()), tuple[Fault, ...]))
         with ExitStack() as stack:
             turns: Iterable[SealedTurn] = ()
             log_id, result = "", "The health report is on the stick, but the log cannot be read."
@@ -221,8 +225,8 @@ class Service:
                 bundle=parts.slots.in_use.version if parts.slots.in_use else None,
                 key=key.fingerprint,
                 newest_serial=self._newest_serial(),
-                faults=parts.faults(),
-                health=self._host.health(),
+                faults=tuple(dict.fromkeys(faults)),
+                health=health,
                 results=tuple(self._results),
             )
             write_parcel(self._delivery.folder / LOGS, key, report, turns)

@@ -74,7 +74,8 @@ def _prepare(keyring: Keyring, arguments: argparse.Namespace) -> int:
         if not receipt.locked_turns and (not receipt.problem or receipt.path.suffix == ".part"):
             with suppress(OSError):
                 receipt.path.unlink()
-    print(f"The stick is ready for {key.venue}. At each kiosk it will {', '.join(_duties(order))}. Eject it first.")
+    print(f"The stick is ready for {key.venue}. At each kiosk it will {', '.join(_duties(order))}.")
+    print("Eject it before you pull it out.")
     return 0
 
 
