@@ -45,6 +45,12 @@ class Pipeline:
     def voice(self) -> Voice:
         return Voice(self.bundle)
 
+    def warm(self) -> None:
+        """Loads ahead all that the first visitor would otherwise wait for."""
+        self.ears.warm()
+        self.voice.warm()
+        self.answerer.warm()
+
     def visit(self) -> "Visit":
         return Visit(self, self.answerer.begin())
 

@@ -11,11 +11,16 @@ from foyer.inference import open_model, usable_cores
 from foyer_models.pretrained import fetch
 
 
+def load_voice(name: str, threads: int | None = None) -> PiperVoice:
+    """Piper as it comes."""
+    files = fetch(name)
+    config = PiperConfig.from_dict(json.loads(files[f"{name}.onnx.json"].read_bytes()))
+    return PiperVoice(open_model(files[f"{name}.onnx"], threads=threads or usable_cores()), config)
+
+
 class Actor:
     def __init__(self, voice: str, threads: int | None = None) -> None:
-        files = fetch(voice)
-        config = PiperConfig.from_dict(json.loads(files[f"{voice}.onnx.json"].read_bytes()))
-        self._voice = PiperVoice(open_model(files[f"{voice}.onnx"], threads=threads or usable_cores()), config)
+        self._voice = load_voice(voice, threads)
 
     def say(self, text: str, *, pace: float = 1.0, pitch: float = 1.0) -> Samples:
         """Piper's own randomness cannot be seeded, so it is off: the same call gives the same sound."""

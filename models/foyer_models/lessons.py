@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from foyer.answering.templates import SLOT_FORMS, SUBJECT_FORMS, fold, parse, placeholders
-from foyer.english.grammar import FUNCTION_WORDS, singular
+from foyer.english.grammar import singular
 from foyer.understanding.learnt import OFF_TOPIC, Profile, as_pattern, tagged
 from foyer.understanding.lexicon import Lexicon, Mention, names_of
 from foyer.understanding.near_miss import common_places, things
@@ -156,7 +156,6 @@ class Course:
             takes |= self.entries.keys()
         named_things = Counter(chain.from_iterable(set(_things_in(lesson)) for lesson in lessons))
         subject = {word for word, count in named_things.items() if count >= max(2, MOSTLY * len(lessons))}
-        subject |= {singular(word) for kind in only for entry in named if entry.kind == kind for word in _heads(entry)}
         vocabulary = {singular(word) for word in chain(said, *(lesson.words for lesson in lessons))} | self._venue_words
         open_ended = not blanks and not subject and len(named_things) >= OPEN_ENDED_THINGS * max(len(lessons), 8)
         return Profile(
@@ -168,6 +167,7 @@ class Course:
             frozenset(() if needs or is_builtin(answer_id) else subject),
             frozenset(vocabulary),
             open_ended or rows[0].mood == "urgent",
+            any(blank.form == "hours" for blank in blanks),
         )
 
     def _others_differ(self, kind: str, own: set[Entry], lessons: Sequence[Lesson]) -> bool:
@@ -194,7 +194,3 @@ def _things_in(lesson: Lesson) -> Iterator[str]:
     for span in chain(things(lesson.words), common_places(lesson.words)):
         if named.isdisjoint(span):
             yield singular(lesson.words[span.start])
-
-
-def _heads(entry: Entry) -> Iterator[str]:
-    return (word for name in names_of(entry) for word in words(name)[-1:] if word not in FUNCTION_WORDS)

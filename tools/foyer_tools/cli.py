@@ -21,6 +21,9 @@ COMMANDS = {
     "bench": ("foyer_tools.commands.bench", "measure the wait, beside a conventional pipeline"),
     "key": ("foyer_tools.commands.key", "make, back up or replace a venue's key"),
     "stick": ("foyer_tools.commands.stick", "prepare a service stick, or read one that has come back"),
+    "image": ("foyer_tools.commands.image", "put a venue into a copy of the SD card image"),
+    "studio": ("foyer_tools.commands.studio", "try questions, review visitors' and publish, in the browser"),
+    "report": ("foyer_tools.commands.report", "save a report of visits as one HTML file"),
     "models": ("foyer_tools.commands.models", "list the pretrained models, or save them to a folder"),
 }
 

@@ -4,110 +4,33 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-ARTICLES = frozenset({"a", "an", "the"})
-DETERMINERS = ARTICLES | {"your", "any", "nearest", "closest", "local"}
+
+def _set_of(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
+
+
+DETERMINERS = _set_of("a an the your any nearest closest local")
 # After these a name is a landmark, not the subject: "how do I get from the café to the gym?"
-LANDMARK_CUES = frozenset({"from", "near", "by", "beside", "behind", "past", "at", "in", "than", "not", "without"})
+LANDMARK_CUES = _set_of("from near by beside behind past at in than not without")
 # A question does not end on one of these.
-DANGLING = DETERMINERS | frozenset(
-    [
-        "and",
-        "or",
-        "but",
-        "with",
-        "of",
-        "if",
-        "because",
-        "my",
-        "our",
-        "their",
-        "his",
-        "um",
-        "uh",
-        "er",
-        "erm",
-        "where's",
-        "what's",
-        "when's",
-        "how's",
-        "who's",
-        "i",
-        "i'm",
-        "i'd",
-    ]
+DANGLING = DETERMINERS | _set_of(
+    "and or but with of if because my our their his um uh er erm where's what's when's how's who's i i'm i'd"
 )
 # It seldom ends on one of these.
-SELDOM_LAST = frozenset(
-    [
-        "to",
-        "for",
-        "at",
-        "in",
-        "on",
-        "from",
-        "about",
-        "is",
-        "are",
-        "was",
-        "do",
-        "does",
-        "can",
-        "could",
-        "would",
-        "will",
-        "should",
-        "have",
-        "has",
-        "get",
-        "find",
-        "some",
-        "this",
-        "that",
-        "where",
-        "what",
-        "when",
-        "how",
-        "who",
-        "which",
-        "why",
-        "like",
-        "want",
-        "need",
-        "me",
-        "you",
-        "tell",
-        "know",
-    ]
+SELDOM_LAST = _set_of(
+    "to for at in on from about is are was do does can could would will should have has get find some this that",
+    "where what when how who which why like want need me you tell know",
 )
-FUNCTION_WORDS = (
-    DANGLING
-    | SELDOM_LAST
-    | LANDMARK_CUES
-    | frozenset(
-        [
-            "it",
-            "its",
-            "it's",
-            "there",
-            "here",
-            "we",
-            "us",
-            "they",
-            "them",
-            "be",
-            "been",
-            "am",
-            "did",
-            "go",
-            "please",
-            "so",
-            "then",
-            "now",
-            "too",
-            "also",
-            "again",
-        ]
-    )
+FUNCTION_WORDS = (DANGLING | SELDOM_LAST | LANDMARK_CUES) | _set_of(
+    "it its it's there here we us they them be been am did go please so then now too also again"
+)
+# These follow "the" without naming anything that a venue could have or lack.
+NOT_THINGS = _set_of(
+    "way best quickest easiest right same other next last first latest earliest usual normal regular whole exact good",
+    "time times hour hours opening closing moment minute day days week weekend weekends morning mornings afternoon",
+    "afternoons evening evenings night month year holiday holidays summer winter monday tuesday wednesday thursday",
+    "friday saturday sunday weekday place building venue site doors centre center bit lot little few chance idea",
+    "cost price number phone name location question",
 )
 SHORTEST_INFLECTED = 4  # or a room called "A" would be found in "as"
 

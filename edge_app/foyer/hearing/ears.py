@@ -7,6 +7,8 @@ from functools import cached_property
 from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+
 from foyer.audio.samples import RATE_HZ, Samples
 from foyer.bundle import Bundle
 from foyer.hearing.heard import Heard
@@ -66,6 +68,10 @@ class Ears:
     @property
     def keeps_up(self) -> bool:
         return self._decode_pace.ratio < DECODE_TOO_SLOW
+
+    def warm(self) -> None:
+        self.first_pass.forget()
+        self.recogniser.transcribe(np.zeros(RATE_HZ, np.float32), Event(), hurried=True)
 
     def listen(self, is_answerable: Callable[[Heard], bool], *, patience_s: float, live: bool) -> Listening:
         if live:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable, Span
 
+TYPICAL_LETTERS = 5  # a longer new word costs more, or running words together would pay
 MOST_PARSES = 3
 MOST_PROPOSALS = 40
 REMEMBERED_STATES = 1024
@@ -58,7 +59,8 @@ class Outlook:
         if letters not in self._bonuses:
             seen = sum(worth * self._table.count(span.narrow(letters)) for span, worth, _ in self._words)
             seen += sum(worth * len(span.narrow(letters)) for span, worth, _, _ in self._names)
-            self._bonuses[letters] = self._strength.weight * math.log(seen / self._strength.chance + self._new_word)
+            new = self._new_word ** max(1.0, len(letters) / TYPICAL_LETTERS)
+            self._bonuses[letters] = self._strength.weight * math.log(seen / self._strength.chance + new + 1e-30)
         return self._bonuses[letters]
 
     @property

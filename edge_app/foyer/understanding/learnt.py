@@ -21,9 +21,10 @@ class Profile:
     takes: frozenset[str]  # kinds that its questions or its text name
     needs: frozenset[str]  # kinds without which it cannot be given
     only: dict[str, frozenset[str]]  # by kind, the only entries that it is true of
-    subject: frozenset[str]  # words that name the one thing it is about, such as "cafe"
+    subject: frozenset[str]  # words for the one thing it is about, where the lexicon lacks it
     vocabulary: frozenset[str]  # the words of its questions and text, in the singular
     open_ended: bool  # its questions name all sorts of things, so a new one is no surprise
+    looks_up: bool = False  # it gives the hours of whatever place is named
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,22 @@
 """Notices a question that has an answer's shape but is about something else: the pharmacy's hours, not the café's."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
-from foyer.english.grammar import DETERMINERS, FUNCTION_WORDS, singular, word_list
+from foyer.english.grammar import DETERMINERS, FUNCTION_WORDS, NOT_THINGS, singular, word_list
 from foyer.understanding.learnt import Profile
 from foyer.understanding.lexicon import Lexicon, Mention
 from foyer.venue import Entry
 
 LONGEST_THING = 2  # words
+
+
+@dataclass(frozen=True)
+class Stranger:
+    name: str
+    certain: bool  # otherwise it may be another word for what the answer is about
 
 
 @cache
@@ -26,7 +33,9 @@ def things(question: Sequence[str]) -> Iterator[range]:
     for index, word in enumerate(question, start=1):
         if word in DETERMINERS:
             following = question[index : index + LONGEST_THING]
-            if length := len(list(takewhile(lambda word: word not in FUNCTION_WORDS, following))):
+            if NOT_THINGS.isdisjoint(following[:1]) and (
+                length := len(list(takewhile(lambda word: word not in FUNCTION_WORDS, following)))
+            ):
                 yield range(index, index + length)
 
 
@@ -36,21 +45,26 @@ def rules_out(profile: Profile, mentions: Sequence[Mention]) -> bool:
     return bool(entries) and not any(entry.name in profile.only[entry.kind] for entry in entries)
 
 
-def strangers(question: Sequence[str], mentions: Sequence[Mention], profile: Profile) -> list[str]:
+def strangers(question: Sequence[str], mentions: Sequence[Mention], profile: Profile) -> list[Stranger]:
     """The things that the question names and the answer knows nothing of."""
     kinds = {entry.kind for mention in mentions for entry in mention.entries}
     singulars = [singular(word) for word in question]
-    lacks_subject = bool(profile.needs - kinds) or bool(profile.subject and profile.subject.isdisjoint(singulars))
-    if not lacks_subject and (profile.open_ended or profile.needs):
+    by_name = bool(profile.needs or profile.only or profile.looks_up)  # the lexicon has every name that will do
+    if by_name:
+        lacks_subject = bool(profile.needs - kinds) or kinds.isdisjoint(profile.takes)
+    else:
+        lacks_subject = bool(profile.subject) and profile.subject.isdisjoint(singulars)
+    if not lacks_subject and (by_name or profile.open_ended):
         return []
-    spans = common_places(question)
-    if lacks_subject:
-        placed = {index for span in spans for index in span}
-        spans += [range(span.start, span.start + 1) for span in things(question) if placed.isdisjoint(span)]
+    places = common_places(question)
+    placed = {index for span in places for index in span}
+    others = [span[:1] for span in things(question) if placed.isdisjoint(span)] if lacks_subject else []
     # The dialogue knows what to do with an entry, unless the answer is about one other thing.
-    named = set() if profile.subject else {index for mention in mentions for index in range(mention.start, mention.end)}
+    named = {
+        index for mention in mentions for index in range(mention.start, mention.end) if by_name or not lacks_subject
+    }
     return [
-        " ".join(question[span.start : span.stop])
-        for span in spans
+        Stranger(" ".join(question[span.start : span.stop]), bool(profile.needs) or (by_name and span in places))
+        for span in (*places, *others)
         if named.isdisjoint(span) and not profile.vocabulary.issuperset(singulars[span.start : span.stop])
     ]

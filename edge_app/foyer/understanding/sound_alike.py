@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import DamerauLevenshtein, Levenshtein
 
 from foyer.english.grammar import FUNCTION_WORDS
 from foyer.english.sound_classes import BROAD_SOUNDS
@@ -18,6 +18,7 @@ MOST_SPANS = 40
 SHORTLIST = 3
 WORTH_ASKING = 0.74
 CERTAIN = 0.88
+SHORTEST_MISSPELT = 6  # sounds; among shorter names, one letter makes another word
 LONG_NAME_SOUNDS = 9  # so long a name is not matched by chance
 
 
@@ -62,10 +63,12 @@ class SoundAlike:
                     self._broad[kind],
                     scorer=Levenshtein.normalized_similarity,
                     limit=SHORTLIST,
-                    score_cutoff=WORTH_ASKING,
+                    score_cutoff=0.5,
                 ):
                     name, sound = self._names[kind][index]
-                    best = max(best, (likeness(heard, sound), start, end, name, sound))
+                    spelt_alike = DamerauLevenshtein.normalized_similarity("".join(question[start:end]), "".join(name))
+                    alike = max(likeness(heard, sound), spelt_alike if len(sound) >= SHORTEST_MISSPELT else 0)
+                    best = max(best, (alike, start, end, name, sound))
         score, start, end, name, sound = best
         if not name:
             return None

@@ -75,9 +75,13 @@ class Understander:
         mentions = self._lexicon.find(question)
         meaning, label = self._read_words(text, question, mentions)
         missing = self.profiles[label].takes - meaning.slots.keys()
-        wanted = missing if meaning.verdict == "sure" else missing & self.profiles[label].needs
+        wanted = (
+            missing
+            if meaning.verdict == "sure" or meaning.reason == "unknown-name"
+            else missing & self.profiles[label].needs
+        )
         repair = wanted and self._sound_alike.repair(question, mentions, wanted, self._is_known)
-        if not repair or not (repair.certain or wanted & self.profiles[label].needs):
+        if not repair or not (repair.certain or meaning.verdict != "sure" or wanted & self.profiles[label].needs):
             return meaning
         repaired, _ = self._read_words(text, repair.question, self._lexicon.find(repair.question))
         if repaired.verdict != "sure":
@@ -86,7 +90,6 @@ class Understander:
 
     def _read_words(self, text: str, question: list[str], mentions: list[Mention]) -> tuple[Meaning, int]:
         scores = self.scorer.scores(tagged(question, mentions))
-        passed_over = int(scores.argmax())
         excluded = [label for label in self._narrow if rules_out(self.profiles[label], mentions)] if mentions else []
         scores[excluded] = RULED_OUT
         exact = self._exact.get(" ".join(question))
@@ -102,8 +105,6 @@ class Understander:
         verdict, reason = self._verdict(confidence, contest)
         if exact is None and verdict != "unknown" and self._is_near_miss(question, mentions, label):
             verdict, reason = "unknown", "unknown-name"
-        elif exact is None and verdict == "unknown" and passed_over in excluded:
-            reason = "low-score"
         elif verdict == "sure" and guessed & profile.needs and " ".join(question) not in self._exact:
             verdict, reason = "unsure", "low-score"
         answer_id = None if verdict == "unknown" else profile.id
@@ -125,7 +126,7 @@ class Understander:
     def _is_near_miss(self, question: list[str], mentions: list[Mention], label: int) -> bool:
         profile = self.profiles[label]
         things = strangers(question, mentions, profile)
-        return any(profile.needs or self.scorer.scores(thing)[label] < RELATED for thing in things[:2])
+        return any(thing.certain or self.scorer.scores(thing.name)[label] < RELATED for thing in things[:2])
 
     def _is_known(self, word: str) -> bool:
         return singular(word) in self._vocabulary

@@ -1,0 +1,1 @@
+"""Times the wait for an answer, in Foyer and in a conventional pipeline."""

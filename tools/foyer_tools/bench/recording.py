@@ -1,0 +1,66 @@
+"""A test question as sound, and where in it the speech begins and ends."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from foyer.audio.files import read_sound
+from foyer.audio.samples import RATE_HZ, Samples
+from foyer.commands.ask import is_sound_file
+from foyer.hearing.segmenter import Segmenter
+from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
+from foyer.pipeline import Pipeline
+
+LEAD_S = 1.0  # more silence than this before a question is skipped, to save time
+LONGEST_PAUSE_S = 2.0
+SHORTEST_PHRASE_FRAMES = 5
+FAINTEST = 0.02  # of the question's peak; the detector lingers, so quieter samples at the end are not counted
+
+
+@dataclass(frozen=True)
+class Recording:
+    sound: Samples
+    starts_s: float
+    ends_s: float
+
+
+def load_recording(pipeline: Pipeline, given: str, folder: Path) -> Recording | None:
+    """Typed questions are spoken by the bundle's own voice. None if there is no speech to time."""
+    sound = read_sound(folder / given) if is_sound_file(given) else _spoken(pipeline, given)
+    if not (span := speech_span(pipeline, sound)):
+        return None
+    start, end = span
+    skipped = max(0, start - int(LEAD_S * RATE_HZ))
+    return Recording(sound[skipped:], (start - skipped) / RATE_HZ, (end - skipped) / RATE_HZ)
+
+
+def speech_span(pipeline: Pipeline, sound: Samples) -> tuple[int, int] | None:
+    """The first and last sample of the question, judged with the whole recording in hand."""
+    segmenter = Segmenter(pipeline.ears.detector())
+    voiced: list[int] = []
+    for number, frame in enumerate(np.pad(sound, (0, -len(sound) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)):
+        segmenter.push(frame)
+        if segmenter.start is not None and segmenter.quiet_frames == 0:
+            voiced = [*(voiced if segmenter.start != number else ()), number]
+    phrases = _split(voiced, SHORTEST_PHRASE_FRAMES)
+    kept = [number for phrase in phrases if len(phrase) >= SHORTEST_PHRASE_FRAMES for number in phrase]
+    if not kept:
+        return None
+    question = max(_split(kept, LONGEST_PAUSE_S / FRAME_S), key=len)
+    start = question[0] * FRAME_SAMPLES
+    levels = np.abs(sound[start : (question[-1] + 1) * FRAME_SAMPLES])
+    return start, start + int(np.flatnonzero(levels >= FAINTEST * levels.max())[-1])
+
+
+def _split(frames: list[int], gap: float) -> list[list[int]]:
+    return [part.tolist() for part in np.split(np.array(frames, int), np.flatnonzero(np.diff(frames) > gap) + 1)]
+
+
+def _spoken(pipeline: Pipeline, text: str) -> Samples:
+    pieces = list(pipeline.voice.speak(pipeline.answerer.spoken_form(text)))
+    if not pieces:
+        return np.zeros(FRAME_SAMPLES, np.float32)
+    sound = np.concatenate([piece.samples for piece in pieces]).astype(np.float32) / 2**16
+    return np.pad(soxr.resample(sound, pieces[0].rate_hz, RATE_HZ), (int(LEAD_S * RATE_HZ), 0))

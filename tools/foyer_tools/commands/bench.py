@@ -1,0 +1,139 @@
+"""`foyer bench`: the wait from a question's last sample to its answer's first, beside a conventional pipeline's."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from foyer.bundle import Bundle
+from foyer.commands.ask import clock_at
+from foyer.errors import FoyerError
+from foyer.pipeline import Pipeline
+from foyer_models.pretrained import FOLDER_VARIABLE, fetch
+from foyer_models.progress import progress
+from foyer_tools.bench.conventional import Conventional
+from foyer_tools.bench.live import LiveKiosk, Turn
+from foyer_tools.bench.recording import Recording, load_recording
+from foyer_tools.evaluation.cases import Case, read_tests
+from foyer_tools.evaluation.scoring import is_right
+from foyer_tools.tables.problems import Problems
+
+STAGES = ("silence", "recognise", "understand", "reply", "voice")
+
+
+@dataclass(frozen=True)
+class Timed:
+    turn: Turn
+    wait_ms: float  # below 0: it answered before the visitor had finished
+    right: bool
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bundle", type=Path, metavar="BUNDLE")
+    parser.add_argument("tests", type=Path, metavar="TESTS.csv", help="as for `foyer eval`")
+    parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
+    parser.add_argument("--limit", type=int, metavar="N", help="play only N rows, spread evenly; each takes seconds")
+    parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
+    parser.add_argument("--models", metavar="FOLDER", help="take the conventional pipeline's models from here")
+    parser.add_argument("--alone", action="store_true", help="leave out the conventional pipeline")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    bundle = Bundle(arguments.bundle)
+    problems = Problems()
+    cases = read_tests(arguments.tests, bundle.venue, problems)
+    problems.raise_errors()
+    if arguments.limit is not None and arguments.limit < 1:
+        raise FoyerError("--limit: give a number of rows, 1 or more")
+    count = min(len(cases), arguments.limit or len(cases))
+    cases = [cases[number * len(cases) // count] for number in range(count)]
+    if arguments.models:
+        os.environ[FOLDER_VARIABLE] = arguments.models
+    compare = not arguments.alone and _has_models("whisper", bundle.venue.settings.voice)
+    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at))
+    pipeline.warm()
+
+    def recordings(title: str) -> Iterator[tuple[Case, Recording]]:
+        for case in progress(cases, title):
+            if recording := load_recording(pipeline, case.input, arguments.tests.parent):
+                yield case, recording
+
+    if not sum(1 for _ in recordings("Checking the recordings")):
+        raise FoyerError(f"{arguments.tests}: no recording has speech in it, so there is no wait to time")
+    with LiveKiosk(pipeline) as kiosk:
+        ours = [_timed(case, one, kiosk.ask(one.sound)) for case, one in recordings("Asking Foyer")]
+    figures = {"questions": len(ours), "without_speech": len(cases) - len(ours), **_figures(ours)}
+    figures["peak_rss_mb"] = _peak_rss_mb()  # before the other pipeline's models are loaded
+    theirs = None
+    if compare:
+        usual = Conventional(pipeline)
+        usual.ask(np.zeros(1, np.float32), 0, 0)
+        played = recordings("Asking the conventional pipeline")
+        theirs = _figures([_timed(case, one, usual.ask(one.sound, one.starts_s, one.ends_s)) for case, one in played])
+    figures |= {f"baseline_{name}": theirs and theirs[name] for name in ("wait_ms", "stages_ms", "right")}
+    print(json.dumps(figures) if arguments.json else _table(figures))
+    return 0
+
+
+def _has_models(*names: str) -> bool:
+    """A kiosk has no network, and its own figures are still worth having."""
+    try:
+        for name in names:
+            fetch(name)
+    except (FoyerError, ModuleNotFoundError) as error:
+        print(f"Leaving out the conventional pipeline, as its models are not here: {error}", file=sys.stderr)
+        return False
+    return True
+
+
+def _timed(case: Case, recording: Recording, turn: Turn) -> Timed:
+    right = is_right(case, turn.reply) if case.id else turn.reply.outcome != "answered"
+    return Timed(turn, 1000 * (turn.answer_at_s - recording.ends_s), right)
+
+
+def _figures(turns: list[Timed]) -> dict[str, Any]:
+    def spread(values: list[float]) -> dict[str, float]:
+        return {name: round(float(np.percentile(values or 0, at)), 1) for name, at in (("median", 50), ("p95", 95))}
+
+    whole = [timed for timed in turns if timed.wait_ms >= 0]  # an interruption is no short wait
+    stages = {name: [timed.turn.stages_ms[name] for timed in whole if name in timed.turn.stages_ms] for name in STAGES}
+    return {
+        "wait_ms": spread([timed.wait_ms for timed in whole]),
+        "stages_ms": {name: spread(values) for name, values in stages.items() if values},
+        "right": round(100 * sum(timed.right for timed in turns) / len(turns), 1),
+        "cut_short": round(100 - 100 * len(whole) / len(turns), 1),
+    }
+
+
+def _peak_rss_mb() -> int | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def _table(figures: dict[str, Any]) -> str:
+    def row(title: str, *spreads: dict[str, float] | None) -> str:
+        cells = (f"{spread['median']:10.0f} {spread['p95']:6.0f}" if spread else " " * 17 for spread in spreads)
+        return f"{title:12}{''.join(cells)}".rstrip()
+
+    ours, theirs = figures["stages_ms"], figures["baseline_stages_ms"] or {}
+    usual = f" (conventional: {figures['baseline_right']}%)" if theirs else ""
+    return "\n".join(
+        [
+            f"{'':12}{'Foyer':>17}{'Conventional':>17}",
+            f"{'ms':12}" + f"{'median':>10} {'p95':>6}" * 2,
+            *(row(f"  {name}", ours.get(name), theirs.get(name)) for name in STAGES),
+            row("Wait", figures["wait_ms"], figures["baseline_wait_ms"]),
+            "Foyer recognises and understands during the silence, so its stages add up to more than its wait.",
+            f"{figures['questions']} questions: {figures['right']}% right{usual}, {figures['cut_short']}% cut short.",
+            *([f"Peak memory: {figures['peak_rss_mb']} MB."] if figures["peak_rss_mb"] else []),
+        ]
+    )
