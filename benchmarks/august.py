@@ -1,0 +1,236 @@
+"""Gives each recogniser hypothesis August's three readings, and measures each one's accuracy and worth.
+
+python benchmarks/august.py BUNDLE TESTS.csv --noise NOISE.flac [--topics TOPICS.csv]
+
+The memory-based learner learns from the N-best lists of the build's rehearsal. It is tested on those of TESTS.csv,
+whose recordings are mixed with the noise and whose typed questions are first spoken in a voice that builds do not use.
+"""
+
+import argparse
+import csv
+import math
+import random
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from foyer.audio.files import read_sound
+from foyer.audio.samples import RATE_HZ
+from foyer.bundle import Bundle
+from foyer.commands.ask import is_sound_file
+from foyer.hearing.heard import Heard
+from foyer.pipeline import Pipeline
+from foyer.understanding.lexicon import Lexicon
+from foyer.understanding.meaning import Meaning
+from foyer.understanding.memory import Features, Memory
+from foyer.understanding.words import plain, words
+from foyer_models import hall
+from foyer_models.actor import Actor
+from foyer_models.progress import progress
+from foyer_tools.building.hearing import REHEARSAL
+from foyer_tools.building.rehearsal import Rehearsal
+from foyer_tools.evaluation.cases import Case, read_tests
+from foyer_tools.evaluation.compare import own_examples
+from foyer_tools.evaluation.scoring import percent
+from foyer_tools.tables.problems import Problems
+
+VISITOR = "en_US-john-medium"
+SPEECH_ABOVE_NOISE_DB = 10
+MOST_WORD_ERRORS = 0.25  # a hypothesis further than this from what was said is labelled implausible
+CUE_WEIGHTS = (0.05, 0.1, 0.2, 0.5, 1, 2, 5)  # in nats of confidence
+
+
+@dataclass(frozen=True)
+class Turn:
+    case: Case
+    heard: Heard
+
+    @property
+    def texts(self) -> list[str]:
+        return [hypothesis.text for hypothesis in self.heard.hypotheses]
+
+
+def hear(pipeline: Pipeline, cases: Sequence[Case], folder: Path, noise_file: Path) -> list[Turn]:
+    actor, noise, turns = Actor(VISITOR), read_sound(noise_file), []
+    for case in progress(cases, "Listening"):
+        speech = read_sound(folder / case.input) if is_sound_file(case.input) else actor.say(case.input)
+        chooser = np.random.default_rng(case.place.row)
+        sound = hall.mix(np.pad(speech, RATE_HZ // 2), noise, SPEECH_ABOVE_NOISE_DB, chooser)
+        turns.append(Turn(case, replace(pipeline.visit().hear_recording(sound), sound=None)))
+    return turns
+
+
+def is_plausible(hypothesis: str, said: str) -> bool:
+    return Levenshtein.normalized_distance(words(hypothesis), words(said)) <= MOST_WORD_ERRORS
+
+
+class Study:
+    def __init__(self, pipeline: Pipeline, turns: Sequence[Turn], topics: dict[str, str]) -> None:
+        venue = pipeline.bundle.venue
+        self.turns, self.topics = turns, topics
+        self.on_topic = [turn for turn in turns if turn.case.id]
+        self.understander = pipeline.understander
+        self.read = cache(self.understander.read)
+        self.lexicon = Lexicon(venue.lexicon)
+        self.features = Features(self.lexicon)
+        sample = pipeline.bundle.read(REHEARSAL, Rehearsal).sample
+        self.rehearsed = [(text, one.said, one.id) for one in sample for text in dict.fromkeys(one.hypotheses)]
+        self.typed = [(text, text, answer_id) for text, answer_id in own_examples(venue)]
+        self.cues: dict[str, Callable[[Turn, Meaning], float]] = {}  # 0 where a cue is content, and less where not
+        print(f"Rehearsed: {len(sample)} examples, {len(self.rehearsed)} hypotheses")
+        print(f"Tests: {len(turns)}, {len(self.on_topic)} on topic; {sum(len(t.texts) for t in turns)} hypotheses")
+
+    def learner(self, examples: Iterable[tuple[str, Hashable]]) -> Callable[[str], Hashable]:
+        memory = Memory[Hashable]()
+        for text, label in examples:
+            memory.learn(self.features(text), label)
+        return cache(lambda text: memory.classify(self.features(text)))
+
+    def plausibility(self) -> None:
+        examples = [(text, is_plausible(text, said)) for text, said, _ in self.rehearsed]
+        plausible, seen = self.learner(examples), {plain(text) for text, _ in examples}
+        self.cues["plausibility"] = lambda _, meaning: 0 if plausible(meaning.text) else -1
+        print("\nPlausibility")
+
+        def show(title: str, outcomes: list[tuple[Hashable, bool]]) -> None:
+            right, share = percent(told == label for told, label in outcomes), percent(label for _, label in outcomes)
+            print(f"  {title}: {right}% right of {len(outcomes)}; majority class {max(share, 100 - share):.2f}%")
+
+        spoken = [(text, t.case.input) for t in self.on_topic if not is_sound_file(t.case.input) for text in t.texts]
+        if unseen := [(plausible(text), is_plausible(text, said)) for text, said in spoken if plain(text) not in seen]:
+            show("hypotheses of unseen questions", unseen)
+        outcomes, tenth = [], len(examples) // 10
+        for draw in range(10):
+            shuffled = random.Random(draw).sample(examples, len(examples))
+            judge = self.learner(shuffled[tenth:])
+            outcomes += [(judge(text), label) for text, label in shuffled[:tenth]]
+        show("a tenth of the rehearsal left out ten times, as in the paper", outcomes)
+
+    def topic(self) -> None:
+        def default(meaning: Meaning) -> str | None:
+            return self.topics.get(meaning.candidates[0].id) if meaning.candidates else None
+
+        rehearsed = self.learner((text, self.topics.get(id)) for text, _, id in self.rehearsed)
+        both = self.learner((text, self.topics.get(id)) for text, _, id in self.rehearsed + self.typed)
+        self.cues["topic"] = lambda _, meaning: 0 if both(meaning.text) == default(meaning) else -1
+        labelled = [(turn, topic) for turn in self.on_topic if (topic := self.topics.get(turn.case.id or ""))]
+        print("\nTopic, of every hypothesis")
+        for title, judge in (
+            ("learner, from the rehearsal", rehearsed),
+            ("learner, with every typed example too", both),
+            ("default model", lambda text: default(self.read(text))),
+        ):
+            print(f"  {title}: {percent(judge(text) == topic for turn, topic in labelled for text in turn.texts)}%")
+        right = percent(default(self.understander.understand(turn.heard)) == topic for turn, topic in labelled)
+        print(f"  default model, once for each question, counting those not heard: {right}%")
+
+    def feature_values(self) -> None:
+        def pairs(text: str) -> frozenset[tuple[str, str]]:
+            return frozenset((found.entries[0].kind, found.entries[0].name) for found in self.lexicon.find(words(text)))
+
+        examples = [(text, pairs(said)) for text, said, _ in self.rehearsed + self.typed]
+        whole = self.learner(examples)
+        kinds = self.learner((text, frozenset(kind for kind, _ in label)) for text, label in examples)
+
+        def screened(text: str) -> dict[str, str]:
+            return {kind: name for kind, name in pairs(text) if kind in kinds(text)}
+
+        self.cues["feature-value pairs"] = lambda _, meaning: 0 if kinds(meaning.text) == meaning.slots.keys() else -1
+        print("\nFeature-value pairs: every labelled slot right in the first hypothesis")
+        for title, fill in (
+            ("learner, giving the pairs", lambda text: dict(whole(text))),
+            ("learner, giving the kinds, and the paper's post-processor their names", screened),
+            ("the lexicon's slot filler", lambda text: slot_names(self.read(text))),
+        ):
+            right = percent(bool(t.texts) and t.case.slots.items() <= fill(t.texts[0]).items() for t in self.on_topic)
+            print(f"  {title}: {right}%")
+
+    def worth(self) -> None:
+        """Each cue's weight is chosen on these very tests, so its gain is the most that it could bring."""
+        decided = [(turn, self.understander.understand(turn.heard)) for turn in self.turns]
+        answered = [is_right(turn, meaning) for turn, meaning in decided if meaning.verdict == "sure"]
+        allowed = answered.count(False)
+        print(f"\nWorth: right answers at no more than the default's {allowed} wrong ones, off-topic included")
+        print(f"  the default decision: {self._share(sum(answered))}")
+
+        def right_answers(cue: Callable[[Turn, Meaning], float], weight: float, hypotheses: int | None = None) -> int:
+            ranked = []
+            for turn in self.turns:
+                options = [
+                    (math.log(meaning.confidence + 1e-9) + weight * cue(turn, meaning), -place, is_right(turn, meaning))
+                    for place, meaning in enumerate(map(self.read, turn.texts[:hypotheses]))
+                    if meaning.reason != "unknown-name"
+                ]
+                ranked += [max(options)] if options else []
+            rights = np.array([right for *_, right in sorted(ranked, key=lambda option: -option[0])])
+            return int(rights[np.cumsum(~rights) <= allowed].sum())
+
+        def behind(turn: Turn, meaning: Meaning) -> float:
+            return turn.heard.hypotheses[turn.texts.index(meaning.text)].score - turn.heard.hypotheses[0].score
+
+        print(f"  the first hypothesis, by the classifier's confidence: {self._share(right_answers(behind, 0, 1))}")
+        base, base_weight = max((right_answers(behind, weight), weight) for weight in CUE_WEIGHTS)
+        print(f"  every hypothesis, with its recogniser score: {self._share(base)} (weight {base_weight})")
+        cues = {"the recogniser's confidence": lambda turn, _: math.log(turn.heard.confidence + 1e-9), **self.cues}
+        for title, cue in cues.items():
+            gains = [
+                right_answers(lambda t, m, cue=cue, weight=weight: base_weight * behind(t, m) + weight * cue(t, m), 1)
+                - base
+                for weight in CUE_WEIGHTS
+            ]
+            print(
+                f"    and {title}: {100 * max(gains) / len(self.on_topic):+.2f} points; by weight, in answers: {gains}"
+            )
+
+    def _share(self, right: int) -> str:
+        return f"{100 * right / len(self.on_topic):.2f}%"
+
+
+def slot_names(meaning: Meaning) -> dict[str, str]:
+    return {entry.kind: entry.name for entry in meaning.slots.values()}
+
+
+def is_right(turn: Turn, meaning: Meaning) -> bool:
+    top = meaning.id or (meaning.candidates[0].id if meaning.candidates else "")
+    return top == turn.case.id and turn.case.slots.items() <= slot_names(meaning).items()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("bundle", type=Path)
+    parser.add_argument("tests", type=Path)
+    parser.add_argument("--noise", type=Path, required=True)
+    parser.add_argument("--topics", type=Path, help="columns id and topic; by default, the venue's own")
+    parser.add_argument("--every", type=int, default=1, help="take one test in so many")
+    parser.add_argument("--heard", type=Path, help="a file that keeps the N-best lists for the next run")
+    arguments = parser.parse_args()
+    pipeline, problems = Pipeline(Bundle(arguments.bundle)), Problems()
+    cases = read_tests(arguments.tests, pipeline.bundle.venue, problems)[:: arguments.every]
+    problems.raise_errors()
+    if arguments.heard and arguments.heard.exists():
+        turns = msgspec.json.decode(arguments.heard.read_bytes(), type=list[Turn])
+    else:
+        turns = hear(pipeline, cases, arguments.tests.parent, arguments.noise)
+        if arguments.heard:
+            arguments.heard.write_bytes(msgspec.json.encode(turns))
+    topics = {answer.id: answer.topic for answer in pipeline.bundle.venue.answers if answer.topic}
+    if arguments.topics:
+        with arguments.topics.open(encoding="utf-8") as file:
+            topics = {row["id"]: row["topic"] for row in csv.DictReader(file)}
+
+    study = Study(pipeline, turns, topics)
+    study.plausibility()
+    if any(case.id in topics for case in cases):
+        study.topic()
+    if any(case.slots for case in cases):
+        study.feature_values()
+    study.worth()
+
+
+if __name__ == "__main__":
+    main()
