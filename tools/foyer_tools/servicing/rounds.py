@@ -1,0 +1,141 @@
+"""The laptop's two ends of a service round: preparing the stick, and reading it when it has come back."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from foyer.bundle import Bundle
+from foyer.errors import FoyerError
+from foyer.upkeep.orders import EVERY_KIOSK, Order
+from foyer.upkeep.records import DAY_S, Report
+from foyer_tools.servicing.collecting import Receipt, collect
+from foyer_tools.servicing.keyring import Keyring
+from foyer_tools.servicing.packing import describe_bundle, folder_on, write_stick
+from foyer_tools.servicing.secret import VenueKey
+from foyer_tools.servicing.store import open_store
+
+MAX_SERIAL_LEAD_MS = 100 * 365 * DAY_S * 1000  # a report is unsigned, so it must not be able to use the serials up
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What a stick should do, beyond collecting the logs."""
+
+    bundle: Bundle | None = None
+    settings: dict[str, str] = field(default_factory=dict)
+    name_kiosks: bool = False
+    set_clock: bool = False
+    rollback: bool = False
+    only: tuple[str, ...] = ()
+    anyway: bool = False  # although a known kiosk is too old to read the bundle
+
+
+@dataclass(frozen=True)
+class Round:
+    """One venue's stick. What is told and warned of may quote the stick, which anyone may have had."""
+
+    keyring: Keyring
+    key: VenueKey
+    stick: Path
+    tell: Callable[[str], None]
+    warn: Callable[[str], None]
+
+    def prepare(self, errand: Errand) -> None:
+        receipts, kiosks = self._collect()  # the last round's, if nobody has read them
+        self._tell_receipts(receipt for receipt in receipts if receipt.new_turns or receipt.problem)
+        self._warn_of_unknown_names(errand, kiosks)
+        self._warn_of_old_kiosks(errand, kiosks)
+        now = time.time()
+        order = Order(
+            serial=self.keyring.next_serial(self.key, _serial_above(kiosks, self.key, now)),
+            issued=now,
+            content=describe_bundle(errand.bundle) if errand.bundle else None,
+            settings=errand.settings,
+            name_kiosks=errand.name_kiosks,
+            set_clock=errand.set_clock,
+            rollback=errand.rollback,
+            only=errand.only,
+        )
+        write_stick(self.stick, self.key, order, errand.bundle)
+        for receipt in receipts:
+            if not receipt.locked_turns and (not receipt.problem or receipt.path.suffix == ".part"):
+                with suppress(OSError):
+                    receipt.path.unlink()
+        self.tell(f"The stick is ready for {self.key.venue}. At each kiosk it will {', '.join(_duties(order))}.")
+        self.tell("Eject it before you pull it out.")
+
+    def read(self) -> bool:
+        """Whether every parcel on it was whole."""
+        receipts, kiosks = self._collect()
+        visited = {receipt.report.kiosk_id for receipt in receipts if receipt.report}
+        missed = [kiosk.title for kiosk in kiosks if kiosk.kiosk_id not in visited]
+        self.tell(f"{self.key.venue}: {'' if receipts else 'no kiosk has written to this stick.'}".strip())
+        self._tell_receipts(receipts)
+        if receipts and missed:
+            self.tell(f"Not on this stick: {', '.join(missed)}")
+        return not any(receipt.problem for receipt in receipts)
+
+    def _collect(self) -> tuple[list[Receipt], list[Report]]:
+        with open_store(self.keyring, self.key) as store:
+            return collect(folder_on(self.stick, self.key), self.key, store), store.kiosks()
+
+    def _warn_of_unknown_names(self, errand: Errand, kiosks: list[Report]) -> None:
+        known = [name for kiosk in kiosks for name in (kiosk.kiosk_id, kiosk.name) if name]
+        known += [kiosk.name for kiosk in errand.bundle.venue.kiosks] if errand.bundle else []
+        for name in (*errand.only, *errand.settings):
+            if known and name != EVERY_KIOSK and name.casefold() not in map(str.casefold, known):
+                self.warn(f"no kiosk called {name!r} is known here, only {', '.join(sorted(set(known)))}")
+
+    def _warn_of_old_kiosks(self, errand: Errand, kiosks: list[Report]) -> None:
+        only = set(map(str.casefold, errand.only))
+        too_old = [
+            kiosk
+            for kiosk in kiosks
+            if errand.bundle
+            and kiosk.bundle_format < errand.bundle.manifest.format
+            and (not only or only & {kiosk.kiosk_id, (kiosk.name or "").casefold()})
+        ]
+        for kiosk in too_old:
+            self.warn(f"kiosk {kiosk.title} has Foyer {kiosk.foyer_version}, which is too old to read this bundle")
+        if too_old and not errand.anyway:
+            raise FoyerError("nothing was written; upgrade those kiosks, or add --anyway to update the others")
+
+    def _tell_receipts(self, receipts: Iterable[Receipt]) -> None:
+        for receipt in receipts:
+            if report := receipt.report:
+                self.tell(
+                    f"  Kiosk {report.title}: {receipt.new_turns:,} new turn{'s' * (receipt.new_turns != 1)}; "
+                    f"bundle {report.bundle or 'none'}; Foyer {report.foyer_version}; key {report.key}"
+                )
+                for result in report.results:
+                    self.tell(f"    {result}")
+                readings = (
+                    f"{name} {value}" for name, value in report.health.items() if isinstance(value, int | float)
+                )
+                self.tell(f"    Health: {', '.join(readings)}")
+                for fault in report.faults:
+                    self.tell(f"    Fault ({fault.part}): {fault.cause} {fault.remedy}")
+            if receipt.locked_turns:
+                self.warn(f"the words of {receipt.locked_turns:,} turns are sealed to a key that this laptop lacks")
+            if receipt.problem:
+                self.warn(receipt.problem)
+
+
+def _serial_above(kiosks: list[Report], key: VenueKey, now: float) -> int:
+    """Serials are milliseconds, so that two laptops agree on which stick is newer, unless a kiosk has seen later."""
+    serial = int(now * 1000)
+    seen = (kiosk.newest_serial + 1 for kiosk in kiosks if kiosk.key == key.public.fingerprint)
+    return max([serial, *(later for later in seen if later < serial + MAX_SERIAL_LEAD_MS)])
+
+
+def _duties(order: Order) -> list[str]:
+    duties = {
+        f"install bundle {order.content and order.content.version}": order.content,
+        "ask the kiosk's name": order.name_kiosks,
+        "change settings": order.settings,
+        "ask the time": order.set_clock,
+        "collect the log and a health report": True,
+    }
+    return [duty for duty, wanted in duties.items() if wanted]
