@@ -57,10 +57,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class Example:
-    """A question as the author wrote it, perhaps with `{kind}` in it."""
+    """A question as the author wrote it, perhaps with `{kind}` in it, or one that staff labelled in the studio."""
 
     text: str
     id: str | None  # None: it must not be answered
+    from_visitor: bool = False  # it teaches, but is never shown or said to another visitor
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,8 @@ class Samples:
     def _texts(self) -> dict[str | None, list[str]]:
         texts: dict[str | None, list[str]] = {}
         for example in self._venue.examples:
-            texts.setdefault(example.id, []).append(example.text)
+            if not example.from_visitor:
+                texts.setdefault(example.id, []).append(example.text)
         return texts
 
     def _examples(self, answer_id: str) -> list[_Example]:

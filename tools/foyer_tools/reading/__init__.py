@@ -9,7 +9,7 @@ from foyer.venue import Answer, Venue
 from foyer_tools.reading.answers import read_answers, with_ids
 from foyer_tools.reading.cells import Cells
 from foyer_tools.reading.events import read_events
-from foyer_tools.reading.examples import read_examples
+from foyer_tools.reading.examples import find_untaught, read_examples
 from foyer_tools.reading.files import Files
 from foyer_tools.reading.folder import SETTINGS_FILE, Folder
 from foyer_tools.reading.hours import read_hours
@@ -17,6 +17,7 @@ from foyer_tools.reading.leftovers import find_leftovers
 from foyer_tools.reading.lexicon import read_kiosks, read_lexicon
 from foyer_tools.reading.places import Places
 from foyer_tools.reading.settings import read_settings
+from foyer_tools.reading.taught import labelled_examples, new_answers, read_taught, with_new_names
 from foyer_tools.reading.wording import Wording
 from foyer_tools.tables.problems import Place, Problems
 
@@ -37,20 +38,25 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     settings_are_whole = not problems.errors
     tables = folder.read_tables()
     tables["answers"] = with_ids(tables["answers"])
+    taught = read_taught(path, problems)
+    tables["answers"] += list(new_answers(taught["answers"], tables["answers"], problems))
     cells = Cells(settings, (*tables["answers"], *tables["hours"], *tables["events"]), problems)
     inherited = builtin_answers(settings.agent_name, settings.record_sound)
 
-    lexicon = read_lexicon(tables["lexicon"], cells, files)
+    lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files), taught["names"], problems)
     kiosks = read_kiosks(tables["kiosks"], cells, files)
     places = Places(lexicon, settings.name, problems)
     hours = read_hours(tables["hours"], cells, places)
     events = read_events(tables["events"], cells, places)
     answers = read_answers(tables["answers"], cells, files, kiosks, inherited)
     examples, inherited_examples = read_examples(tables, answers, inherited, problems)
+    written = (*(example for _, example in examples), *inherited_examples)
+    labelled = labelled_examples(taught["labels"], (*answers.values(), *inherited), written, problems)
+    find_untaught(answers, {example.id for example in (*written, *labelled)}, problems)
     venue = Venue(
         settings,
         (*answers.values(), *_not_rewritten(inherited, answers.values())),
-        (*(example for _, example in examples), *inherited_examples),
+        (*written, *labelled),
         (*lexicon, *places.added),
         tuple(hours),
         tuple(events),

@@ -42,7 +42,6 @@ def read_examples(
         else:
             problems.warn(row.place, f"the question {quoted(text)} has no words, and is left out")
     own = [next(iter(uses.values())) for uses in by_words.values() if _has_one_answer(uses, problems)]
-    _find_untaught(answers, {example.id for _, example in own}, problems)
     return own, [
         example for examples in inherited.values() for example in examples if plain(example.text) not in by_words
     ]
@@ -70,7 +69,7 @@ def _has_one_answer(uses: dict[str | None, tuple[Place, Example]], problems: Pro
     return not others
 
 
-def _find_untaught(answers: dict[Place, Answer], taught: set[str | None], problems: Problems) -> None:
+def find_untaught(answers: dict[Place, Answer], taught: set[str | None], problems: Problems) -> None:
     own = {answer.id: place for place, answer in reversed(answers.items()) if not is_builtin(answer.id)}
     report = problems.error if taught.isdisjoint(own) else problems.warn
     if taught.isdisjoint(own) and problems.errors:
