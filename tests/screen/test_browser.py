@@ -144,7 +144,7 @@ def test_nobodys_text_is_markup(browser, tmp_path):
     reply = Reply("found", MARKUP, "", "", MARKUP, places=(place,), suggestions=(MARKUP,))
     table, passage = Table(MARKUP, ((MARKUP, MARKUP),), (MARKUP, MARKUP)), Passage(*[MARKUP] * 5)
     with Rig(bundle) as rig, visit(browser, rig.url) as page:
-        rig.show(replace(reply, table=table, passage=passage))
+        rig.show(replace(reply, show="media/streets.svg", table=table, passage=passage))
         rig.publish(events.FaultsChanged((events.Fault(*[MARKUP] * 3),)), events.Notice(MARKUP, (MARKUP,)))
         for selector in ["#notice-text", "#caption", "#heard", "h1", "td", "mark", ".mark.place", "#suggestions"]:
             expect(page.locator(selector)).to_have_text(MARKUP)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.answering.reply import Reply
+from foyer.answering.reply import Reply, Table
 from foyer.answering.speech import Phoneme
 from foyer.english.spoken_sounds import phonemes as pronounce
 from foyer.events import Speaking
@@ -131,6 +131,14 @@ def test_a_map_shows_you_are_here_only_where_the_kiosk_stands(silent_bundle):
 @pytest.mark.parametrize("facts", [{}, {"map": "streets.svg"}, {"map": "missing.svg", "x": "1", "y": "1"}])
 def test_a_place_that_cannot_be_marked_gets_no_map(silent_bundle, facts):
     assert cards(answer(places=(Entry("place", "Gym", facts=facts),)), silent_bundle, {}) == []
+
+
+@pytest.mark.parametrize(("second_map", "kinds"), [("streets.svg", ["picture"]), ("first-floor.svg", ["table"])])
+def test_a_list_gives_way_to_a_map_only_if_that_marks_all_of_it(silent_bundle, second_map, kinds):
+    maps = {"Gym": "streets.svg", "Pool": second_map}
+    places = tuple(Entry("place", name, facts={"map": file, "x": "1", "y": "1"}) for name, file in maps.items())
+    reply = answer(places=places, table=Table("Sport", (("Gym",), ("Pool",))))
+    assert [card["kind"] for card in cards(reply, silent_bundle, {})] == kinds
 
 
 def test_only_an_answer_worth_keeping_gets_a_code():

@@ -1,29 +1,40 @@
 """Chooses what to show beside an answer. pages/cards.js draws each kind of card."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
 import segno
 
-from foyer.answering.reply import Reply
+from foyer.answering.reply import Reply, Table
 from foyer.bundle import Bundle
 from foyer.screen.files import address, is_picture, page_name
 
 Card = dict[str, object]
 
 MAX_PICTURES = 2  # any more would each be too small to read
+MAX_LIST_ON_MAP = 6
 MAX_CODE_BYTES = 320  # a denser code does not scan from an 800x480 screen
 WORTH_KEEPING_CHARACTERS = 80
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)]")
 
 
 def cards(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[Card]:
-    found = [*_pictures(reply, bundle, kiosk_facts)][:MAX_PICTURES]
+    marks, table = _marks(reply, bundle), reply.table
+    # A map and a table side by side are both too small. The map stands in for a short list that it marks in full.
+    if table and len(table.rows) <= MAX_LIST_ON_MAP and any(_is_list_of(places, table) for places in marks.values()):
+        table = None
+    elif table:
+        marks = {name: places for name, places in marks.items() if name == reply.show}
+    here = _spots(kiosk_facts)
+    found: list[Card] = [
+        {"kind": "picture", "address": address(name), "places": places, "here": here.get(name)}
+        for name, places in list(marks.items())[:MAX_PICTURES]
+    ]
     if reply.show and page_name(reply.show) in bundle:
         found.append({"kind": "page", "address": address(page_name(reply.show))})
-    if reply.table:
-        found.append({"kind": "table", "table": reply.table})
+    if table:
+        found.append({"kind": "table", "table": table})
     if reply.passage:
         found.append({"kind": "passage", "passage": reply.passage})
     return found
@@ -44,18 +55,19 @@ def takeaway(reply: Reply) -> Card | None:
     return {"isLink": is_link, "rows": ["".join(map(str, row)) for row in code.matrix]}
 
 
-def _pictures(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> Iterator[Card]:
-    """A map is a picture with marks on it."""
+def _marks(reply: Reply, bundle: Bundle) -> dict[str, list[Card]]:
+    """The reply's pictures, each with the places to mark on it."""
     marks: dict[str, list[Card]] = {}
     for place in reply.places:
         for name, spot in _spots(place.facts).items():
             marks.setdefault(name, []).append({"name": place.name, **spot})
     if reply.show:
         marks.setdefault(reply.show, [])
-    here = _spots(kiosk_facts)
-    for name, places in marks.items():
-        if name in bundle and is_picture(name):
-            yield {"kind": "picture", "address": address(name), "places": places, "here": here.get(name)}
+    return {name: places for name, places in marks.items() if name in bundle and is_picture(name)}
+
+
+def _is_list_of(places: list[Card], table: Table) -> bool:
+    return {(place["name"],) for place in places} == set(table.rows)
 
 
 def _spots(facts: Mapping[str, str]) -> dict[str, dict[str, float]]:

@@ -49,8 +49,8 @@ function chooseWelcome() {
   const { invitation } = words;
   if (!scene.ready) return [words.oneMoment, invitation.offline];
   const hello = layout === "information" ? words.topics : words.hello(scene.venue.agentName);
-  if (isDeaf()) return [hello, hasTouch ? invitation.deaf : invitation.deafWithNoTouch];
   if (isAsleep()) return [words.closed, invitation.closed];
+  if (isDeaf()) return [hello, hasTouch ? invitation.deaf : invitation.deafWithNoTouch];
   if (scene.state === "listening") return [words.listening, invitation.listening];
   return [hello, invitation.idle(scene.venue.name)];
 }
