@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from foyer.bundle import Bundle
-from foyer.device.settings import MAX_BYTES, check_settings
+from foyer.device.settings import check_settings
 from foyer.errors import FoyerError
 from foyer.upkeep.orders import EVERY_KIOSK, venue_folders
-from foyer.upkeep.storage import read_small
 from foyer_tools.servicing.keyring import Keyring, name_in, same_name, venue_name
 from foyer_tools.servicing.rounds import Errand, Round
 from foyer_tools.servicing.secret import VenueKey
+from foyer_tools.servicing.settings_file import read_settings_file
 from foyer_tools.servicing.store import expire_words
 
 
@@ -70,13 +70,8 @@ def _read_settings(arguments: argparse.Namespace) -> dict[str, str]:
         files[EVERY_KIOSK] = arguments.settings
     settings = {}
     for kiosk, file in files.items():
-        content = read_small(file.resolve(), MAX_BYTES)
-        try:
-            settings[kiosk] = content.decode("utf-8-sig")
-            values = check_settings(settings[kiosk])
-        except (FoyerError, UnicodeDecodeError) as error:
-            raise FoyerError(f"{file}: {error if isinstance(error, FoyerError) else 'save it as UTF-8'}") from error
-        if kiosk == EVERY_KIOSK and values.get("name") and len(arguments.only) != 1:
+        settings[kiosk] = read_settings_file(file)
+        if kiosk == EVERY_KIOSK and check_settings(settings[kiosk]).get("name") and len(arguments.only) != 1:
             raise FoyerError(f"{file}: it would give every kiosk the same name; use --settings-for or --name-kiosks")
     return settings
 

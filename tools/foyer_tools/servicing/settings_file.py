@@ -1,0 +1,18 @@
+"""A file of device settings on the laptop, on its way to a stick or a card."""
+
+from pathlib import Path
+
+from foyer.device.settings import MAX_BYTES, check_settings
+from foyer.errors import FoyerError
+from foyer.upkeep.storage import read_small
+
+
+def read_settings_file(file: Path) -> str:
+    """Its text, which has no mistake."""
+    content = read_small(file.resolve(), MAX_BYTES)
+    try:
+        text = content.decode("utf-8-sig")
+        check_settings(text)
+    except (FoyerError, UnicodeDecodeError) as error:
+        raise FoyerError(f"{file}: {error if isinstance(error, FoyerError) else 'save it as UTF-8'}") from error
+    return text
