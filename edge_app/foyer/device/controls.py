@@ -1,22 +1,36 @@
 """The button, the motion sensor and the lamp, on GPIO pins."""
 
 import math
+import os
 import threading
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from foyer import events
 from foyer.audio.devices import INSTALL_HINT
 from foyer.device.settings import DeviceSettings
 from foyer.events import Fault
+from foyer.upkeep.sysfs import read_or_nothing
 
 SETTLED_S = 0.05  # contacts bounce for less than this
 HOLD_S = 10.0  # longer than a visitor who takes it for push-to-talk holds it
 STUCK_BUTTON_S = 60.0
 STUCK_MOTION_S = 2 * 3600.0  # a crowd can keep the sensor high for a good while
 LAMP_FAULTS = {"microphone", "speaker", "button", "answering", "bundle"}  # those that a visitor would run into
+GPIO_CHIPS = Path("/sys/bus/gpio/devices")
+HEADER_CHIPS = ("raspberrypi,rp1-gpio", "brcm,bcm2711-gpio")  # of the Pi 5 and the Pi 4
+
+
+def header_chip() -> int | None:
+    """The GPIO chip behind the header. gpiozero guesses 0 or 4, which holds only for Raspberry Pi's own kernel."""
+    if "GPIOZERO_PIN_FACTORY" not in os.environ:
+        for chip in GPIO_CHIPS.glob("gpiochip*"):
+            if any(name in read_or_nothing(chip / "of_node/compatible") for name in HEADER_CHIPS):
+                return int(chip.name.removeprefix("gpiochip"))
+    return None
 
 
 class Controls:
@@ -101,6 +115,10 @@ class Controls:
         try:
             import gpiozero
 
+            if gpiozero.Device.pin_factory is None and (chip := header_chip()) is not None:
+                from gpiozero.pins.lgpio import LGPIOFactory
+
+                gpiozero.Device.pin_factory = LGPIOFactory(chip)
             with warnings.catch_warnings(action="ignore"):  # one for each back end that it tries in vain
                 return getattr(gpiozero, kind)(pin, **options)
         except ImportError as error:  # gpiozero's own BadPinFactory is one too

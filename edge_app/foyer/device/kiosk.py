@@ -12,11 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foyer import events
+from foyer.answering.speech import Speech
+from foyer.audio.files import read_sound
+from foyer.audio.samples import RATE_HZ
 from foyer.bundle import Bundle
 from foyer.device.browser import point_browser
 from foyer.device.doctor import Doctor
 from foyer.device.hardware import Hardware
 from foyer.device.settings import SettingsStore, check_settings
+from foyer.english.no_venue import NO_VENUE_SOUND
 from foyer.errors import FoyerError
 from foyer.events import Fault
 from foyer.memory import return_memory
@@ -57,7 +61,11 @@ class Kiosk:
         broker.subscribe(self._follow)
 
     def send(self, input: events.Input) -> None:
-        if not self._upkeep.take(input):
+        if self._upkeep.take(input):
+            return
+        if self._no_bundle and isinstance(input, events.Pressed):
+            self._say_no_venue()
+        else:
             self._turns.send(input)
 
     def run(self, port: int | None) -> None:
@@ -78,6 +86,8 @@ class Kiosk:
             self._upkeep.serve(self)
             self._hardware.wait_until_tried()
             self._check_health()
+            if self._no_bundle:
+                self._say_no_venue()
             self._board.note_ready()
             notify("READY=1")
             print("Ready. Press the button or Enter, and ask a question.", flush=True)
@@ -144,7 +154,17 @@ class Kiosk:
         except FoyerError as error:
             if self._places.sticks is None:  # then nothing can bring it another
                 raise
-            self._no_bundle = Fault("bundle", str(error), "Install the venue's bundle from a stick")
+            cause = str(error) if self._places.bundle.exists() else "this card has no venue"
+            remedy = "Flash the card with an image from `foyer image`, or install the venue's bundle from a stick"
+            self._no_bundle = Fault("bundle", cause, remedy)
+
+    def _say_no_venue(self) -> None:
+        def play() -> None:
+            if time.monotonic() > self._turns.mouth.voice_ends_at:
+                samples = (read_sound(NO_VENUE_SOUND) * 32767).clip(-32767, 32767).astype("int16")
+                self._turns.mouth.speak(Speech("", samples, RATE_HZ, ()), continues=False)
+
+        self._turns.between_visitors(play)
 
     def _open_screen(self, stack: ExitStack, port: int) -> None:
         from foyer.screen.server import Screen
