@@ -24,14 +24,14 @@ def venue_name(venue: str) -> str:
         return name_in(Bundle(folder))
     from foyer_tools.reading import read_venue
 
-    return _require_name(read_venue(folder).settings.name, folder)
+    return require_name(read_venue(folder).settings.name, folder)
 
 
 def name_in(bundle: Bundle) -> str:
-    return _require_name(bundle.venue.settings.name, bundle.folder)
+    return require_name(bundle.venue.settings.name, bundle.folder)
 
 
-def _require_name(name: str, folder: Path) -> str:
+def require_name(name: str, folder: Path) -> str:
     if not name.strip():
         raise FoyerError(f"{folder}: keys go by the venue's name, and it has none; set `name` in venue.toml")
     return name

@@ -61,6 +61,11 @@ class VisitStore:
         for kiosk_id, about, turn, words, sound_bytes in rows:
             yield LoggedTurn(kiosk_id, about, turn_of(turn), words_of(words) if words else None, bool(sound_bytes))
 
+    def revision(self) -> tuple[int | None, ...]:
+        """Changes when something is added."""
+        tables = ("turns", "words", "reports")
+        return tuple(self._db.execute(f"SELECT max(rowid) FROM {table}").fetchone()[0] for table in tables)
+
     def sound(self, turn_id: str) -> bytes | None:
         """The turn's recording, as FLAC."""
         row = self._db.execute("SELECT sound FROM words WHERE id = ?", (turn_id,)).fetchone()

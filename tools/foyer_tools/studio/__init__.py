@@ -1,0 +1,1 @@
+"""The page on the laptop where staff try questions, label visitors', read the report and publish."""

@@ -1,0 +1,83 @@
+"""Everything that the studio's pages can ask for, by name."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from foyer.bundle import Bundle
+from foyer.screen.theme import palette
+from foyer_tools.studio.desk import Desk
+from foyer_tools.studio.publishing import Publisher
+from foyer_tools.studio.report import MOST_DAYS, as_fragment, as_page
+from foyer_tools.studio.review import Json, Review
+from foyer_tools.studio.server import Server
+from foyer_tools.studio.sticks import Sticks
+from foyer_tools.studio.summary import summarise
+from foyer_tools.studio.trying import Trial
+
+Days = Annotated[int, Meta(ge=1, le=MOST_DAYS)] | None
+
+
+@contextmanager
+def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Iterator[Server]:
+    with Desk(venue) as desk:
+        publisher = Publisher(desk, bundle)
+        try:
+            with Server(_actions(desk, publisher), port) as server:
+                yield server
+        finally:
+            publisher.stop()
+
+
+def _actions(desk: Desk, publisher: Publisher) -> dict[str, Callable[..., object]]:
+    """A request's JSON holds a function's arguments, and is checked against their annotations."""
+    review, sticks = Review(desk), Sticks(desk, publisher)
+    trial = Trial(publisher, review)
+
+    def state(look: bool = False) -> Json:
+        if look:
+            desk.look()
+        settings = desk.draft.venue.settings
+        return {
+            "name": settings.name or desk.folder.resolve().name,
+            "palette": palette(settings.colour, settings.accent_colour),
+            "revision": desk.revision,
+            "busy": desk.busy,
+            "trouble": desk.trouble,
+            "key_trouble": desk.key_trouble,
+            "errors": len(desk.draft.problems.errors),
+            "turns": len(desk.history.moments),
+            "unlabelled": desk.unlabelled_count(),
+        }
+
+    def report(days: Days = None, to_keep: bool = False) -> str:
+        summary = summarise(desk.history, desk.draft, desk.labels, days, to_keep=to_keep)
+        return as_page(summary) if to_keep else as_fragment(summary)
+
+    return {
+        "state": state,
+        "ask": trial.ask,
+        "listen": trial.listen,
+        "hear": trial.hear,
+        "speech": trial.speech,
+        "review": review.view,
+        "choices": review.choices,
+        "advise": review.advise,
+        "label": review.label,
+        "name": review.name,
+        "skip": review.skip,
+        "earlier": review.show_earlier_steps,
+        "undo": review.undo,
+        "recording": review.recording,
+        "report": report,
+        "standing": publisher.standing,
+        "build": publisher.build,
+        "progress": publisher.progress,
+        "stop": publisher.stop,
+        "drives": sticks.drives,
+        "read-stick": sticks.read,
+        "write-stick": sticks.write,
+    }

@@ -1,0 +1,91 @@
+"""The collected logs, as the studio needs them: each turn in brief, and each different question once."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from foyer.answering.reply import Outcome
+from foyer.english.cues import agrees
+from foyer.understanding.words import plain
+from foyer.upkeep.records import Report
+from foyer_tools.reading.layouts import MAX_QUESTION_LETTERS
+from foyer_tools.servicing.store import LoggedTurn, VisitStore
+
+# Replies that leant on an earlier turn, so that their words mean nothing alone.
+IN_CONTEXT = frozenset({"follow-up", "confirmed", "slot-filled", "said-no", "nothing-pending", "repeated"})
+WAIT_STAGES = ("silence", "reply", "voice")  # recognising and understanding happen during the silence
+
+
+@dataclass(slots=True)
+class Asked:
+    """Every turn that had the same words."""
+
+    seen: str  # their fingerprint
+    words: str  # in normal form
+    latest: LoggedTurn
+    count: int = 0
+    failures: int = 0
+    recording: str | None = None  # the id of a turn that has one
+
+    @property
+    def text(self) -> str:
+        return self.latest.words.heard if self.latest.words else self.words
+
+
+class Moment(NamedTuple):
+    """One turn."""
+
+    kiosk_id: str
+    visit: str
+    about: float
+    timed: bool  # by a trusted clock
+    outcome: Outcome
+    answer: str | None
+    wait_ms: float | None  # from the end of speech to the start of the answer
+    asked: Asked | None
+
+
+@dataclass(frozen=True)
+class History:
+    moments: list[Moment] = field(default_factory=list)
+    asked: dict[str, Asked] = field(default_factory=dict)  # by fingerprint
+    kiosks: list[Report] = field(default_factory=list)
+
+
+def fingerprint(words: str) -> str:
+    """Lets a table say that a question has been dealt with, without keeping what was said."""
+    return "q" + hashlib.blake2b(words.encode(), digest_size=8).hexdigest()  # the letter stops Excel seeing a number
+
+
+def read_history(store: VisitStore) -> History:
+    history = History(kiosks=store.kiosks())
+
+    @cache
+    def identify(heard: str) -> tuple[str, str] | None:
+        words = plain(heard[:MAX_QUESTION_LETTERS])
+        is_question = 0 < len(words) <= MAX_QUESTION_LETTERS and agrees(words.split()) is None
+        return (fingerprint(words), words) if is_question else None
+
+    for logged in store.turns():
+        turn, asked = logged.turn, None
+        if logged.words and turn.reason not in IN_CONTEXT and (identity := identify(logged.words.heard)):
+            asked = history.asked.setdefault(identity[0], Asked(*identity, logged))
+            _add(asked, logged)
+        timings = turn.timings_ms
+        wait_ms = sum(timings[stage] for stage in WAIT_STAGES) if all(map(timings.__contains__, WAIT_STAGES)) else None
+        about, timed = max(0.0, logged.about), turn.at is not None
+        history.moments.append(
+            Moment(logged.kiosk_id, turn.visit, about, timed, turn.outcome, turn.answer, wait_ms, asked)
+        )
+    return history
+
+
+def _add(asked: Asked, logged: LoggedTurn) -> None:
+    turn = logged.turn
+    asked.count += 1
+    asked.failures += turn.outcome == "unknown" or (turn.outcome == "clarify" and turn.reason != "missing-slot")
+    if logged.about >= asked.latest.about:
+        asked.latest = logged
+    if logged.has_sound:
+        asked.recording = turn.id

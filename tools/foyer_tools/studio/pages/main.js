@@ -1,0 +1,86 @@
+// The frame: changes between the tabs, and follows the server's state.
+import { byId, setText } from "/dom.js";
+import { call, enter, guarded, sentence } from "./api.js";
+import { counted, loadVenue, paragraph } from "./parts.js";
+import * as publish from "./publish.js";
+import * as report from "./report.js";
+import * as review from "./review.js";
+import * as trying from "./try.js";
+
+const POLL_MS = 700;
+const TABS = { try: trying, review, report, publish };
+const names = Object.keys(TABS);
+let current;
+let state = {};
+
+const choose = guarded(async (name, moveFocus = true) => {
+  TABS[current]?.close?.();
+  current = sessionStorage.tab = name;
+  for (const other of names) {
+    byId(other).hidden = other !== name;
+    Object.assign(byId(`${other}-tab`), { ariaSelected: other === name, tabIndex: other === name ? 0 : -1 });
+  }
+  showState();
+  const focused = document.activeElement;
+  await TABS[name].open();
+  await TABS[name].follow?.(state, false);
+  if (moveFocus && current === name && [focused, document.body].includes(document.activeElement)) TABS[name].focus();
+});
+
+function showTroubles(texts) {
+  if (byId("troubles").textContent !== texts.join("")) byId("troubles").replaceChildren(...texts.map((text) => paragraph(text, "warning")));
+}
+
+function showState() {
+  document.title = `${state.name} · Foyer studio`;
+  setText("name", state.name);
+  setText("busy", state.busy && `${state.busy}…`);
+  setText("waiting", state.unlabelled.toLocaleString("en"));
+  byId("waiting").hidden = !state.unlabelled;
+  for (const [name, colour] of Object.entries(state.palette)) document.documentElement.style.setProperty(`--${name}`, colour);
+  const errors = state.errors && current !== "publish" && `The venue has ${counted(state.errors, "error")}, listed under Publish.`;
+  showTroubles([state.trouble, current !== "try" && state.key_trouble, errors].filter(Boolean).map(sentence));
+}
+
+async function refresh(look = false) {
+  const next = await call("state", { look });
+  const changed = next.revision !== state.revision;
+  if (changed) await loadVenue();
+  state = next;
+  showState();
+  await TABS[current]?.follow?.(state, changed);
+}
+
+async function poll() {
+  if (!document.hidden) await refresh().catch((error) => showTroubles([error.message]));
+  setTimeout(poll, POLL_MS);
+}
+
+function listenForKeys() {
+  for (const name of names) byId(`${name}-tab`).onclick = () => choose(name);
+  document.querySelector("[role=tablist]").onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    if (!step) return;
+    const name = names.at((names.indexOf(current) + step) % names.length);
+    byId(`${name}-tab`).focus();
+    choose(name, false);
+  };
+  addEventListener("keydown", (event) => {
+    const name = event.altKey && !event.ctrlKey && names[Number(event.code.replace("Digit", "")) - 1];
+    if (!name || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    choose(name);
+  });
+}
+
+addEventListener("hashchange", () => location.reload()); // a new address, pasted over the old
+try {
+  await enter();
+  await refresh(true);
+  listenForKeys();
+  choose(sessionStorage.tab ?? "try");
+  addEventListener("focus", () => refresh(true).catch(() => {}));
+  poll();
+} catch (error) {
+  showTroubles([error.message]);
+}

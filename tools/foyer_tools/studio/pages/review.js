@@ -1,0 +1,169 @@
+import { button, byId, element, setText } from "/dom.js";
+import { call, fetchSound, guarded } from "./api.js";
+import { choice, correctSlot, correctWords, pickAnswer, readStick, writeAnswer } from "./dialogs.js";
+import { counted, line, loadVenue, outcomeOf, tag, titleOf, venue } from "./parts.js";
+import { hush, play } from "./sound.js";
+
+let view = { groups: [], steps: [] };
+let state = {};
+let corrected = null;
+let working = false;
+
+const group = () => view.groups[0] ?? [];
+const lead = () => group()[0];
+const words = () => corrected ?? lead().text;
+const ticked = () => [lead().seen, ...[...byId("alike").querySelectorAll(":checked")].map((box) => box.value)];
+
+// By key: a caption, what it does, and whether it applies to this question.
+const ACTIONS = {
+  a: ["Another answer", () => pickAnswer(labelWith)],
+  n: ["New answer", () => writeAnswer(words(), (answer) => label("answer", { new: answer }))],
+  e: ["Correct words", () => correctWords(words(), correct)],
+  s: ["Correct a slot", () => correctSlot(words(), correct, teachName), () => venue.entries.length > 0],
+  o: ["Off topic", () => label("off topic")],
+  g: ["Garbled", () => label("garbled")],
+  x: ["Noise", () => label("noise")],
+  k: ["Skip", () => act("skip", { seen: ticked() })],
+  p: ["Play", () => play(fetchSound("recording", { seen: lead().seen })), () => lead().recorded],
+  u: ["Undo", () => undo(view.steps[0]), () => view.steps.length > 0],
+};
+
+export const open = () => act("review");
+export const focus = () => byId(lead() ? "card" : "nothing").focus();
+export const close = hush;
+
+/** A question is never swapped for another while someone may be reading it. */
+export async function follow(next, changed) {
+  state = next;
+  if (changed && !lead()) await open();
+  else if (!lead()) showNothing();
+}
+
+/** A key that is pressed before the next question shows must not label it unseen. */
+async function act(action, values) {
+  if (working) return false;
+  working = true;
+  try {
+    const next = await call(action, values);
+    if (values?.new || action === "undo") await loadVenue();
+    const stays = ["name", "earlier"].includes(action) && next.groups[0]?.[0].seen === lead()?.seen;
+    const hadFocus = byId("review").contains(document.activeElement) || document.activeElement === document.body;
+    if (!stays) corrected = null;
+    if (corrected) next.advice = await call("advise", { text: corrected });
+    view = next;
+    show(stays);
+    if (hadFocus) focus();
+  } finally {
+    working = false;
+  }
+}
+
+const label = (verdict, more = {}) => act("label", { seen: ticked(), verdict, corrected, ...more });
+const labelWith = (id) => (id ? label("answer", { id }) : label("off topic"));
+const teachName = ({ kind, name }, also_called) => act("name", { seen: lead().seen, kind, name, also_called });
+
+async function undo({ step, answers }) {
+  const warning = "This deletes the answer that you wrote, and every label that leads to it.";
+  if (!answers.length || step === view.steps[0].step || confirm(warning)) await act("undo", { step, first: lead()?.seen });
+}
+
+async function correct(text) {
+  view.advice = await call("advise", { text });
+  corrected = text;
+  showQuestion();
+}
+
+function accept() {
+  return view.advice.confident && view.advice.suggestions.length ? labelWith(view.advice.suggestions[0].id) : undefined;
+}
+
+function show(keepTicks) {
+  hush();
+  setText("tally", `${view.unlabelled.toLocaleString("en")} to go · ${view.labelled.toLocaleString("en")} labelled`);
+  byId("card").hidden = !lead();
+  byId("nothing").hidden = Boolean(lead());
+  byId("next-card").hidden = view.groups.length < 2;
+  byId("steps-card").hidden = !view.steps.length;
+  byId("earlier").hidden = !view.more_steps;
+  byId("next").replaceChildren(...view.groups.slice(1).map(nextLine));
+  byId("steps").replaceChildren(...view.steps.map(stepLine));
+  if (!lead()) return showNothing();
+  const unticked = keepTicks ? [...byId("alike").querySelectorAll("input:not(:checked)")].map((box) => box.value) : [];
+  byId("alike").hidden = group().length < 2;
+  byId("alike").replaceChildren(
+    element("legend", { class: "muted" }, "These get the same label, unless you untick them"),
+    ...group().slice(1).map((other) => tickBox(other, !unticked.includes(other.seen))),
+  );
+  showQuestion();
+}
+
+function showNothing() {
+  const done = "Nothing is left to review. Publish to take what you have taught to the kiosks.";
+  const none = "No visits have been collected yet. Take a service stick to each kiosk, then read it here.";
+  setText("nothing", state.busy ? `${state.busy}…` : state.turns ? done : none);
+}
+
+function showQuestion() {
+  const { suggestions, confident, slots } = view.advice;
+  const { count, readings, outcome } = lead();
+  byId("about").replaceChildren(
+    tag(outcomeOf(lead()), outcome === "unknown"),
+    tag(count === 1 ? "Asked once" : `Asked ${counted(count, "time")}`),
+    ...Object.entries(slots).map(([kind, name]) => tag(`${kind}: ${name}`)),
+  );
+  setText("words", words());
+  setText("readings", corrected ? `Corrected from “${lead().text}”` : `Or perhaps: ${readings.join(" · ")}`);
+  byId("readings").hidden = !corrected && !readings.length;
+  setText("prompt", confident ? "Suggested" : "No answer looks right. Write a new one, or mark it off topic.");
+  const choices = suggestions.map(({ id }, index) => choice(id, guarded(() => labelWith(id)), confident && !index ? "Enter" : `${index + 1}`));
+  choices[0]?.classList.toggle("primary", confident);
+  byId("suggestions").replaceChildren(...choices);
+  byId("keys").replaceChildren(
+    ...Object.entries(ACTIONS)
+      .filter(([, [, , applies]]) => applies?.() ?? true)
+      .map(([key, [caption, action]]) => {
+        const node = button(caption, guarded(action), { "aria-keyshortcuts": key });
+        node.prepend(element("kbd", { "aria-hidden": true }, key.toUpperCase()));
+        return node;
+      }),
+  );
+}
+
+function tickBox({ seen, text, count }, checked) {
+  const box = Object.assign(element("input", { type: "checkbox", value: seen }), { checked });
+  return element("label", { class: "tick" }, box, element("span", {}, text), count > 1 ? tag(`×${count}`) : "");
+}
+
+function nextLine(questions) {
+  const count = questions.reduce((sum, question) => sum + question.count, 0);
+  return line(element("span", { class: "clipped" }, questions[0].text), "", count > 1 ? tag(`×${count}`) : "");
+}
+
+function stepLine(step) {
+  const [[first, ...others], [name], [answer]] = [step.labels, step.names, step.answers];
+  const what = name?.also_called || first?.question || answer?.answer || "Words not kept";
+  const verdict = first?.id ? titleOf(first.id) : first?.verdict;
+  const note = name ? `a name for ${name.name}` : answer ? "a new answer" : verdict;
+  const undoing = button("Undo", guarded(() => undo(step)), { class: "small", "aria-label": `Undo: ${what}` });
+  return line(element("span", { class: "clipped" }, what), `${others.length ? `and ${others.length} more ` : ""}→ ${note}`, undoing);
+}
+
+function actionFor({ key, ctrlKey, metaKey, target }) {
+  const letter = ctrlKey || metaKey ? { z: "u" }[key] : key.toLowerCase();
+  if (!letter || (!lead() && letter !== "u")) return undefined;
+  if (key === "Enter") return target.closest("button") ? undefined : accept;
+  const suggestion = view.advice?.suggestions[Number(letter) - 1];
+  const [, action, applies] = ACTIONS[letter] ?? [];
+  return suggestion ? () => labelWith(suggestion.id) : (applies?.() ?? true) && action;
+}
+
+addEventListener("keydown", (event) => {
+  if (byId("review").hidden || event.altKey || document.querySelector("dialog[open]")) return;
+  const action = actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  if (!event.repeat && !working) guarded(action)();
+});
+for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = () => document.querySelector("dialog[open]") || focus();
+byId("import").onclick = guarded(readStick);
+byId("earlier").onclick = guarded(() => act("earlier", { first: lead()?.seen }));

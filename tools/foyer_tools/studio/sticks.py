@@ -1,0 +1,56 @@
+"""Reads and writes service sticks for the studio's pages."""
+
+import os
+import string
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from foyer.errors import FoyerError
+from foyer_tools.servicing.keyring import Keyring, name_in, same_name
+from foyer_tools.servicing.rounds import Errand, Round
+from foyer_tools.studio.desk import Desk
+from foyer_tools.studio.publishing import Publisher
+from foyer_tools.studio.review import Json
+
+
+class Sticks:
+    def __init__(self, desk: Desk, publisher: Publisher) -> None:
+        self._desk = desk
+        self._publisher = publisher
+        self._lock = threading.Lock()
+
+    def drives(self) -> list[str]:
+        """Where sticks seem to be plugged in. Any other folder may be typed."""
+        if sys.platform == "win32":
+            paths = [Path(f"{letter}:/") for letter in string.ascii_uppercase[3:]]
+        else:
+            paths = [
+                path for pattern in ("Volumes/*", "media/*/*", "run/media/*/*") for path in Path("/").glob(pattern)
+            ]
+        return [str(path) for path in paths if os.path.ismount(path) and os.access(path, os.W_OK)]
+
+    def read(self, stick: str) -> Json:
+        return self._service(stick, Round.read)
+
+    def write(self, stick: str, set_clock: bool = False) -> Json:
+        if not (bundle := self._publisher.bundle()):
+            raise FoyerError("build the venue first")
+        if not same_name(name_in(bundle), self._desk.key().venue):
+            raise FoyerError(f"the last build was of {name_in(bundle)!r}; build again")
+        return self._service(stick, lambda round_: round_.prepare(Errand(bundle, set_clock=set_clock)))
+
+    def _service(self, stick: str, action: Callable[[Round], object]) -> Json:
+        if not (written := stick.strip().strip('"')) or "\0" in written:  # Windows copies a path with quotes
+            raise FoyerError("say where the stick is, such as E:\\ or /Volumes/USB")
+        lines: list[str] = []
+        warnings: list[str] = []
+        try:
+            with self._lock:
+                action(Round(Keyring(), self._desk.key(), Path(written).expanduser(), lines.append, warnings.append))
+        except FoyerError as error:
+            raise FoyerError("\n".join([*warnings, str(error)])) from error
+        finally:
+            self._desk.look()
+        return {"lines": lines, "warnings": warnings}

@@ -1,0 +1,150 @@
+"""Counts what a manager wants to know from the logs."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cache
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from foyer.english.cues import telling_words
+from foyer.upkeep.records import DAY_S, Report
+from foyer.venue import Settings
+from foyer_tools.reading.taught import ANSWER
+from foyer_tools.studio.draft import Draft
+from foyer_tools.studio.history import Asked, History, Moment
+from foyer_tools.studio.notebook import Label
+
+MOST_LISTED = 10
+MOST_BARS = 120
+QUARTER_HOUR_S = 900  # every zone is a whole number of these from UTC
+WAIT_STEP_S, WAIT_STEPS = 0.25, 12
+VISITS_TO_BE_QUOTED = 2  # a saved report outlives the 90 days, and what one visitor alone said may be about them
+OUTCOMES = {
+    "answered": "answered",
+    "builtin": "answered",
+    "found": "answered",
+    "clarify": "asked",
+    "unknown": "declined",
+}
+
+
+@dataclass(frozen=True)
+class Ranked:
+    title: str
+    count: int
+    taught: bool = False  # a gap that has been labelled since
+
+
+@dataclass(frozen=True)
+class KioskSummary:
+    report: Report
+    collected: date
+    visits: int
+    shares: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Summary:
+    settings: Settings
+    made: date
+    visits: int
+    untimed_visits: int
+    questions: int
+    noises: int
+    shares: dict[str, float]  # per cent of the questions: answered, asked, declined
+    days_a_bar: int
+    by_day: dict[date, int]  # visits, by each bar's first day
+    last_day: date | None
+    by_hour: list[int]
+    top_questions: list[Ranked]
+    top_gaps: list[Ranked]
+    unquoted_gaps: int
+    waits_s: tuple[float, float] | None  # the median, and the 95th percentile
+    by_wait: list[int]  # in steps of WAIT_STEP_S; the last is open-ended
+    kiosks: list[KioskSummary]
+
+
+def summarise(history: History, draft: Draft, labels: Mapping[str, Label], days: int | None, to_keep: bool) -> Summary:
+    settings, now = draft.venue.settings, time.time()
+    zone = ZoneInfo(settings.timezone) if settings.timezone else None
+    quarter = cache(lambda number: datetime.fromtimestamp(number * QUARTER_HOUR_S, zone))
+
+    def local(seconds: float) -> datetime:
+        return quarter(max(seconds, DAY_S) // QUARTER_HOUR_S)  # Windows has no local times before 1970
+
+    since = (local(now) - timedelta(days - 1)).replace(hour=0, minute=0).timestamp() if days else 0
+    moments = [moment for moment in history.moments if moment.about >= since]
+    visits = list({(moment.kiosk_id, moment.visit): moment for moment in reversed(moments)}.values())
+    dates = Counter(local(visit.about).date() for visit in visits)
+    hours = Counter(local(visit.about).hour for visit in visits if visit.timed)
+    days_a_bar, by_day = _by_day(dates)
+    answers = Counter(moment.answer for moment in moments if moment.answer)
+    gaps, unquoted = _gaps(moments, labels, VISITS_TO_BE_QUOTED if to_keep else 1)
+    waits_s = np.clip([moment.wait_ms / 1000 for moment in moments if moment.wait_ms is not None], 0, DAY_S)
+    outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+    for (kiosk_id, outcome), count in Counter((moment.kiosk_id, moment.outcome) for moment in moments).items():
+        outcomes[kiosk_id][OUTCOMES.get(outcome, "noise")] += count
+    overall, kiosk_visits = sum(outcomes.values(), Counter[str]()), Counter(visit.kiosk_id for visit in visits)
+    return Summary(
+        settings=settings,
+        made=local(now).date(),
+        visits=len(visits),
+        untimed_visits=len(visits) - hours.total(),
+        questions=len(moments) - overall["noise"],
+        noises=overall["noise"],
+        shares=_shares(overall),
+        days_a_bar=days_a_bar,
+        by_day=by_day,
+        last_day=max(dates, default=None),
+        by_hour=[hours[hour] for hour in range(24)],
+        top_questions=[Ranked(draft.title(name), count) for name, count in answers.most_common(MOST_LISTED)],
+        top_gaps=gaps,
+        unquoted_gaps=unquoted,
+        waits_s=(float(np.median(waits_s)), float(np.percentile(waits_s, 95))) if len(waits_s) else None,
+        by_wait=np.bincount(np.minimum(waits_s // WAIT_STEP_S, WAIT_STEPS).astype(int), None, WAIT_STEPS + 1).tolist(),
+        kiosks=[
+            KioskSummary(one, local(one.collected).date(), kiosk_visits[one.kiosk_id], _shares(outcomes[one.kiosk_id]))
+            for one in sorted(history.kiosks, key=lambda one: one.title)
+        ],
+    )
+
+
+def _shares(outcomes: Counter[str]) -> dict[str, float]:
+    questions = outcomes.total() - outcomes["noise"]
+    return {kind: 100 * outcomes[kind] / questions for kind in OUTCOMES.values()} if questions else {}
+
+
+def _by_day(dates: Counter[date]) -> tuple[int, dict[date, int]]:
+    """A long period goes by whole weeks."""
+    if not dates:
+        return 1, {}
+    first = min(dates)
+    span = (max(dates) - first).days + 1
+    step = 1 if span <= MOST_BARS else 7 * math.ceil(span / 7 / MOST_BARS)
+    bars = {first + timedelta(start): 0 for start in range(0, span, step)}
+    for day, count in dates.items():
+        bars[day - timedelta((day - first).days % step)] += count
+    return step, bars
+
+
+def _gaps(moments: Sequence[Moment], labels: Mapping[str, Label], fewest_visits: int) -> tuple[list[Ranked], int]:
+    """Declined questions, together where their telling words are the same; and how many too few visitors asked."""
+    wordings: dict[str, tuple[Asked, list[str]]] = {}
+    for moment in moments:
+        if moment.outcome == "unknown" and (asked := moment.asked):
+            wordings.setdefault(asked.seen, (asked, []))[1].append(moment.visit)
+    groups: dict[frozenset[str], list[tuple[Asked, list[str]]]] = defaultdict(list)
+    for seen, (asked, visits) in wordings.items():
+        if seen not in labels or labels[seen].verdict == ANSWER:
+            groups[frozenset(telling_words(asked.words.split()) or [asked.words])].append((asked, visits))
+    gaps = []
+    for group in groups.values():
+        if len({visit for _, visits in group for visit in visits}) >= fewest_visits:
+            asked, _ = max(group, key=lambda wording: (len(wording[1]), -len(wording[0].words)))
+            gaps.append(Ranked(asked.text, sum(len(visits) for _, visits in group), asked.seen in labels))
+    return sorted(gaps, key=lambda gap: -gap.count)[:MOST_LISTED], len(groups) - len(gaps)

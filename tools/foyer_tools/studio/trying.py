@@ -1,0 +1,89 @@
+"""The Try tab: puts typed and spoken questions to a bundle, just as a kiosk would. Nothing is logged."""
+
+import io
+import threading
+from dataclasses import asdict
+from typing import Annotated
+
+import numpy as np
+import soundfile
+import soxr
+from msgspec import Meta
+
+from foyer.answering.reply import Reply
+from foyer.audio.samples import RATE_HZ
+from foyer.errors import FoyerError
+from foyer.hearing.heard import Heard
+from foyer.hearing.listening import Listening
+from foyer.pipeline import Pipeline, Visit
+from foyer_tools.studio.publishing import Publisher, as_first_kiosk
+from foyer_tools.studio.review import Json, Question, Review
+
+SHOWN_FIELDS = ("heard", "outcome", "reason", "id", "text", "slots", "confidence", "candidates", "speaker", "table")
+
+
+class Trial:
+    def __init__(self, publisher: Publisher, review: Review) -> None:
+        self._publisher = publisher
+        self._review = review
+        self._lock = threading.Lock()
+        self._pipeline: Pipeline | None = None
+        self._visit: Visit | None = None
+        self._microphone: tuple[Visit, Listening, soxr.ResampleStream] | None = None
+        self._spoken = ""
+
+    def ask(self, text: Question, same_visitor: bool = False) -> Json:
+        """With no bundle yet, it has only the studio's own advice to give."""
+        if not self._publisher.bundle():
+            return {"reply": None, "advice": self._review.advise(text)}
+        with self._lock:
+            return self._explained(self._visitor(same_visitor).answer_text(text))
+
+    def listen(self, rate_hz: Annotated[int, Meta(ge=8_000, le=384_000)], same_visitor: bool = False) -> Json:
+        with self._lock:
+            if self._microphone:
+                self._microphone[1].close()
+            visit = self._visitor(same_visitor)
+            self._microphone = visit, visit.listen(), soxr.ResampleStream(rate_hz, RATE_HZ, 1, dtype="float32")
+        return {}
+
+    def hear(self, sound: bytes) -> Json:
+        """Takes the microphone's next samples, as 32-bit floats, until the question has ended."""
+        with self._lock:
+            if not self._microphone or len(sound) % 4:
+                raise FoyerError("the studio is not listening")
+            visit, listening, resampler = self._microphone
+            samples = np.nan_to_num(np.frombuffer(sound, np.float32)).clip(-1, 1)
+            if (heard := listening.feed(resampler.resample_chunk(samples))) is None:
+                return {"partial": listening.partial}
+            self._microphone = None
+            return self._explained(visit.answer_heard(heard), heard)
+
+    def speech(self) -> bytes:
+        """The last answer, as WAV."""
+        with self._lock:
+            pieces = list(self._pipeline.voice.speak(self._spoken)) if self._pipeline else []
+        if not pieces:
+            raise FoyerError("there is no answer to say")
+        wav = io.BytesIO()
+        soundfile.write(wav, np.concatenate([piece.samples for piece in pieces]), pieces[0].rate_hz, format="WAV")
+        return wav.getvalue()
+
+    def _visitor(self, same: bool) -> Visit:
+        bundle = self._publisher.bundle()
+        if not bundle:
+            raise FoyerError("the venue has not been built yet; build it under Publish")
+        if not self._pipeline or self._pipeline.bundle is not bundle:
+            self._pipeline = as_first_kiosk(bundle)
+            self._visit = None
+        if not (same and self._visit):
+            self._visit = self._pipeline.visit()
+        return self._visit
+
+    def _explained(self, reply: Reply, heard: Heard | None = None) -> Json:
+        self._spoken, fields = reply.spoken, asdict(reply)
+        return {
+            "reply": {name: fields[name] for name in SHOWN_FIELDS},
+            "readings": [one.text for one in heard.hypotheses] if heard else [],
+            "advice": self._review.advise(reply.heard) if reply.heard else None,
+        }
