@@ -28,3 +28,11 @@ def visitor_voice():
     from foyer_models.actor import Actor
 
     return cache(Actor("en_US-john-medium").say)
+
+
+@pytest.fixture(scope="session")
+def starter_pipeline(starter_bundle):
+    from foyer.bundle import Bundle
+    from foyer.pipeline import Pipeline
+
+    return Pipeline(Bundle(starter_bundle))

@@ -95,7 +95,7 @@ class Bundle:
             raise self._damaged(f"{name!r} lies outside it")
         path = self.folder / name
         try:
-            if path.is_symlink() or not path.is_file():
+            if not path.is_file() or not path.resolve().is_relative_to(self.folder.resolve()):
                 raise self._damaged(f"{name!r} is missing")
             if checksum(path) != self.manifest.files[name]:
                 raise self._damaged(f"{name!r} does not match its checksum")

@@ -18,8 +18,7 @@ from foyer_models.lessons import Course
 from foyer_models.pretrained import catalogue
 from foyer_models.syllabus import Item, syllabus
 
-RECIPE = 1  # raise it when training changes, so that cached results are not reused
-HEAD = "head.onnx"
+RECIPE, HEAD_RECIPE = 1, 1  # raise one when its training changes, so that cached results are not reused
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,8 @@ class Report:
 
 @dataclass(frozen=True)
 class Trained:
-    folder: Path  # the classifier's files and the head
+    folder: Path  # the classifier's files
+    head: Path
     kept: list[int]  # the course's labels that the classifier has, in its order
     report: Report
 
@@ -43,8 +43,9 @@ def train_classifier(course: Course, classifier: Classifier) -> Trained:
     ids = [course.ids[label] for label in kept]
     inputs = RECIPE, classifier, catalogue()["minilm-l12"], ids, items
     folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder))
-    _judge(classifier, items, ids, folder)
-    return Trained(folder / "model", kept, msgspec.json.decode((folder / "report.json").read_bytes(), type=Report))
+    head = cached("head", (HEAD_RECIPE, folder.name), lambda head: _train_head(classifier, items, ids, folder, head))
+    report = msgspec.json.decode((head / "report.json").read_bytes(), type=Report)
+    return Trained(folder / "model", head / "head.onnx", kept, report)
 
 
 def _train(classifier: Classifier, items: list[Item], ids: list[str], folder: Path) -> None:
@@ -61,16 +62,17 @@ def _train(classifier: Classifier, items: list[Item], ids: list[str], folder: Pa
     np.savez(folder / "held.npz", held_out=held_out, scores=scores)
 
 
-def _judge(classifier: Classifier, items: list[Item], ids: list[str], folder: Path) -> None:
-    from foyer_models.head import Trial, export_head, fit_head, set_thresholds
+def _train_head(classifier: Classifier, items: list[Item], ids: list[str], trained: Path, folder: Path) -> None:
+    from foyer_models.classifier_export import export_classifier
+    from foyer_models.head import Trial, fit_head, set_thresholds
 
-    held_out, scores = np.load(folder / "held.npz").values()
+    held_out, scores = np.load(trained / "held.npz").values()
     judge = Judge(classifier, ids)
     tried = [items[index] for index in held_out]
     contests = [judge(row) for row in scores]
     trials = [Trial(item.label, contest.best, contest.evidence) for item, contest in zip(tried, contests, strict=True)]
     head = fit_head(trials, SCALES[classifier])
-    export_head(head, folder / "model" / HEAD)
+    export_classifier(head, "evidence", folder / "head.onnx")
     results = [(item.texts[0], item.label, trial.best) for item, trial in zip(tried, trials, strict=True)]
     (folder / "report.json").write_bytes(msgspec.json.encode(Report(set_thresholds(head, trials), results)))
 

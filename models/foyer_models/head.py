@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
-from skl2onnx import convert_sklearn
-from skl2onnx.common.data_types import FloatTensorType
 from sklearn.linear_model import LogisticRegression
 
 from foyer.understanding.decision import Scale
 from foyer.understanding.learnt import OFF_TOPIC, Thresholds
 
 PRIOR_EXAMPLES = 80  # how many trials the untrained belief is worth; a tiny venue has little else
-PRIOR_CAUTION = 0.0  # log odds
 OFF_TOPIC_SHARE = 0.15  # of what a kiosk is taken to hear
-ANSWER_FROM = 0.7
+ANSWER_FROM = 0.66
 ASK_BACK_FROM = 0.3
 MOST_WRONG = 0.035  # of questions
 MOST_OFF_TOPIC_ANSWERED = 0.05
@@ -36,7 +33,7 @@ class Trial:
 def fit_head(trials: Sequence[Trial], scale: Scale) -> LogisticRegression:
     log_odds = np.tile(np.linspace(-4, 6, 11), 3)
     scores = scale.off_topic + (log_odds + np.repeat([0, 2, 4], 11)) / scale.sharpness
-    belief = expit(log_odds - PRIOR_CAUTION)
+    belief = expit(log_odds)
     prior = np.column_stack([log_odds, scores])
     off_topic = sum(trial.label == OFF_TOPIC for trial in trials)
     off_topic_weight = min(1.0, OFF_TOPIC_SHARE * (len(trials) - off_topic) / max(off_topic, 1))
@@ -53,7 +50,7 @@ def set_thresholds(head: LogisticRegression, trials: Sequence[Trial]) -> Thresho
     off_topic = np.array([trial.label == OFF_TOPIC for trial in trials], bool)
     wrong = np.array([trial.label != trial.best for trial in trials], bool) & ~off_topic
 
-    def keeping_out(mistakes: np.ndarray, allowed: float) -> float:
+    def keeping_out(mistakes: NDArray[np.bool_], allowed: float) -> float:
         worst_first = np.sort(confidence[mistakes])[::-1]
         return float(worst_first[int(allowed) + 1]) if len(worst_first) > int(allowed) + 1 else 0.0
 
@@ -64,9 +61,3 @@ def set_thresholds(head: LogisticRegression, trials: Sequence[Trial]) -> Thresho
     )
     ask_back = max(ASK_BACK_FROM, keeping_out(off_topic, MOST_OFF_TOPIC_ASKED_BACK * off_topic.sum()))
     return Thresholds(min(answer, STRICTEST), min(ask_back, ANSWER_FROM))
-
-
-def export_head(head: LogisticRegression, path: Path) -> None:
-    inputs = [("evidence", FloatTensorType([None, head.n_features_in_]))]
-    model = convert_sklearn(head, "head", inputs, options={"zipmap": False}, target_opset=17)
-    path.write_bytes(model.SerializeToString())

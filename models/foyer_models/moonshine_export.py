@@ -17,6 +17,7 @@ from foyer_models.cache import cached
 from foyer_models.graph import Graph, Weights, ints
 from foyer_models.pretrained import catalogue, fetch
 
+RECIPE = 1  # raise it when the graphs change, so that cached ones are not reused
 HEADS = 8
 MAX_POSITIONS = 1400  # 33 s of sound
 TO_THE_END = 2**62
@@ -73,7 +74,7 @@ class _Transformer:
 
     def by_head(self, state: str) -> str:
         return self.graph(
-            "Transpose", self.graph("Reshape", state, ints(1, -1, HEADS, self.head_size)), perm=[0, 2, 1, 3]
+            "Transpose", self.graph("Reshape", state, ints(0, -1, HEADS, self.head_size)), perm=[0, 2, 1, 3]
         )
 
     def attend(self, state: str, name: str, query: str, key: str, value: str, *mask: str) -> str:
@@ -91,26 +92,36 @@ def _unrolled(graph: Graph, state: str, kernel: Weights, stride: int) -> tuple[s
     return graph("Concat", *taps, axis=-1), np.vstack(list(kernel.transpose(2, 1, 0)))
 
 
+def _pooled(graph: Graph, state: str) -> list[str]:
+    """Each feature's mean and spread over time."""
+    mean = graph("ReduceMean", state, axes=[1])
+    spread = graph("ReduceMean", graph("Abs", graph("Sub", state, mean)), axes=[1], keepdims=0)
+    return [graph("Squeeze", mean, ints(1)), spread]
+
+
 def _export_encoder(weights: _Published, decoder: _Published, path: Path) -> None:
     model = _Transformer(weights)
     graph = model.graph
-    sound = graph("Unsqueeze", graph.input("sound", np.float32, ["samples"]), ints(0, 1))
+    sound = graph("Unsqueeze", graph.input("sound", np.float32, ["views", "samples"]), ints(1))
     state = graph("Transpose", graph("Tanh", graph("Conv", sound, weights("conv1/Conv"), strides=[64])), perm=[0, 2, 1])
-    state = graph("Sub", state, graph("ReduceMean", state))
-    spread = graph("Sqrt", graph("Add", graph("ReduceMean", graph("Mul", state, state)), np.array(1e-5, np.float32)))
+    state = graph("Sub", state, graph("ReduceMean", state, axes=[1, 2]))
+    spread = graph(
+        "Sqrt", graph("Add", graph("ReduceMean", graph("Mul", state, state), axes=[1, 2]), np.array(1e-5, np.float32))
+    )
     state = graph("Mul", state, graph("Div", weights("groupnorm/Mul").ravel(), spread))
     state = graph("Add", state, weights("groupnorm/Add").ravel())
     state = graph("Gelu", graph.dense(*_unrolled(graph, state, weights("conv2/Conv"), 3), weights("conv2/Conv", 1)))
     # This layer's input has outliers: in int8 it alone would put the encoder's output 25% off.
     state = graph("MatMul", *_unrolled(graph, state, weights("conv3/Conv"), 2))
     state = graph("Gelu", graph("Add", state, weights("conv3/Conv", 1)))
-    graph.output("voice", state)
+    pooled = _pooled(graph, state)
     for layer in weights.layers:
         state = model.attend(state, f"{layer}/self_attn", *model.project(state, layer, graph.constant(ints(0))))
         widened = graph("Gelu", model.dense(model.norm(state, f"{layer}/post_attention_layernorm"), f"{layer}/mlp/fc1"))
         state = graph("Add", state, model.dense(widened, f"{layer}/mlp/fc2"))
+        pooled += _pooled(graph, state)
     state = model.norm(state, "layer_norm")
-    graph.output("states", state)
+    graph.output("voice", graph("Concat", *pooled, axis=-1))
     for layer in decoder.layers:
         for part in "kv":
             projected = graph.dense(state, decoder(f"{layer}/encoder_attn/{part}_proj/MatMul"))
@@ -122,17 +133,17 @@ def _export_decoder(weights: _Published, path: Path) -> None:
     model = _Transformer(weights)
     graph = model.graph
     vocabulary = weights("embed_tokens/Gather")
-    state = graph.look_up(vocabulary, graph.input("tokens", np.int64, [1, "new"]))
-    positions = graph.input("positions", np.int64, [1, "new"])
+    state = graph.look_up(vocabulary, graph.input("tokens", np.int64, ["views", "new"]))
+    positions = graph.input("positions", np.int64, ["views", "new"])
     mask = graph.input("mask", np.float32, [1, 1, "new", "all"])
     for layer in weights.layers:
         query, *fresh = model.project(state, layer, positions)
         tree, sound = [], []
         for part, added in zip("kv", fresh, strict=True):
-            past = graph.input(f"past.{layer}.{part}", np.float32, [1, HEADS, "past", model.head_size])
+            past = graph.input(f"past.{layer}.{part}", np.float32, ["views", HEADS, "past", model.head_size])
             tree.append(graph("Concat", past, model.by_head(added), axis=2))
             graph.output(f"tree.{layer}.{part}", tree[-1])
-            sound.append(graph.input(f"sound.{layer}.{part}", np.float32, [1, HEADS, "frames", model.head_size]))
+            sound.append(graph.input(f"sound.{layer}.{part}", np.float32, ["views", HEADS, "frames", model.head_size]))
         state = model.attend(state, f"{layer}/self_attn", query, *tree, "", "", mask)
         query = model.dense(model.norm(state, f"{layer}/post_attention_layernorm"), f"{layer}/encoder_attn/q_proj")
         state = model.attend(state, f"{layer}/encoder_attn", query, *sound)
@@ -140,7 +151,9 @@ def _export_decoder(weights: _Published, path: Path) -> None:
         values, gates = graph.several(2, "Split", widened, axis=-1)
         gated = graph("Mul", values, graph("QuickGelu", gates, alpha=1.0))  # SiLU
         state = graph("Add", state, model.dense(gated, f"{layer}/mlp/down_proj"))
-    graph.output("scores", graph("LogSoftmax", graph.dense(model.norm(state, "norm"), vocabulary.T), axis=-1))
+    # The last layer is linear, so one product on the views' mean does the work of one for each view.
+    state = graph("ReduceMean", model.norm(state, "norm"), axes=[0], keepdims=0)
+    graph.output("scores", graph("LogSoftmax", graph.dense(state, vocabulary.T), axis=-1))
     graph.save(path)
 
 
@@ -155,4 +168,4 @@ def _export(name: str, folder: Path) -> None:
 
 def exported_moonshine(name: str) -> Path:
     """A folder for `Moonshine`; the name is "moonshine" or "moonshine-base"."""
-    return cached("moonshine", catalogue()[name], lambda folder: _export(name, folder))
+    return cached("moonshine", (RECIPE, catalogue()[name]), lambda folder: _export(name, folder))

@@ -10,7 +10,7 @@ from foyer.hearing.moonshine import Encoded, Matrix
 from foyer.inference import open_model
 
 MODEL = "age.onnx"
-CHILD_FROM = 0.6  # in doubt, the speaker is an adult
+CHILD_FROM = 0.55  # in doubt, the speaker is an adult
 SHORTEST_S = 0.8
 
 PITCH_WINDOW = 640
@@ -35,8 +35,7 @@ def pitch_profile(sound: Samples) -> Matrix:
 
 
 def voice_features(sound: Samples, encoded: Encoded) -> Matrix:
-    pooled = [pool(part, axis=0) for part in (encoded.voice, encoded.states) for pool in (np.mean, np.std)]
-    return np.concatenate([pitch_profile(sound), *pooled])
+    return np.concatenate([pitch_profile(sound), encoded.voice])
 
 
 class AgeModel:

@@ -1,6 +1,7 @@
 """Moonshine's N-best list, and the choice between what the venue expects and what was plainly said."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -8,6 +9,7 @@ import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from foyer.audio.samples import Samples
+from foyer.hearing.age import AgeModel
 from foyer.hearing.beam import BeamSearch, Reading, Readings
 from foyer.hearing.heard import Hypothesis
 from foyer.hearing.moonshine import Encoded, Moonshine
@@ -21,11 +23,19 @@ STRENGTH = "strength.json"
 WIDTH, HURRIED_WIDTH = 6, 3
 MOST_HYPOTHESES = 4
 UNLIKE_NATS = 0.3  # for each letter by which a steered reading differs from the unsteered one
+NOT_SPEECH = 0.5  # the decoder's probability of ending before the first word
+SHORTEST_LETTERS = 6
+
+# In nats for each letter.
+EXPECTED_NATS = 0.1  # a reading that the steering penalises by less than this is a phrase of the venue's
+ALLOWANCE, SET_PHRASE_ALLOWANCE = 0.05, 0.45
+DOUBT_ALLOWANCE = 3.0  # times the unsteered reading's own misfit
 
 
 class FinalPass:
     def __init__(self, folder: Path) -> None:
         self.model = Moonshine(folder)
+        self._age = AgeModel(folder)
         phrases = msgspec.json.decode((folder / PHRASES).read_bytes(), type=Phrases)
         strength = msgspec.json.decode((folder / STRENGTH).read_bytes(), type=Strength)
         self._reader = Reader(self.model, Spellings(self.model.pieces), Steering(phrases, strength))
@@ -33,7 +43,9 @@ class FinalPass:
     def transcribe(self, sound: Samples, cancelled: Event, hurried: bool) -> Transcript:
         if cancelled.is_set():
             return Transcript(())
-        return self._reader.read(self.model.encode(sound), cancelled, HURRIED_WIDTH if hurried else WIDTH)
+        encoded = self.model.encode(sound, view_count=1 if hurried else 2)
+        transcript = self._reader.read(encoded, cancelled, HURRIED_WIDTH if hurried else WIDTH)
+        return replace(transcript, speaker=self._age.speaker(sound, encoded))
 
 
 class Reader:
@@ -48,44 +60,37 @@ class Reader:
     def read(self, encoded: Encoded, cancelled: Event, width: int = WIDTH) -> Transcript:
         readings = self._search.search(self._model.tree(encoded), encoded.seconds, width, cancelled)
         free = readings.unsteered
-        steered = [
-            (reading, score - UNLIKE_NATS * _difference(reading, free))
-            for reading, score in readings.steered
-            if reading.words
-        ]
+        steered = [(one, score - UNLIKE_NATS * _difference(one, free)) for one, score in readings.steered if one.words]
         steered.sort(key=lambda scored: -scored[1])
-        debug = (
-            readings.nothing,
-            free.has_ended,
-            free.sound,
-            len(free.tokens),
-            free.length,
-            self._spellings.text(free.tokens),
-            [
-                (self._spellings.text(r.tokens), r.sound, r.earned, r.length, _difference(r, free), s)
-                for r, s in steered[:3]
-            ],
-        )
         if free.has_ended and free.words and (not steered or _is_forced(steered[0][0], free)):
             steered = [(free, free.sound)]
-        if not steered:
-            return Transcript((), debug=debug)
+        if not steered or readings.nothing >= NOT_SPEECH:
+            return Transcript(())
         best = steered[0][0]
         hypotheses = tuple(
-            Hypothesis(self._spellings.text(reading.tokens), score) for reading, score in steered[:MOST_HYPOTHESES]
+            Hypothesis(self._spellings.text(one.tokens), score) for one, score in steered[:MOST_HYPOTHESES]
         )
-        return Transcript(
-            hypotheses, _confidence(best, readings), self._steering.outlook(best.state).goes_on, debug=debug
-        )
+        return Transcript(hypotheses, _confidence(best, readings), self._steering.outlook(best.state).goes_on)
 
 
 def _difference(reading: Reading, other: Reading) -> int:
     return Levenshtein.distance("".join(reading.words), "".join(other.words))
 
 
+def _fit(reading: Reading) -> float:
+    """Nats for each letter: near 0 for clear speech, and below -0.3 for a guess."""
+    return reading.sound / max(reading.length, SHORTEST_LETTERS)
+
+
 def _is_forced(steered: Reading, free: Reading) -> bool:
-    return steered.sound - free.sound < -1.2 * steered.length
+    """The surer the unsteered reading, the less the steered one may fall short of it."""
+    expected = steered.earned >= -EXPECTED_NATS * steered.length
+    allowance = (SET_PHRASE_ALLOWANCE if expected else ALLOWANCE) - DOUBT_ALLOWANCE * _fit(free)
+    return (free.sound - steered.sound) / max(steered.length, SHORTEST_LETTERS) > allowance
 
 
 def _confidence(best: Reading, readings: Readings) -> float:
-    return math.exp(best.sound / max(best.length, 1))
+    """Low if the words fit the sound badly, if the two readings have little in common, or if it may not be speech."""
+    free = readings.unsteered
+    unlike = _difference(best, free) / max(best.length, free.length, 1)
+    return math.exp(_fit(best)) * max(0.0, 1 - unlike**2) * (1 - readings.nothing / NOT_SPEECH)

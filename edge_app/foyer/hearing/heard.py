@@ -24,3 +24,4 @@ class Heard:
     speaker: Speaker = "adult"
     sound: Samples | None = field(default=None, compare=False, repr=False)
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
+    ended_s: float = field(default=0.0, compare=False)  # how much sound had been heard when the turn ended

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -33,7 +34,10 @@ FEWEST_VOICED_FRAMES = 4
 AFTER_WHOLE_QUESTION_S = 0.22
 AFTER_WHAT_MAY_GO_ON_S = 0.44
 AFTER_FRAGMENT_S = 0.85
-MAY_GO_ON = 0.5
+# Between the first two, by how often the venue's questions go on from the same words.
+HOLDS_S = {0.25: AFTER_WHOLE_QUESTION_S, 0.5: 0.25, 0.8: AFTER_WHAT_MAY_GO_ON_S}
+# Noise hides the ends of words, so that pauses seem longer.
+NOISY_BELOW_DB, NOISY_EXTRA_S = 25.0, 0.3
 
 # Words that the venue cannot answer count as speech only if they were plainly spoken, and to the kiosk.
 PLAIN_CLARITY = 0.88
@@ -52,9 +56,10 @@ class _Result:
 
 @dataclass(frozen=True)
 class _Attempt:
-    voiced_frames: int
-    result: Future[_Result]
+    voice: tuple[int | None, int]  # where it began and how much of it there was
     cancelled: Event
+    result: Callable[[], _Result]  # waits for it
+    started: Future[_Result] | None
 
 
 class Listening:
@@ -108,7 +113,7 @@ class Listening:
         segmenter.push(frame)
         if segmenter.start is None:
             return self._nothing() if len(segmenter) * FRAME_S >= self._gives_up_at_s else None
-        if self._attempt and self._attempt.voiced_frames != segmenter.voiced_frames:
+        if self._attempt and self._attempt.voice != (segmenter.start, segmenter.voiced_frames):
             self.close()
         too_long = (len(segmenter) - segmenter.start) * FRAME_S >= LONGEST_QUESTION_S
         quiet_s = segmenter.quiet_frames * FRAME_S
@@ -120,18 +125,17 @@ class Listening:
             self._attempt = self._begin_decode()
         if not self._attempt or (quiet_s < AFTER_WHOLE_QUESTION_S and not too_long):
             return None
-        if (
-            self._live
-            and not too_long
-            and not wait([self._attempt.result], NEARLY_DONE_S if self._ears.keeps_up else 0).done
-        ):
-            return None
-        result = self._attempt.result.result()
+        if self._attempt.started and not too_long:
+            nearly_done_s = NEARLY_DONE_S if self._ears.keeps_up else 0
+            if not wait([self._attempt.started], nearly_done_s).done:
+                return None
+        result = self._attempt.result()
         if quiet_s < result.hold_s and not too_long:
             return None
         self.close()
         if result.heard.kind == "speech":
-            return replace(result.heard, timings_ms=result.heard.timings_ms | {"silence": 1000 * quiet_s})
+            timings_ms = result.heard.timings_ms | {"silence": 1000 * quiet_s}
+            return replace(result.heard, timings_ms=timings_ms, ended_s=len(segmenter) * FRAME_S)
         segmenter.discard()
         self.partial = ""
         self._gives_up_at_s = min(len(segmenter) * FRAME_S + self._patience_s, max(LONGEST_WAIT_S, self._patience_s))
@@ -139,12 +143,14 @@ class Listening:
 
     def _begin_decode(self) -> _Attempt:
         segmenter, cancelled = self._segmenter, Event()
-        sound = segmenter.sound()
-        plain = segmenter.clarity >= PLAIN_CLARITY and segmenter.prominence_db >= PLAIN_PROMINENCE_DB
-        result = self._ears.in_background(lambda: self._decode(sound, plain, cancelled))
-        return _Attempt(segmenter.voiced_frames, result, cancelled)
+        decode = partial(self._decode, segmenter.sound(), segmenter.clarity, segmenter.prominence_db, cancelled)
+        # A recording's decode is put off until it is needed, since most short pauses turn out not to be the end.
+        started = self._ears.in_background(decode) if self._live else None
+        return _Attempt(
+            (segmenter.start, segmenter.voiced_frames), cancelled, started.result if started else cache(decode), started
+        )
 
-    def _decode(self, sound: Samples, plain: bool, cancelled: Event) -> _Result:
+    def _decode(self, sound: Samples, clarity: float, prominence_db: float, cancelled: Event) -> _Result:
         began = time.perf_counter()
         transcript = self._ears.transcribe(sound, cancelled, self._live)
         decoded = time.perf_counter()
@@ -152,10 +158,11 @@ class Listening:
         if not transcript.hypotheses or cancelled.is_set():
             return _Result(Heard("noise"), AFTER_FRAGMENT_S)
         answerable = self._is_answerable(heard)
+        plain = clarity >= PLAIN_CLARITY and prominence_db >= PLAIN_PROMINENCE_DB
         if not plain and not (answerable and transcript.confidence >= PLAIN_CONFIDENCE):
             return _Result(Heard("noise"), AFTER_FRAGMENT_S)
         timings_ms = {"recognise": 1000 * (decoded - began), "understand": 1000 * (time.perf_counter() - decoded)}
-        return _Result(replace(heard, timings_ms=timings_ms), _hold_s(transcript, answerable))
+        return _Result(replace(heard, timings_ms=timings_ms), _hold_s(transcript, answerable, prominence_db))
 
     def _caption(self) -> None:
         start, up_to = self._captioned
@@ -172,9 +179,10 @@ class Listening:
         return Heard("noise" if self._segmenter.ever_loud else "silence")
 
 
-def _hold_s(transcript: Transcript, answerable: bool) -> float:
+def _hold_s(transcript: Transcript, answerable: bool, prominence_db: float) -> float:
     text = transcript.hypotheses[0].text
     last = words(text)[-1]
     if not answerable or last in DANGLING or (last in SELDOM_LAST and not text.endswith(("?", ".", "!"))):
         return AFTER_FRAGMENT_S
-    return AFTER_WHAT_MAY_GO_ON_S if transcript.goes_on >= MAY_GO_ON else AFTER_WHOLE_QUESTION_S
+    hold_s = float(np.interp(transcript.goes_on, list(HOLDS_S), list(HOLDS_S.values())))
+    return hold_s + (NOISY_EXTRA_S * transcript.goes_on if prominence_db < NOISY_BELOW_DB else 0)

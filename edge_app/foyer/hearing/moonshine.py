@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.audio.samples import RATE_HZ, Samples
+from foyer.hearing.views import views
 from foyer.inference import Session, open_model
 
 ENCODER = "encoder.onnx"
@@ -16,8 +17,6 @@ DECODER = "decoder.onnx"
 PIECES = "pieces.json"
 START, END = 1, 2
 VOCABULARY = 32_768
-SHORTEST_SAMPLES = RATE_HZ // 2
-LEVEL_RMS = 0.05
 MASKED = -1e9
 
 Matrix = NDArray[np.float32]
@@ -25,8 +24,7 @@ Matrix = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Encoded:
-    voice: Matrix  # frames by features, before the encoder has attended to words
-    states: Matrix
+    voice: Matrix  # the mean and spread of each layer's states, in the first view
     memory: dict[str, Matrix]  # the keys and values that the decoder attends to
     seconds: float
 
@@ -36,14 +34,11 @@ class Moonshine:
         self.pieces = msgspec.json.decode((folder / PIECES).read_bytes(), type=list[str])
         self._encoder = open_model(folder / ENCODER, threads=threads, keep_memory=False)
         self._decoder = open_model(folder / DECODER, threads=threads)
-        self._memory_names = [output.name for output in self._encoder.get_outputs()[2:]]
+        self._memory_names = [output.name for output in self._encoder.get_outputs()[1:]]
 
-    def encode(self, sound: Samples) -> Encoded:
-        centred = sound - sound.mean()
-        levelled = centred * np.float32(LEVEL_RMS / max(float(centred.std()), 1e-6))
-        padded = np.pad(levelled, (0, max(0, SHORTEST_SAMPLES - len(sound))))
-        voice, states, *memory = self._encoder.run(None, {"sound": padded})
-        return Encoded(voice[0], states[0], dict(zip(self._memory_names, memory, strict=True)), len(sound) / RATE_HZ)
+    def encode(self, sound: Samples, view_count: int = 2) -> Encoded:
+        voice, *memory = self._encoder.run(None, {"sound": views(sound, view_count)})
+        return Encoded(voice[0], dict(zip(self._memory_names, memory, strict=True)), len(sound) / RATE_HZ)
 
     def tree(self, encoded: Encoded) -> "TokenTree":
         return TokenTree(self._decoder, encoded)
@@ -57,6 +52,7 @@ class TokenTree:
         self._past_names = [name.replace("sound", "past") for name in encoded.memory]
         nothing = next(iter(encoded.memory.values()))[:, :, :0]
         self._inputs = {**encoded.memory, **dict.fromkeys(self._past_names, nothing)}
+        self._views = len(nothing)
         self._paths: list[list[int]] = []
 
     def __len__(self) -> int:
@@ -69,11 +65,11 @@ class TokenTree:
             self._paths.append([*([] if parent is None else self._paths[parent]), len(self)])
             row[self._paths[-1]] = 0
         step = {
-            "tokens": np.array([[token for _, token in children]], np.int64),
-            "positions": np.array([[len(path) - 1 for path in self._paths[-len(children) :]]], np.int64),
+            "tokens": np.array([[token for _, token in children]] * self._views, np.int64),
+            "positions": np.array([[len(path) - 1 for path in self._paths[-len(children) :]]] * self._views, np.int64),
             "mask": mask[None, None],
         }
         *past, scores = self._decoder.run(None, self._inputs | step)
         self._inputs.update(zip(self._past_names, past, strict=True))
-        next_tokens: Matrix = scores[0]
+        next_tokens: Matrix = scores
         return next_tokens

@@ -7,25 +7,32 @@ from foyer.hearing.voice_detector import FRAME_SAMPLES, VoiceDetector
 
 # Silero misses quiet speech, so what it hears is brought up towards this peak.
 TARGET_PEAK, MOST_GAIN, PEAK_DECAY = 0.3, 40.0, 0.99
-VOICE, CLEAR_VOICE = 0.55, 0.8  # a clear frame begins speech, or takes it up after a pause
+# The probability of speech that begins an utterance, takes it up after a pause, and keeps it going.
+BEGINS, RESUMES, GOES_ON = 0.8, 0.7, 0.42
 PAUSE_FRAMES = 3
 LEAD_FRAMES = 8  # kept before the voice; Moonshine hears nothing if there is much more
-NEARER_DB = 12.0  # a voice this much louder than the last is the visitor's, and the last was chatter
-FURTHER_DB = 12.0  # sound this far below the visitor is not theirs, unless the hall is quieter still
-ABOVE_BACKGROUND_DB = 4.0
-SETTLED_FRAMES = 12  # of a voice or of background, before its level is believed
+FAINT_START_FRAMES = 16  # in noise, the detector may take this long to be sure
+
+# Silero takes other people's talk for speech too. Only its level tells it from the visitor's.
+APART_DB = 8.0
+FADED_FRAMES = 28  # of talk that much quieter, after which the visitor is taken to have finished
+SETTLED_FRAMES = 10  # of a voice or of background, before its level is believed
+RISE_FRAMES = 4
 
 
 class Segmenter:
     def __init__(self, detector: VoiceDetector) -> None:
+        self.ever_loud = False
         self._detector = detector
         self._peak = 0.0
         self._frames: list[Samples] = []
         self._levels_db: list[float] = []
         self._chances: list[float] = []
         self._voiced: list[int] = []  # the frames of the current utterance
+        self._first = 0  # of its sound
         self._background_db = -np.inf
-        self.ever_loud = False
+        self._over_talk = False  # no quiet came before it, so it may be, or be mixed with, other people's talk
+        self._least_db = -np.inf
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -46,12 +53,12 @@ class Segmenter:
     @property
     def clarity(self) -> float:
         """How sure the detector is of the utterance."""
-        return float(np.mean([self._chances[index] for index in self._voiced]))
+        return float(np.median([self._chances[index] for index in self._voiced]))
 
     @property
     def prominence_db(self) -> float:
         """How far the utterance stands above what came before it."""
-        return self._voice_db() - self._background_db
+        return self._loudest_db(self._voiced) - self._background_db
 
     def push(self, frame: Samples) -> None:
         frame = np.nan_to_num(frame, posinf=0, neginf=0)
@@ -60,41 +67,50 @@ class Segmenter:
         gain = min(MOST_GAIN, max(1.0, TARGET_PEAK / max(self._peak, 1e-9)))
         chance = self._detector(centred * np.float32(gain))
         level_db = 10 * float(np.log10(centred @ centred / FRAME_SAMPLES + 1e-12))
-        self.ever_loud |= self._peak * MOST_GAIN > TARGET_PEAK
+        self.ever_loud |= gain < MOST_GAIN
         self._frames.append(frame)
         self._levels_db.append(level_db)
         self._chances.append(chance)
-        if self._is_voice(chance, level_db):
-            if not self._voiced or self._is_nearer(level_db):
+        if not self._voiced:
+            if chance >= BEGINS:
                 self._begin()
+        elif chance >= (GOES_ON if self.quiet_frames <= PAUSE_FRAMES else RESUMES) and level_db >= self._least_db:
             self._voiced.append(len(self) - 1)
+            if self._over_talk:
+                self._tell_voices_apart()
 
     def discard(self) -> None:
         """The utterance was not speech after all."""
         self._voiced = []
 
     def sound(self, since: int | None = None) -> Samples:
-        """The utterance, or what has come of it since a frame."""
-        first = max(0, self._voiced[0] - LEAD_FRAMES) if since is None else since
-        return np.concatenate(self._frames[first:])
-
-    def _is_voice(self, chance: float, level_db: float) -> bool:
-        going_on = bool(self._voiced) and self.quiet_frames <= PAUSE_FRAMES
-        if chance < (VOICE if going_on else CLEAR_VOICE):
-            return False
-        return not self._voiced or level_db >= min(
-            self._voice_db() - FURTHER_DB, self._background_db + ABOVE_BACKGROUND_DB
-        )
-
-    def _is_nearer(self, level_db: float) -> bool:
-        settled = self._voiced[: -SETTLED_FRAMES // 3]
-        return len(settled) >= SETTLED_FRAMES and level_db > max(self._levels_db[i] for i in settled) + NEARER_DB
-
-    def _voice_db(self) -> float:
-        levels = sorted(self._levels_db[index] for index in self._voiced)
-        return levels[len(levels) * 9 // 10]
+        """The utterance, or all that has come since a frame."""
+        if since is not None:
+            return np.concatenate(self._frames[since:])
+        return np.concatenate(self._frames[self._first : self._voiced[-1] + 1 + PAUSE_FRAMES])
 
     def _begin(self) -> None:
-        before = self._levels_db[: -LEAD_FRAMES // 2]
-        self._background_db = float(np.percentile(before, 90)) if len(before) >= SETTLED_FRAMES // 2 else -np.inf
-        self._voiced = []
+        now = faint = len(self) - 1
+        while faint > max(0, now - FAINT_START_FRAMES) and max(self._chances[max(0, faint - 3) : faint]) >= GOES_ON:
+            faint -= 1
+        self._start_at(now, faint)
+        before = self._chances[max(0, faint - 3 * SETTLED_FRAMES) : faint]
+        self._over_talk = len(before) < SETTLED_FRAMES or np.mean(before) >= GOES_ON
+
+    def _start_at(self, voiced: int, first: int) -> None:
+        before = self._levels_db[: max(0, first - RISE_FRAMES)]
+        self._background_db = float(np.percentile(before, 90)) if len(before) >= SETTLED_FRAMES else -np.inf
+        self._voiced, self._first, self._least_db = [voiced], max(0, first - LEAD_FRAMES), -np.inf
+
+    def _tell_voices_apart(self) -> None:
+        *_, now = voiced = self._voiced
+        earlier = voiced[:-RISE_FRAMES]
+        if len(earlier) >= SETTLED_FRAMES and self._levels_db[now] >= self._loudest_db(earlier) + APART_DB:
+            self._start_at(now, now - RISE_FRAMES)
+        elif len(voiced) >= FADED_FRAMES + RISE_FRAMES:
+            least_db = self._loudest_db(voiced) - APART_DB
+            if self._loudest_db(voiced[-FADED_FRAMES:]) < least_db:
+                self._voiced, self._least_db = voiced[: -FADED_FRAMES + 2 * RISE_FRAMES], least_db + APART_DB / 2
+
+    def _loudest_db(self, frames: list[int]) -> float:
+        return max(self._levels_db[index] for index in frames)

@@ -20,4 +20,4 @@ class SphinxAlone:
             return Transcript(())
         hypotheses, fit = self._decoder.read(sound)
         confidence = min(1.0, max(0.0, (fit - HOPELESS_FIT) / (GOOD_FIT - HOPELESS_FIT)))
-        return Transcript(hypotheses, confidence, goes_on=1.0, debug=fit)
+        return Transcript(hypotheses, confidence, goes_on=1.0)

@@ -16,10 +16,10 @@ REMEMBERED_STATES = 1024
 
 @dataclass(frozen=True)
 class Strength:
-    weight: float = 1.0
-    chance: float = 0.2  # how likely the recogniser is taken to find a word with no steering
-    strictness: float = 1.0  # the power to which the probability of a new word is raised
-    coverage: float = 0.0  # nats for each letter, so that leaving words out is not the cheapest way to please it
+    weight: float
+    chance: float  # how likely the recogniser is taken to find a word with no steering
+    strictness: float  # the power to which the probability of a new word is raised
+    coverage: float  # nats for each letter, so that leaving words out is not the cheapest way to please it
 
 
 # The last few words, with names as `{kind}`; then, inside a name, its kind and its words so far.
@@ -65,9 +65,13 @@ class Outlook:
 
     @property
     def goes_on(self) -> float:
-        """The probability that the venue's questions have more words here."""
-        ending = sum(worth * self._table.count(span.narrow(FINISH + " ")) for span, worth, _ in self._words)
-        return 1 - ending - sum(share for share, _ in self._new)
+        """How often the venue's questions have more words after these. One word of context tells too little."""
+        count = self._table.count
+        return sum(
+            worth * (count(span) - count(span.narrow(FINISH + " ")))
+            for span, worth, _ in self._words
+            if span.head.count(" ") > 1
+        )
 
     def proposals(self, letters: str) -> set[str]:
         """The endings of the likeliest words that begin with `letters`, from each source that has only a few."""

@@ -14,7 +14,6 @@ class Transcript:
     confidence: float = 0.0
     goes_on: float = 0.0  # how often the venue's own questions go on from these words
     speaker: Speaker = "adult"
-    debug: object = None
 
 
 class Recogniser(Protocol):

@@ -26,8 +26,8 @@ RULED_OUT = -1.0
 
 HYPOTHESES_READ = 3
 CLOSE_NATS = 2.5  # a hypothesis further than this behind the best is not read
-CLEARLY_HEARD = 0.5  # below this confidence, a failure is put down to hearing
-UNHEARD = 0.12  # and below this the words are not trusted at all
+# Below this confidence of the recogniser's, each verdict gives way to "I didn't catch that".
+HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.2, "unsure": 0.45, "unknown": 0.7}
 
 
 class Understander:
@@ -62,7 +62,7 @@ class Understander:
                     if reading.verdict == "sure" and math.log(reading.confidence) - behind / CLOSE_NATS > worth:
                         meaning = reading
                         break
-        if heard.confidence < UNHEARD or (heard.confidence < CLEARLY_HEARD and meaning.verdict == "unknown"):
+        if heard.confidence < HEARD_WELL_ENOUGH[meaning.verdict] and meaning.reason != "unknown-name":
             meaning = replace(meaning, verdict="unknown", reason="misheard", id=None)
         return replace(meaning, speaker=heard.speaker)
 

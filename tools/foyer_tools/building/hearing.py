@@ -1,9 +1,11 @@
 """Puts the voice detector and the recognisers, made ready for the venue's words, into its bundle."""
 
+from foyer.hearing import age
 from foyer.hearing.ears import DETECTOR, FOLDER
 from foyer.hearing.final_pass import PHRASES, STRENGTH
 from foyer.understanding.words import words
 from foyer.venue import Venue
+from foyer_models.ages import age_model
 from foyer_models.cache import cached
 from foyer_models.lessons import Course
 from foyer_models.moonshine_export import exported_moonshine
@@ -26,6 +28,7 @@ def add_hearing(venue: Venue, course: Course, writer: BundleWriter) -> None:
     if venue.settings.recogniser == "sphinx":
         return
     writer.copy(exported_moonshine(venue.settings.recogniser), FOLDER)
+    writer.copy(age_model(venue.settings.recogniser), f"{FOLDER}/{age.MODEL}")
     rehearsal = rehearse(course, venue.settings)
     writer.write_json(f"{FOLDER}/{PHRASES}", venue_phrases(course))
     writer.write_json(f"{FOLDER}/{STRENGTH}", rehearsal.strength)

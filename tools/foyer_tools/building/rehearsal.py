@@ -35,9 +35,9 @@ RECIPE = 1  # raise it when hearing changes, so that cached results are not reus
 MOST_SPOKEN = 80
 SPOKEN_SHARE = 0.15
 LONGEST_SPOKEN_WORDS = 30
-# From loose to firm. A firmer one must make this much fewer mistakes, since real visitors stray further than examples.
+# From loose to firm. A firmer one must make far fewer mistakes, since real visitors stray further than examples.
 STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.1), Strength(0.6, 0.1, 1.2, 0.25), Strength(0.8, 0.2, 2.0, 0.45))
-CLEARLY_FEWER = 0.85
+MOST_MISTAKES = (1.0, 0.8, 0.62)  # against the loosest
 FEWEST_TO_JUDGE = 15
 
 
@@ -74,7 +74,11 @@ def rehearse(course: Course, settings: Settings) -> Rehearsal:
         errors = tuple(map(_word_errors, heard))
         best = 0
         for firmer in range(1, len(STRENGTHS) if len(said) >= FEWEST_TO_JUDGE else 0):
-            best = firmer if errors[firmer] < CLEARLY_FEWER * errors[0] and errors[firmer] <= errors[best] else best
+            best = (
+                firmer
+                if errors[firmer] < MOST_MISTAKES[firmer] * errors[0] and errors[firmer] <= errors[best]
+                else best
+            )
         (folder / "rehearsal.json").write_bytes(
             msgspec.json.encode(Rehearsal(STRENGTHS[best], errors, (*heard[best],)))
         )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from foyer.understanding.learnt import FOLDER, LEARNT, OFF_TOPIC, Learnt
+from foyer.understanding.learnt import FOLDER, HEAD, LEARNT, OFF_TOPIC, Learnt
 from foyer.understanding.sound_alike import sound_of
 from foyer.venue import Classifier, is_builtin
 from foyer_models.classifiers import Trained, train_classifier
@@ -18,6 +18,7 @@ def add_understanding(course: Course, classifier: Classifier, writer: BundleWrit
     """Returns advice for the author."""
     trained = train_classifier(course, classifier)
     writer.copy(trained.folder, FOLDER)
+    writer.copy(trained.head, HEAD)
     renumbered = {label: number for number, label in enumerate(trained.kept)} | {OFF_TOPIC: OFF_TOPIC}
     exact = {text: renumbered[label] for text, label in course.exact().items() if label in renumbered}
     sounds = tuple("".join(map(sound_of, name)) for name, _ in course.lexicon.names)

@@ -1,0 +1,131 @@
+"""Accuracy on noisy speech, through the kiosk's own end-of-speech detector.
+
+python benchmarks/hearing.py BUNDLE TESTS.csv [--noise FILE --db 6 9 ...] [--room FILE] [--voices NAME ...]
+
+Typed questions are first spoken by the given voices in turn. Noise is mixed by the barista benchmark's rule. With
+--save, the sounds and a tests file for `foyer eval` or `foyer bench` are written instead of scored.
+"""
+
+import argparse
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from foyer.audio.files import read_sound
+from foyer.audio.samples import RATE_HZ, Samples
+from foyer.bundle import Bundle
+from foyer.commands.ask import is_sound_file
+from foyer.pipeline import Pipeline
+from foyer_models import hall
+from foyer_models.actor import Actor
+from foyer_models.cache import cached
+from foyer_tools.bench.recording import speech_span
+from foyer_tools.evaluation.cases import Case, read_tests
+from foyer_tools.evaluation.scoring import is_right
+from foyer_tools.tables.problems import Place, Problems
+
+actor = cache(Actor)
+spans: dict[str, tuple[int, int] | None] = {}  # where each clean question begins and ends
+
+
+def spoken(text: str, voice: str) -> Samples:
+    def render(folder: Path) -> None:
+        soundfile.write(folder / "speech.flac", np.pad(actor(voice).say(text), RATE_HZ), RATE_HZ)
+
+    return read_sound(cached("benchmark-speech", (text, voice), render) / "speech.flac")
+
+
+def clean_sounds(cases: list[Case], arguments: argparse.Namespace) -> Iterator[tuple[Case, Samples]]:
+    for number, case in enumerate(cases):
+        if is_sound_file(case.input):
+            yield case, read_sound(arguments.tests.parent / case.input)
+        else:
+            yield case, spoken(case.input, arguments.voices[number % len(arguments.voices)])
+
+
+def degrade(sound: Samples, above_db: float | None, chooser: np.random.Generator, arguments) -> Samples:
+    if arguments.room:
+        sound = hall.convolve(sound, read_sound(arguments.room))
+    return sound if above_db is None else hall.mix(sound, noise(arguments.noise), above_db, chooser)
+
+
+@cache
+def noise(path: Path) -> Samples:
+    sound, rate_hz = soundfile.read(path, dtype="float32", always_2d=True)
+    return soxr.resample(sound[:, 0], rate_hz, RATE_HZ)
+
+
+def score(pipeline: Pipeline, cases: list[Case], above_db: float | None, arguments: argparse.Namespace) -> float:
+    chooser = np.random.default_rng(int(above_db or 0))
+    on, off = Counter(), Counter()
+    for case, clean in clean_sounds(cases, arguments):
+        visit = pipeline.visit()
+        heard = visit.hear_recording(degrade(clean, above_db, chooser, arguments))
+        reply = visit.answer_heard(heard)
+        tally = on if case.id else off
+        right = is_right(case, reply) if case.id else reply.outcome != "answered"
+        tally.update(["count", "right" if case.id and right else reply.outcome])
+        tally["child"] += reply.speaker == "child"
+        if case.id and not is_sound_file(case.input):
+            on["typed right"] += is_right(case, pipeline.visit().answer_text(case.input))
+        if case.id and case.input not in spans:
+            spans[case.input] = speech_span(pipeline, clean)
+        span = spans.get(case.input)
+        cut = bool(span and heard.kind == "speech" and heard.ended_s * RATE_HZ < span[1])
+        tally["cut short"] += cut
+        if arguments.mistakes and (cut or not right):
+            print(f"  {case.input} {[*case.slots.values()]}: {reply.outcome}, {reply.reason}, {cut=}, {reply.heard!r}")
+    for title, tally in (("with an answer", on), ("off topic", off)):
+        if count := tally.pop("count", 0):
+            shares = ", ".join(f"{name} {100 * n / count:.1f}%" for name, n in tally.most_common())
+            print(f"{'quiet' if above_db is None else f'{above_db:g} dB'}, {count} {title}: {shares}", flush=True)
+    return 100 * on["right"] / max(1, sum(bool(case.id) for case in cases))
+
+
+def save(cases: list[Case], arguments: argparse.Namespace) -> None:
+    chooser = np.random.default_rng(0)
+    arguments.save.mkdir(parents=True, exist_ok=True)
+    with (arguments.save / "tests.csv").open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["input", "id", "slots"])
+        for number, (case, clean) in enumerate(clean_sounds(cases, arguments)):
+            sound = degrade(clean, arguments.db[number % len(arguments.db)], chooser, arguments)
+            soundfile.write(arguments.save / f"{number}.flac", sound, RATE_HZ)
+            table.writerow([f"{number}.flac", case.id, "; ".join(map("=".join, case.slots.items()))])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bundle", type=Path)
+    parser.add_argument("tests", type=Path)
+    parser.add_argument("--noise", type=Path)
+    parser.add_argument("--db", type=float, nargs="+", help="default: 6 to 24 in steps of 3")
+    parser.add_argument("--room", type=Path, help="an impulse response")
+    parser.add_argument("--voices", nargs="+", default=["en_US-john-medium", "en_GB-cori-high"])
+    parser.add_argument("--every", type=int, default=1, help="take one in this many of the rows that have an id")
+    parser.add_argument("--off-topic", action="store_true", help="nothing in the file's first column may be answered")
+    parser.add_argument("--mistakes", action="store_true")
+    parser.add_argument("--save", type=Path)
+    arguments = parser.parse_args()
+    arguments.db = (arguments.db or list(range(6, 25, 3))) if arguments.noise else [None]
+    pipeline = Pipeline(Bundle(arguments.bundle))
+    if arguments.off_topic:
+        rows = list(csv.reader(arguments.tests.read_text(encoding="utf-8").splitlines()))[1 :: arguments.every]
+        cases = [Case(Place(str(arguments.tests)), row[0], None, {}) for row in rows]
+    else:
+        cases = read_tests(arguments.tests, pipeline.bundle.venue, Problems())
+        cases = [case for number, case in enumerate(cases) if not case.id or number % arguments.every == 0]
+    if arguments.save:
+        save(cases, arguments)
+    elif len(rights := [score(pipeline, cases, above_db, arguments) for above_db in arguments.db]) > 1:
+        print(f"Mean right: {np.mean(rights):.2f}%")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""Trains an adult-or-child model: python -m foyer_models.ages CORPUS [--recogniser moonshine-base]"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from foyer.hearing.age import CHILD_FROM
+from foyer.hearing.moonshine import Matrix, Moonshine
+from foyer_models.ages import age_model
+from foyer_models.ages.hearing import hear_all, read_index
+from foyer_models.classifier_export import export_classifier
+from foyer_models.moonshine_export import exported_moonshine
+
+FOLDS = 5
+FREEDOM = 0.002  # scikit-learn's C: thousands of features and only a hundred speakers
+
+
+def fit(features: Matrix, children: NDArray[np.bool_]) -> Pipeline:
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=FREEDOM, max_iter=300))
+    return model.fit(np.vstack(list(features)), np.repeat(children, features.shape[1]).astype(int))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder whose index.csv has the columns file, speaker and age")
+    parser.add_argument("--recogniser", choices=["moonshine", "moonshine-base"], default="moonshine")
+    arguments = parser.parse_args()
+    sentences = read_index(arguments.corpus)
+    features = hear_all(sentences, Moonshine(exported_moonshine(arguments.recogniser)))
+    children = np.array([sentence.child for sentence in sentences])
+    taken_for_child = np.zeros(features.shape[:2], bool)
+    for seen, unseen in GroupKFold(FOLDS).split(features, groups=[sentence.speaker for sentence in sentences]):
+        chances = fit(features[seen], children[seen]).predict_proba(np.vstack(list(features[unseen])))
+        taken_for_child[unseen] = chances[:, 1].reshape(len(unseen), -1) >= CHILD_FROM
+    for title, taken in zip(("As recorded", "Elsewhere"), taken_for_child.T, strict=True):
+        found, mistaken = 100 * taken[children].mean(), 100 * taken[~children].mean()
+        print(
+            f"{title}, unseen speakers: balanced accuracy {(found + 100 - mistaken) / 2:.1f}%, "
+            f"children found {found:.1f}%, adults taken for children {mistaken:.1f}%"
+        )
+    export_classifier(fit(features, children), "features", age_model(arguments.recogniser))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+import math
+from threading import Event
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foyer.audio.samples import RATE_HZ
+from foyer.hearing.age import pitch_profile
+from foyer.hearing.ears import FOLDER
+from foyer.hearing.moonshine import START, Moonshine
+from foyer.hearing.phrase_table import FINISH
+from foyer.hearing.sphinx_alone import SphinxAlone
+from foyer.hearing.steering import OPENING, Steering, Strength
+from foyer.hearing.views import views, without_echo
+from foyer.inference import open_model
+from foyer.venue import Answer, Entry, Example, Settings, Venue
+from foyer_models.lessons import Course
+from foyer_models.moonshine_export import exported_moonshine
+from foyer_models.phrases import venue_phrases
+from foyer_models.pretrained import fetch
+from support.building import built, hear
+
+ODD_NAMES = ["Quetzalcoatlus", "makerspace", "Room 2.5", "Wi-Fi", "café", "Children’s Corner"]
+ODD_VENUE = {
+    "answers": 'id,answer,questions\nwhere,The {place} is upstairs.,"Where is the {place}?\nWhere’s the café?"\n',
+    "lexicon": "kind,name\n" + "".join(f"place,{name}\n" for name in ODD_NAMES),
+}
+
+
+@pytest.fixture(scope="module", params=["moonshine", "sphinx"])
+def odd_venue(request, tmp_path_factory):
+    settings = f'classifier = "overlap"\nrecogniser = "{request.param}"\n'
+    return built(tmp_path_factory.mktemp("odd"), venue=settings, **ODD_VENUE)
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_h3_both_recognisers_hear_odd_names(odd_venue, visitor_voice, name):
+    reply = hear(odd_venue, visitor_voice(f"Where is the {name}?"))
+    assert (reply.id, reply.slots) == ("where", {"place": name})
+
+
+def test_h1_neither_recogniser_forces_other_speech_into_an_answer(odd_venue, visitor_voice):
+    assert hear(odd_venue, visitor_voice("My cat likes cheese.")).outcome in ("unknown", "noise")
+
+
+def test_a_bundle_for_the_smallest_boards_has_no_moonshine(odd_venue):
+    alone = isinstance(odd_venue.ears.recogniser, SphinxAlone)
+    assert alone == (f"{FOLDER}/decoder.onnx" not in odd_venue.bundle)
+
+
+def test_a_hurried_board_still_hears(starter_pipeline, visitor_voice):
+    transcript = starter_pipeline.ears.recogniser.transcribe(visitor_voice("Where is the gym?"), Event(), hurried=True)
+    assert transcript.hypotheses[0].text == "Where is the gym?"
+
+
+def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
+    sound, files = visitor_voice("Can I bring my dog?"), fetch("moonshine")
+    (states,) = open_model(files["encoder_model.onnx"]).run(None, {"input_values": views(sound, 1)})
+    decoder = open_model(files["decoder_model_merged.onnx"])
+    model = Moonshine(exported_moonshine("moonshine"))
+    tokens = [START, *map(model.pieces.index, ["▁Can", "▁I", "▁bring", "▁my"])]
+    inputs = {one.name: np.zeros((1, 8, 0, 36), np.float32) for one in decoder.get_inputs() if "past" in one.name}
+    inputs |= {"input_ids": [tokens], "encoder_hidden_states": states, "use_cache_branch": [False]}
+    logits = decoder.run(None, inputs)[0][0]
+    published = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+    tree = model.tree(model.encode(sound, view_count=1))
+    ours, parent = [], None
+    for token in tokens:  # beside each token grows a wrong one, which it must not see
+        ours.append(np.exp(tree.grow([(parent, 1000), (parent, token)])[1]))
+        parent = len(tree) - 1
+    assert np.abs(published - ours).sum(axis=1).max() < 0.15
+
+
+@pytest.fixture(scope="module")
+def steering():
+    lexicon = (Entry("drink", "tea"), Entry("drink", "iced tea"), Entry("milk", "a bit of milk"))
+    examples = tuple(Example(text, "order") for text in ("a tea", "a tea with a bit of milk", "get me a tea") * 5)
+    phrases = venue_phrases(Course(Venue(Settings(), (Answer("order", "One {drink}."),), examples, lexicon)))
+    return Steering(phrases, Strength(weight=1, chance=1, strictness=100, coverage=0))
+
+
+def state_after(steering, said):
+    state = OPENING
+    for word in said:
+        state = steering.outlook(state).after(word)
+    return steering.outlook(state)
+
+
+def test_steering_expects_entries_that_no_example_names(steering):
+    assert state_after(steering, ["get", "me", "a"]).bonus("ic") > -2
+    assert state_after(steering, ["get", "me", "a"]).bonus("horse ") < -20
+
+
+def test_steering_knows_what_may_go_on(steering):
+    assert state_after(steering, ["a", "iced", "tea"]).goes_on > 0.3
+    assert state_after(steering, ["a", "tea", "with", "a", "bit", "of", "milk"]).goes_on < 0.1
+
+
+@given(st.lists(st.sampled_from(["a", "tea", "iced", "with", "bit", "of", "milk", "horse"]), max_size=8))
+def test_the_steerings_next_words_are_at_most_certain(steering, said):
+    outlook = state_after(steering, said)
+    vocabulary = ["a", "tea", "iced", "ice", "with", "bit", "of", "milk", "get", "me", FINISH]
+    assert 0 < sum(math.exp(outlook.bonus(word + " ")) for word in vocabulary) <= 1.01
+
+
+@pytest.mark.parametrize("pitch_hz", [110, 300])
+def test_pitch_is_found(pitch_hz):
+    seconds = np.arange(RATE_HZ) / RATE_HZ
+    voice = sum(np.sin(2 * np.pi * pitch_hz * harmonic * seconds) / harmonic for harmonic in range(1, 6))
+    assert pitch_profile(voice.astype(np.float32))[5] == pytest.approx(pitch_hz > 220, abs=0.1)
+
+
+def test_a_voice_made_small_is_a_childs(starter_pipeline):
+    from foyer_models.actor import Actor
+
+    actor, question = Actor("en_US-ljspeech-medium"), "Can you tell me where the toilets are, please?"
+    speakers = [starter_pipeline.visit().hear_recording(actor.say(question, pitch=pitch)).speaker for pitch in (1, 1.4)]
+    assert speakers == ["adult", "child"]
+
+
+@given(st.integers(1, 3000))
+def test_taking_out_echo_keeps_the_length_and_adds_no_energy(length):
+    sound = np.random.default_rng(length).standard_normal(length).astype(np.float32)
+    dry = without_echo(sound)
+    assert len(dry) == length and dry @ dry <= 1.001 * (sound @ sound)

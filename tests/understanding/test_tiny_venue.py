@@ -1,0 +1,48 @@
+"""Three answers with two examples each, no lexicon, and default settings."""
+
+import pytest
+
+from foyer.bundle import Bundle
+from foyer.pipeline import Pipeline
+from foyer_models import classifiers
+from foyer_tools.building.build import build_bundle
+from support.building import built
+
+ANSWERS = """id,answer,questions
+cafe_hours,The café closes at five.,"When does the café close?
+How late is the café open?"
+wifi,The network is called Guest.,"Is there wifi?
+How do I get on the internet?"
+welcome,Welcome to the mill.,"Hello
+Good morning"
+"""
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("tiny"), answers=ANSWERS)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer_id"),
+    [("what time does the cafe shut", "cafe_hours"), ("do you have wi-fi here", "wifi"), ("hello there", "welcome")],
+)
+def test_new_phrasings_are_answered_and_its_own_answers_win(tiny, question, answer_id):
+    assert tiny.visit().answer_text(question).id == answer_id
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["when does the pharmacy close", "how late is the tannery open", "my cat likes cheese", "where are the toilets"],
+)
+def test_near_misses_and_other_topics_are_declined(tiny, question):
+    assert tiny.visit().answer_text(question).outcome == "unknown"
+
+
+def test_an_edit_to_an_answers_wording_trains_nothing(tiny, tmp_path, monkeypatch):
+    monkeypatch.delattr(classifiers, "_train")
+    venue = tiny.bundle.folder.with_name("venue")
+    (venue / "answers.csv").write_text(ANSWERS.replace("five", "six"), encoding="utf-8")
+    advice = build_bundle(venue, tmp_path / "bundle")
+    assert Pipeline(Bundle(tmp_path / "bundle")).visit().answer_text("When does the café close?").text.endswith("six.")
+    assert "need more examples" in advice[-1] and "wifi (has 2)" in advice[-1]
