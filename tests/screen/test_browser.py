@@ -219,6 +219,13 @@ def test_faults_and_notices_are_shown_and_a_choice_comes_back(rig, page):
     assert rig.next_input() == events.Chose("An hour later")
 
 
+def test_a_kiosk_with_no_venue_says_so(rig, page):
+    rig.screen.use(None)
+    rig.publish(events.FaultsChanged((events.Fault("bundle", "there is none", "Install one from a stick"),)))
+    expect(page.locator("#invitation")).to_contain_text("no venue loaded")
+    expect(page.locator("#faults")).to_contain_text("from a stick")
+
+
 def test_staff_hold_the_name_and_give_the_code_to_change_the_volume(browser, tmp_path):
     with Rig(write_silent_bundle(tmp_path / "bundle", staff_code="2468")) as rig, visit(browser, rig.url) as page:
         page.clock.install()

@@ -4,7 +4,9 @@ export const words = {
   closed: "We’re closed.",
   listening: "I’m listening.",
   oneMoment: "One moment, please.",
+  noVenue: "I have no answers yet.",
   invitation: {
+    noVenue: "This kiosk has no venue loaded. Please tell a member of staff.",
     idle: (venue) => `Ask me about ${venue || "this place"}, in your own words.`,
     listening: "Go ahead. Your words will appear here.",
     deaf: "I can’t hear at the moment. Tap a question, or type one.",

@@ -3,5 +3,6 @@ import { scene } from "./link.js";
 
 // The demo stays awake: someone is always looking at it.
 export const isAsleep = () => scene.open === false && scene.ready && !(scene.visitor || scene.notice || scene.browserSound);
-export const isDeaf = () => scene.faults.some(({ part }) => part === "microphone");
+export const hasFault = (name) => scene.faults.some(({ part }) => part === name);
+export const isDeaf = () => hasFault("microphone");
 export const allQuestions = () => scene.topics.flatMap(([, questions]) => questions);

@@ -3,7 +3,7 @@ import { byId, element, fit, setText } from "./dom.js";
 import { words } from "./english.js";
 import { hasTouch, layout } from "./layout.js";
 import { scene, watch } from "./link.js";
-import { isAsleep, isDeaf } from "./moments.js";
+import { hasFault, isAsleep, isDeaf } from "./moments.js";
 
 export function startWelcome() {
   watch(["venue"], showVenue);
@@ -47,6 +47,7 @@ function showWelcome() {
 
 function chooseWelcome() {
   const { invitation } = words;
+  if (!scene.ready && hasFault("bundle")) return [words.noVenue, invitation.noVenue];
   if (!scene.ready) return [words.oneMoment, invitation.offline];
   const hello = layout === "information" ? words.topics : words.hello(scene.venue.agentName);
   if (isAsleep()) return [words.closed, invitation.closed];
