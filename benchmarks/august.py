@@ -12,7 +12,7 @@ import math
 import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -20,7 +20,6 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ
 from foyer.bundle import Bundle
 from foyer.commands.ask import is_sound_file
 from foyer.hearing.heard import Heard
@@ -29,8 +28,8 @@ from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.memory import Features, Memory
 from foyer.understanding.words import plain, words
+from foyer.venue import is_builtin
 from foyer_models import hall
-from foyer_models.actor import Actor
 from foyer_models.progress import progress
 from foyer_tools.building.hearing import REHEARSAL
 from foyer_tools.building.rehearsal import Rehearsal
@@ -38,11 +37,12 @@ from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.compare import own_examples
 from foyer_tools.evaluation.scoring import percent
 from foyer_tools.tables.problems import Problems
+from hearing import noise, spoken
 
 VISITOR = "en_US-john-medium"
 SPEECH_ABOVE_NOISE_DB = 10
 MOST_WORD_ERRORS = 0.25  # a hypothesis further than this from what was said is labelled implausible
-CUE_WEIGHTS = (0.05, 0.1, 0.2, 0.5, 1, 2, 5)  # in nats of confidence
+CUE_WEIGHTS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)  # in nats of confidence
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,14 @@ class Turn:
         return [hypothesis.text for hypothesis in self.heard.hypotheses]
 
 
+Cue = Callable[[Turn, Meaning], float]  # 0 where it has nothing against a reading, and less where it has
+
+
 def hear(pipeline: Pipeline, cases: Sequence[Case], folder: Path, noise_file: Path) -> list[Turn]:
-    actor, noise, turns = Actor(VISITOR), read_sound(noise_file), []
+    turns = []
     for case in progress(cases, "Listening"):
-        speech = read_sound(folder / case.input) if is_sound_file(case.input) else actor.say(case.input)
-        chooser = np.random.default_rng(case.place.row)
-        sound = hall.mix(np.pad(speech, RATE_HZ // 2), noise, SPEECH_ABOVE_NOISE_DB, chooser)
+        speech = read_sound(folder / case.input) if is_sound_file(case.input) else spoken(case.input, VISITOR)
+        sound = hall.mix(speech, noise(noise_file), SPEECH_ABOVE_NOISE_DB, np.random.default_rng(case.place.row))
         turns.append(Turn(case, replace(pipeline.visit().hear_recording(sound), sound=None)))
     return turns
 
@@ -81,7 +83,7 @@ class Study:
         sample = pipeline.bundle.read(REHEARSAL, Rehearsal).sample
         self.rehearsed = [(text, one.said, one.id) for one in sample for text in dict.fromkeys(one.hypotheses)]
         self.typed = [(text, text, answer_id) for text, answer_id in own_examples(venue)]
-        self.cues: dict[str, Callable[[Turn, Meaning], float]] = {}  # 0 where a cue is content, and less where not
+        self.cues: dict[str, Cue] = {}
         print(f"Rehearsed: {len(sample)} examples, {len(self.rehearsed)} hypotheses")
         print(f"Tests: {len(turns)}, {len(self.on_topic)} on topic; {sum(len(t.texts) for t in turns)} hypotheses")
 
@@ -101,8 +103,8 @@ class Study:
             right, share = percent(told == label for told, label in outcomes), percent(label for _, label in outcomes)
             print(f"  {title}: {right}% right of {len(outcomes)}; majority class {max(share, 100 - share):.2f}%")
 
-        spoken = [(text, t.case.input) for t in self.on_topic if not is_sound_file(t.case.input) for text in t.texts]
-        if unseen := [(plausible(text), is_plausible(text, said)) for text, said in spoken if plain(text) not in seen]:
+        pairs = [(text, t.case.input) for t in self.on_topic if not is_sound_file(t.case.input) for text in t.texts]
+        if unseen := [(plausible(text), is_plausible(text, said)) for text, said in pairs if plain(text) not in seen]:
             show("hypotheses of unseen questions", unseen)
         outcomes, tenth = [], len(examples) // 10
         for draw in range(10):
@@ -153,46 +155,54 @@ class Study:
     def worth(self) -> None:
         """Each cue's weight is chosen on these very tests, so its gain is the most that it could bring."""
         decided = [(turn, self.understander.understand(turn.heard)) for turn in self.turns]
-        answered = [is_right(turn, meaning) for turn, meaning in decided if meaning.verdict == "sure"]
+        answered = [
+            is_right(turn, meaning) for turn, meaning in decided if meaning.verdict == "sure" and is_own(meaning)
+        ]
         allowed = answered.count(False)
         print(f"\nWorth: right answers at no more than the default's {allowed} wrong ones, off-topic included")
         print(f"  the default decision: {self._share(sum(answered))}")
 
-        def right_answers(cue: Callable[[Turn, Meaning], float], weight: float, hypotheses: int | None = None) -> int:
+        def right_answers(weighted: list[tuple[float, Cue]], hypotheses: int | None = None) -> int:
+            def worth_of(turn: Turn, meaning: Meaning) -> float:
+                return math.log(meaning.confidence + 1e-9) + sum(
+                    weight * cue(turn, meaning) for weight, cue in weighted
+                )
+
             ranked = []
             for turn in self.turns:
-                options = [
-                    (math.log(meaning.confidence + 1e-9) + weight * cue(turn, meaning), -place, is_right(turn, meaning))
-                    for place, meaning in enumerate(map(self.read, turn.texts[:hypotheses]))
-                    if meaning.reason != "unknown-name"
-                ]
-                ranked += [max(options)] if options else []
-            rights = np.array([right for *_, right in sorted(ranked, key=lambda option: -option[0])])
+                readings = [one for one in map(self.read, turn.texts[:hypotheses]) if one.reason != "unknown-name"]
+                if readings and is_own(best := max(readings, key=partial(worth_of, turn))):
+                    ranked.append((worth_of(turn, best), is_right(turn, best)))
+            rights = np.array([right for _, right in sorted(ranked, key=lambda scored: -scored[0])], bool)
             return int(rights[np.cumsum(~rights) <= allowed].sum())
 
-        def behind(turn: Turn, meaning: Meaning) -> float:
-            return turn.heard.hypotheses[turn.texts.index(meaning.text)].score - turn.heard.hypotheses[0].score
+        def add(title: str, cue: Cue, weighted: list[tuple[float, Cue]]) -> list[tuple[float, Cue]]:
+            counts = [right_answers([*weighted, (weight, cue)]) for weight in CUE_WEIGHTS]
+            weight = CUE_WEIGHTS[counts.index(max(counts))]
+            print(f"  {title}: {self._share(max(counts))} at weight {weight}; right answers by weight: {counts}")
+            return [*weighted, (weight, cue)]
 
-        print(f"  the first hypothesis, by the classifier's confidence: {self._share(right_answers(behind, 0, 1))}")
-        base, base_weight = max((right_answers(behind, weight), weight) for weight in CUE_WEIGHTS)
-        print(f"  every hypothesis, with its recogniser score: {self._share(base)} (weight {base_weight})")
-        cues = {"the recogniser's confidence": lambda turn, _: math.log(turn.heard.confidence + 1e-9), **self.cues}
-        for title, cue in cues.items():
-            gains = [
-                right_answers(lambda t, m, cue=cue, weight=weight: base_weight * behind(t, m) + weight * cue(t, m), 1)
-                - base
-                for weight in CUE_WEIGHTS
-            ]
-            print(
-                f"    and {title}: {100 * max(gains) / len(self.on_topic):+.2f} points; by weight, in answers: {gains}"
-            )
+        print(f"  the first hypothesis, by the classifier's confidence: {self._share(right_answers([], 1))}")
+        weighted = add("every hypothesis, with its recogniser score", score_behind_first, [])
+        weighted = add("and the recogniser's confidence", lambda t, _: math.log(t.heard.confidence + 1e-9), weighted)
+        for title, cue in self.cues.items():
+            add(f"  those, and the learner's {title}", cue, weighted)
 
     def _share(self, right: int) -> str:
         return f"{100 * right / len(self.on_topic):.2f}%"
 
 
+def score_behind_first(turn: Turn, meaning: Meaning) -> float:
+    return turn.heard.hypotheses[turn.texts.index(meaning.text)].score - turn.heard.hypotheses[0].score
+
+
 def slot_names(meaning: Meaning) -> dict[str, str]:
     return {entry.kind: entry.name for entry in meaning.slots.values()}
+
+
+def is_own(meaning: Meaning) -> bool:
+    """A built-in answer is neither right nor wrong, as in `foyer eval`."""
+    return not is_builtin(meaning.id or "")
 
 
 def is_right(turn: Turn, meaning: Meaning) -> bool:
