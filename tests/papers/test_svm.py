@@ -81,6 +81,13 @@ print([int(SvmScorer(pathlib.Path(sys.argv[1])).scores(text).argmax()) for text 
     assert printed.stdout.strip() == "[0, 1, 2, 3] False"
 
 
+def test_unknown_words_lower_every_score_alike(tmp_path):
+    held_out = train_svm([*TEXTS, "toilet cat likes cheese"], [*LABELS, 2], 4, tmp_path)
+    assert held_out[-1].max() <= 1 / 4
+    scorer = SvmScorer(tmp_path)
+    np.testing.assert_allclose(scorer.scores("ticket purple monkey dishwasher"), scorer.scores("ticket") / 4)
+
+
 def test_a_large_venue_trains_each_machine_on_its_nearest_rivals(tmp_path, monkeypatch):
     monkeypatch.setattr(machines, "WHOLE_KERNEL_EXAMPLES", 12)
     monkeypatch.setattr(machines, "NEAREST_RIVALS", 15)

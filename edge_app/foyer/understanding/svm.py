@@ -26,9 +26,9 @@ class BagOfWords:
     def __init__(self, dictionary: Sequence[str]) -> None:
         self._columns = {word: column for column, word in enumerate(dictionary)}
 
-    def columns(self, text: str) -> list[int]:
+    def columns(self, question: Sequence[str]) -> list[int]:
         """One for each occurrence of a word that the dictionary has."""
-        return [self._columns[word] for word in words(text) if word in self._columns]
+        return [self._columns[word] for word in question if word in self._columns]
 
 
 class SvmScorer:
@@ -38,7 +38,12 @@ class SvmScorer:
         self._model = open_model(folder / MODEL)
 
     def scores(self, text: str) -> NDArray[np.float32]:
-        """Each class's Platt probability against all the others. They need not sum to 1."""
-        counts = np.bincount(np.array(self._bag.columns(text), np.intp), minlength=len(self.description.dictionary))
+        """Each class's Platt probability against all the others, times the share of the words that are known.
+
+        The SVM sees only its dictionary's words, and would be as sure of "my cat likes cheese" as of "my".
+        """
+        question = words(text)
+        known = np.array(self._bag.columns(question), np.intp)
+        counts = np.bincount(known, minlength=len(self.description.dictionary))
         probabilities: NDArray[np.float32] = self._model.run(None, {"counts": counts.astype(np.float32)})[0]
-        return probabilities
+        return probabilities * np.float32(len(known) / max(len(question), 1))

@@ -32,11 +32,13 @@ def train_svm(texts: Sequence[str], labels: Sequence[int], class_count: int, fol
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MODEL).write_bytes(svm.to_onnx())
     (folder / DESCRIPTION).write_bytes(msgspec.json.encode(SvmDescription(dictionary, degree, cost)))
-    return held_out.astype(np.float32)
+    known_elsewhere = counts @ ((counts > 0).sum(axis=0) > 1) / np.maximum(counts.sum(axis=1), 1)
+    scores: NDArray[np.float32] = (held_out * known_elsewhere[:, None]).astype(np.float32)
+    return scores
 
 
 def count_words(texts: Sequence[str], dictionary: Sequence[str]) -> sparse.csr_array:
-    columns = list(map(BagOfWords(dictionary).columns, texts))
+    columns = list(map(BagOfWords(dictionary).columns, map(words, texts)))
     starts = np.cumsum([0, *map(len, columns)])
     flat = np.array([column for row in columns for column in row], np.intp)
     counts = sparse.csr_array((np.ones(len(flat)), flat, starts), (len(texts), len(dictionary)))
