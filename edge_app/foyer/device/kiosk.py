@@ -151,10 +151,11 @@ class Kiosk:
     def _load_first_bundle(self) -> None:
         try:
             self._upkeep.load(self.load)
-        except FoyerError as error:
+        except Exception as error:  # a bundle from another release can fail in any way
             if self._places.sticks is None:  # then nothing can bring it another
                 raise
-            cause = str(error) if self._places.bundle.exists() else "this card has no venue"
+            cause = str(error) if isinstance(error, FoyerError) else f"it does not start ({type(error).__name__})"
+            cause = cause if self._places.bundle.exists() else "this card has no venue"
             remedy = "Flash the card with an image from `foyer image`, or install the venue's bundle from a stick"
             self._no_bundle = Fault("bundle", cause, remedy)
 
