@@ -1,6 +1,7 @@
 """`foyer studio`: try questions, review visitors' and publish, in the browser."""
 
 import argparse
+import gc
 import signal
 import threading
 import time
@@ -23,6 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     from foyer_tools.studio.api import open_studio
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a build is stopped too
+    gc.set_threshold(100_000)  # by default, half the time of reading a large log goes on looking for garbage
     bundle = Bundle(arguments.bundle) if arguments.bundle else None
     with open_studio(arguments.venue, arguments.port, bundle) as server, suppress(KeyboardInterrupt):
         print(f"The studio is at {server.url}")

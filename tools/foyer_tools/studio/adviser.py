@@ -20,11 +20,11 @@ MOST_LESSONS = 2500  # at the start, shared among the answers; the build learns 
 FAILURE_WEIGHT = 0.2  # on the learner's scale of usefulness, for each doubling of the times that the kiosk failed
 COUNT_WEIGHT = 0.02
 SKIPPED = 100.0
-SAME_GROUP = 0.78  # cosine with the group's first question
+SAME_GROUP = 0.72  # cosine with the group's first question
 MOST_IN_GROUP = 8
 SUGGESTIONS = 4
 NEAREST = 4
-WORTH_OFFERING = 0.02  # scores
+WORTH_OFFERING = 0.08  # scores
 WORTH_ONE_KEY = 0.3
 
 
@@ -100,10 +100,12 @@ class Adviser:
         return Advice(suggestions, confident, nearest, self._slots(text))
 
     def _group(self, lead: int, left: NDArray[np.bool_]) -> list[int]:
-        """Alike, with the same likeliest answer, and about the same things."""
+        """Alike, about the same things, and with the same suggestion or with none."""
         scores, likeness = self._learner.scores, self._learner.questions @ self._learner.questions[lead]
         near = np.flatnonzero(left & (likeness >= SAME_GROUP))
-        near = near[(near != lead) & (scores[near].argmax(axis=1) == scores[lead].argmax())]
+        contest = scores[[lead, *near]]
+        suggested = np.where(contest.max(axis=1) >= WORTH_ONE_KEY, contest.argmax(axis=1), -1)
+        near = near[(near != lead) & (suggested[1:] == suggested[0])]
         slots = self._slots(self._questions[lead].words)
         closest = near[np.argsort(-likeness[near])][: 4 * MOST_IN_GROUP].tolist()
         return [lead, *(row for row in closest if self._slots(self._questions[row].words) == slots)][:MOST_IN_GROUP]

@@ -23,6 +23,7 @@ from foyer_tools.studio.notebook import Label, Notebook
 
 LOOK_EVERY_S = 3
 EXPIRE_EVERY_S = 3600
+CLOSING_PATIENCE_S = 10  # it may be in a download
 FIRST_QUESTIONS = 500  # offered while the rest are being read
 MOST_QUESTIONS = 15_000  # in order at one time
 MOST_SCORES = 4_000_000  # questions times answers
@@ -62,7 +63,7 @@ class Desk:
     def __exit__(self, *_: object) -> None:
         self._closing = True
         self._wake.set()
-        self._keeper.join()
+        self._keeper.join(CLOSING_PATIENCE_S)
 
     def key(self) -> VenueKey:
         return Keyring().find(require_name(self.draft.venue.settings.name, self.folder))
@@ -96,7 +97,7 @@ class Desk:
                 self.trouble = f"the studio failed while reading ({describe_safely(error)})"
                 log.error(self.trouble)
             self.busy = ""
-            self._wake.wait(None if self.trouble else LOOK_EVERY_S)  # a download is not tried over and over
+            self._wake.wait(EXPIRE_EVERY_S if self.trouble else LOOK_EVERY_S)  # a download is not tried over and over
 
     def _follow_venue(self) -> None:
         with self.lock:

@@ -42,9 +42,7 @@ class Notebook:
         return stamp(self._paths) != self._stamp
 
     def labels(self) -> list[Label]:
-        if self._labels is None:
-            self._labels = [_label(row) for row in self._tables["labels"]]
-        return self._labels
+        return [_label(row) for row in self._tables["labels"]]
 
     def steps(self, most: int) -> dict[int, dict[str, list[Cells]]]:
         """The rows of the latest steps by table, newest first."""
@@ -67,11 +65,7 @@ class Notebook:
                 raise FoyerError(
                     f"{table_path(self._venue, name)}: it is at the limit of {TAUGHT[name].max_rows:,} rows"
                 )
-            added = [row | {"step": str(number)} for row in rows[name]]
-            labels = self._labels
-            self._write(name, self._tables[name] + added)
-            if labels is not None and name == "labels":
-                self._labels = labels + [_label(row) for row in added]
+            self._write(name, self._tables[name] + [row | {"step": str(number)} for row in rows[name]])
         return number
 
     def undo(self, number: int) -> dict[str, list[Cells]]:
@@ -97,7 +91,6 @@ class Notebook:
         self._stamp, self._problems = stamp(self._paths), Problems()
         taught = read_taught(self._venue, self._problems)
         self._tables = {name: [row.cells for row in rows] for name, rows in taught.items()}
-        self._labels: list[Label] | None = None
 
     def _catch_up(self) -> None:
         """A table that could not be read whole is never written over."""
@@ -119,7 +112,6 @@ class Notebook:
         except OSError as error:
             raise FoyerError(f"{path}: cannot be written ({error.strerror}); is it open in a spreadsheet?") from error
         self._tables[name], self._stamp = rows, stamp(self._paths)
-        self._labels = None if name == "labels" else self._labels
 
 
 def _label(cells: Cells) -> Label:
@@ -128,5 +120,5 @@ def _label(cells: Cells) -> Label:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would take it for a formula. The reader drops the apostrophe again."""
-    return "'" + " ".join(cell.split()) if cell.startswith(("=", "+", "@", "-")) else cell
+    """A spreadsheet would take it for a formula. The reader drops the apostrophe again, but not from a typed list."""
+    return f"'{cell}" if cell.startswith(("=", "+", "@", "-")) and "\n" not in cell else cell

@@ -15,6 +15,7 @@ from foyer.screen.theme import palette
 from foyer_tools.studio.summary import WAIT_STEP_S, WAIT_STEPS, Summary
 
 MOST_DAYS = 3660
+ROUND_TOPS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
 HEALTH_READINGS = {  # a caption, and how to show the number
     "temperature_c": ("Temperature", "{:.0f} °C"),
     "free_mb": ("Free on the card", "{:,.0f} MB"),
@@ -33,7 +34,7 @@ class Plot:
         """A round number with a whole half, at or above the tallest bar."""
         tallest = max([2, *self.bars.values()])
         unit = 10 ** int(math.log10(tallest))
-        return int(next(top for top in range(0, 11 * unit, max(2, unit // 5 * 2)) if top >= tallest))
+        return int(next(top for step in ROUND_TOPS if (top := round(step * unit)) >= tallest and top % 2 == 0))
 
 
 def as_fragment(summary: Summary) -> str:

@@ -1,0 +1,191 @@
+"""The studio in Chromium, with a real build and a running kiosk."""
+
+import io
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+from playwright.sync_api import expect
+from websockets.sync.client import connect
+
+from foyer.audio.samples import RATE_HZ
+from foyer.bundle import Bundle
+from foyer_tools.studio.api import open_studio
+from support.browser import visit
+from support.running import running_kiosk
+from support.servicing import foyer
+from support.studio import collect, museum, table
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+SIZE = (1280, 800)
+ASKED, PARAPHRASE = "Can I park my bicycle outside?", "May I park a bicycle outside here?"
+ANSWER, OFFERED = "There are racks by the gate.", "Are there cycle racks?"
+COUNT_PLAYS = """
+    window.plays = 0;
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function () { plays += 1; start.call(this); };
+"""
+
+
+@pytest.fixture
+def venue(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOYER_HOME", str(tmp_path / "laptop"))
+    monkeypatch.setattr("foyer_tools.studio.publishing.cache_folder", lambda: tmp_path / "cache")
+    return museum(tmp_path / "venue")
+
+
+def assert_accessible(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")["violations"]
+    assert [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]] == []
+
+
+def shown(kiosk_page, part, wanted=lambda value: value):
+    while not ((value := json.loads(kiosk_page.recv(300)).get(part)) and wanted(value)):
+        pass
+    return value
+
+
+def ask(kiosk_page, text):
+    kiosk_page.send(json.dumps({"type": "ask", "text": text}))
+    reply = shown(kiosk_page, "reply")
+    kiosk_page.send(json.dumps({"type": "finish"}))
+    return json.dumps(reply)
+
+
+def carry(stick, port, kiosk_page):
+    stick.rename(port / "sda1")
+    notice = shown(kiosk_page, "notice", lambda notice: "\nYou can pull" in notice["text"])
+    (port / "sda1").rename(stick)
+    return notice["text"]
+
+
+def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(browser, venue, tmp_path):
+    bundle, key, stick, port = (tmp_path / name for name in ("bundle", "venue.pub", "stick", "usb"))
+    stick.mkdir()
+    port.mkdir()
+    assert foyer("build", venue, "-o", bundle) == foyer("key", "public", venue, key) == 0
+    assert foyer("stick", "prepare", stick) == 0
+    with (
+        running_kiosk(bundle, "--key", key, "--sticks", port, "--port", 0) as kiosk,
+        connect(
+            f"ws://{re.search(r'127[.0-9]+:[0-9]+', kiosk.output())[0]}/scene", proxy=None, max_queue=None
+        ) as screen,
+        open_studio(venue) as studio,
+        visit(browser, studio.single_use_url(), SIZE) as page,
+    ):
+        assert ANSWER not in ask(screen, ASKED)
+        carry(stick, port, screen)
+
+        page.get_by_role("tab", name="Review").click()
+        page.get_by_role("button", name="Read a stick").click()
+        page.fill("[name=stick]", str(stick))
+        page.keyboard.press("Enter")
+        expect(page.locator("#import-dialog")).to_contain_text("1 new turn;")
+        page.keyboard.press("Escape")
+        expect(page.locator("#words")).to_have_text(ASKED)
+        expect(page.locator("#about")).to_contain_text("Declined")
+        page.keyboard.type(f"n{ANSWER}\n{OFFERED}\n")
+        expect(page.locator("#nothing")).to_contain_text("Nothing is left")
+
+        page.keyboard.press("Alt+4")
+        page.click("#build")
+        expect(page.locator("#changes")).to_contain_text(f"{ASKED}1Declined{ANSWER}", timeout=300_000)
+        expect(page.locator("#standing")).to_contain_text("up to date")
+        page.click("#write")
+        expect(page.locator("#written")).to_contain_text("The stick is ready")
+        assert_accessible(page)
+
+        assert "The update is installed." in carry(stick, port, screen)
+        assert ANSWER in ask(screen, PARAPHRASE)
+        offers = ask(screen, "bicycle polish recipes for penguins")
+        assert OFFERED in offers
+        assert "my bicycle" not in offers
+
+
+def test_reviewing_by_keyboard_alone(browser, venue, tmp_path):
+    flac = io.BytesIO()
+    soundfile.write(flac, np.zeros(RATE_HZ), RATE_HZ, format="FLAC")
+    markup = "<img src=x> where is the loo"
+    counts = {"Do you have free wifi?": 64, "burble": 1}
+    collect(
+        [{"heard": markup, "sound": flac.getvalue()}] * 900 + [text for text, n in counts.items() for _ in range(n)]
+    )
+    collect(["Do you have any free wifi?"])
+    with open_studio(venue) as studio, visit(browser, studio.url, SIZE, script=COUNT_PLAYS) as page:
+        words, press, write = page.locator("#words"), page.keyboard.press, page.keyboard.type
+        expect(page.locator("#question")).to_be_focused()
+        assert "#" not in page.url
+        press("Alt+2")
+        expect(words).to_have_text(markup)
+        press("p")
+        page.wait_for_function("() => plays === 1")
+        press("e")
+        press("Control+a")
+        write("where is the loo\n")
+        expect(words).to_have_text("where is the loo")
+        for text in ("sloo", "toilets"):
+            write(text)
+            press("Tab")
+        press("ArrowDown")
+        assert_accessible(page)
+        press("Enter")
+        expect(page.locator("#about")).to_contain_text("place: Toilets")
+        expect(page.locator("dialog[open]")).to_have_count(0)
+        write("afloor")
+        assert_accessible(page)
+        press("Enter")
+        expect(words).to_have_text("Do you have free wifi?")
+        expect(page.locator("#alike")).to_contain_text("any free wifi")
+        assert_accessible(page)
+        for key, following in [("k", "burble"), ("g", "Do you have free wifi?"), ("u", "burble")]:
+            press(key)
+            expect(words).to_have_text(following)
+        press("o")
+        expect(words).to_have_text("Do you have free wifi?")
+        press("Enter")
+        expect(page.locator("#nothing")).to_contain_text("Nothing is left")
+        assert [(row["question"], row["verdict"], row["id"]) for row in table(venue, "labels")] == [
+            ("where is the loo", "answer", "where"),
+            ("burble", "off topic", ""),
+            ("do you have free wifi", "answer", "wifi"),
+            ("do you have any free wifi", "answer", "wifi"),
+        ]
+        assert [row["also_called"] for row in table(venue, "names")] == ["loo"]
+
+        press("Alt+3")
+        expect(page.locator("#figures")).to_contain_text(markup)
+        assert_accessible(page)
+        with page.expect_download() as download:
+            page.click("#save")
+        assert "Harbour Museum: kiosk report" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_spoken_question_is_heard_answered_aloud_and_explained(
+    browser, venue, starter_bundle, microphone_file, visitor_voice
+):
+    soundfile.write(microphone_file, np.pad(visitor_voice("Where is the library?"), RATE_HZ), RATE_HZ)
+    with (
+        open_studio(venue, bundle=Bundle(starter_bundle)) as studio,
+        visit(browser, studio.url, SIZE, script=COUNT_PLAYS, permissions=["microphone"]) as page,
+    ):
+        expect(page.locator("#try-note")).to_contain_text("has changed")
+        page.click("#talk")
+        expect(page.locator("#reply")).to_contain_text("first floor")
+        expect(page.locator("#why")).to_contain_text(re.compile("What was heard.*Nearest examples.*SlotsLibrary"))
+        page.wait_for_function("() => plays === 1")
+        assert_accessible(page)
+
+
+def test_a_build_can_be_stopped_and_leaves_nothing(browser, venue, tmp_path):
+    with open_studio(venue) as studio, visit(browser, studio.url, SIZE) as page:
+        page.get_by_role("tab", name="Publish").click()
+        page.click("#build")
+        page.click("#stop")
+        expect(page.locator("#standing")).to_contain_text("not been built")
+        expect(page.locator("#write")).to_be_disabled()
+    assert not list(tmp_path.glob("cache/studio/*/*"))
