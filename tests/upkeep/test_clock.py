@@ -93,6 +93,13 @@ def test_one_press_confirms_a_clock_that_is_right_but_only_if_the_stick_permits(
     assert not kiosk.upkeep.take(Pressed())
 
 
+@pytest.mark.parametrize("battery", [True, False])
+def test_setting_the_clock_warns_when_no_battery_will_keep_it(site, battery):
+    kiosk = site.kiosk(Pi(battery))
+    kiosk.answers = lambda notice: [Pressed()]
+    assert ("hours and events will be limited" in kiosk.plug(site.stick("--clock"))) != battery
+
+
 def technician_who_wants(target, touch=False):
     """Works the dials from what the screen shows."""
     target = target.replace(tzinfo=None)

@@ -201,6 +201,8 @@ class Service:
             raise FoyerError("no time was confirmed")
         clock.set(seconds)
         self._ledger.note_serial("clock", order.serial)
+        if machine.battery_time() is None:
+            self._report("There is no battery clock, so after a power cut, hours and events will be limited.")
         return f"The clock is set to {describe(seconds, zone)}."
 
     def _collect(self) -> str:
