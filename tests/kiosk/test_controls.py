@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from foyer.device.controls import Controls
+from foyer.device.controls import Controls, header_chip
 from foyer.device.settings import DeviceSettings
 from foyer.events import Fault, FaultsChanged, Moved, Pressed, StateChanged
 from support.waiting import wait_for
@@ -72,3 +72,14 @@ def test_new_pins_take_effect(panel, pins):
     panel.now += 1
     pins.pin(5).drive_low()
     assert (panel.sent, panel.controls.motion, panel.controls.faults) == ([Pressed()], None, [])
+
+
+def test_the_header_is_found_whatever_number_its_chip_has(tmp_path, monkeypatch):
+    for number, compatible in enumerate(["brcm,bcm7445-gpio\0brcm,brcmstb-gpio\0"] * 2 + ["raspberrypi,rp1-gpio\0"]):
+        (tmp_path / f"gpiochip{number}/of_node").mkdir(parents=True)
+        (tmp_path / f"gpiochip{number}/of_node/compatible").write_text(compatible)
+    monkeypatch.setattr("foyer.device.controls.GPIO_CHIPS", tmp_path)
+    monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
+    assert header_chip() == 2
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    assert header_chip() is None
