@@ -18,7 +18,7 @@ from foyer_models.lessons import Course, Lesson
 Run = tuple[str, ...]
 
 MOST_SENTENCES = 20_000  # more would add memory, and little accuracy
-INHERITED_SHARE = 0.1  # how often small talk is expected, against the venue's own questions
+INHERITED_SHARE = 0.05  # how often small talk is expected, against the venue's own questions
 BARE_NAME_WEIGHT = 0.3  # "Which room?" is answered with a name alone
 SPHINX_VARIANTS = 2
 

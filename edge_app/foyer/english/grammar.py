@@ -59,6 +59,12 @@ def slurred(name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
             yield (*name[:index], word[:-1], *name[index + 1 :])
 
 
+def trails_off(transcript: str) -> bool:
+    """Whether a recogniser's words stop where a question cannot."""
+    last = transcript.lower().rstrip(".,?! ").rpartition(" ")[2]
+    return last in DANGLING or (last in SELDOM_LAST and not transcript.endswith(("?", ".", "!")))
+
+
 def singular(word: str) -> str:
     return word.removesuffix("'s").removesuffix("s")
 

@@ -20,7 +20,7 @@ BEAM_NATS = 14.0
 TOKENS_A_SECOND = 8
 SPARE_TOKENS = 8
 LETTERS_IN_A_NUMBER = 6
-EXCESS_NATS = 0.3  # for each letter beyond the length of the unsteered reading
+FREE_LETTERS = 1.4  # of each word earn nothing, or short words would be slipped in
 REMEMBERED = 2048
 
 
@@ -88,9 +88,9 @@ class BeamSearch:
 
     def _worth(self, free: Reading, reading: Reading) -> float:
         """An unsteered reading has the wrong words in noise, but about the right number of letters."""
-        length = reading.length + len(reading.letters)
-        excess = max(0, length - free.length) if free.has_ended else 0
-        return reading.score + self._steering.strength.coverage * (length - excess) - EXCESS_NATS * excess
+        length = min(reading.length + len(reading.letters), free.length if free.has_ended else math.inf)
+        covered = length - FREE_LETTERS * (len(reading.words) + bool(reading.letters))
+        return reading.score + self._steering.strength.coverage * covered
 
     def _choices(self, beam: Reading, scores: Matrix) -> set[int]:
         own = np.flatnonzero(scores > FAINTEST_OWN)

@@ -21,8 +21,8 @@ from foyer.hearing.transcript import Transcript
 PHRASES = "phrases.json"
 STRENGTH = "strength.json"
 WIDTH, HURRIED_WIDTH = 6, 3
-MOST_HYPOTHESES = 4
-UNLIKE_NATS = 0.3  # for each letter by which a steered reading differs from the unsteered one
+MOST_HYPOTHESES = 6
+LIKENESS = 0.55
 NOT_SPEECH = 0.5  # the decoder's probability of ending before the first word
 SHORTEST_LETTERS = 6
 
@@ -60,7 +60,10 @@ class Reader:
     def read(self, encoded: Encoded, cancelled: Event, width: int = WIDTH) -> Transcript:
         readings = self._search.search(self._model.tree(encoded), encoded.seconds, width, cancelled)
         free = readings.unsteered
-        steered = [(one, score - UNLIKE_NATS * _difference(one, free)) for one, score in readings.steered if one.words]
+        # Among finished readings, favour the one that has most of the unsteered reading's letters.
+        weight = LIKENESS * self._steering.strength.coverage
+        steered = [(one, score + weight * (one.length - _difference(one, free))) for one, score in readings.steered]
+        steered = [(one, score) for one, score in steered if one.words]
         steered.sort(key=lambda scored: -scored[1])
         if free.has_ended and free.words and (not steered or _is_forced(steered[0][0], free)):
             steered = [(free, free.sound)]

@@ -15,12 +15,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from foyer.audio.samples import Samples
-from foyer.english.grammar import DANGLING, SELDOM_LAST
+from foyer.english.grammar import trails_off
 from foyer.hearing.heard import Heard
 from foyer.hearing.segmenter import PAUSE_FRAMES, Segmenter
-from foyer.hearing.transcript import Transcript
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
-from foyer.understanding.words import words
 
 if TYPE_CHECKING:
     from foyer.hearing.ears import Ears
@@ -39,10 +37,9 @@ HOLDS_S = {0.25: AFTER_WHOLE_QUESTION_S, 0.5: 0.25, 0.8: AFTER_WHAT_MAY_GO_ON_S}
 # Noise hides the ends of words, so that pauses seem longer.
 NOISY_BELOW_DB, NOISY_EXTRA_S = 25.0, 0.3
 
-# Words that the venue cannot answer count as speech only if they were plainly spoken, and to the kiosk.
-PLAIN_CLARITY = 0.88
-PLAIN_CONFIDENCE = 0.3
-PLAIN_PROMINENCE_DB = 3.0
+# A voice that does not stand out of the hall's hubbub counts only if it clearly asks something that has an answer.
+PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
+CLEAR_CONFIDENCE, CLEAR_WORDS = 0.5, 3
 
 CAPTION_FRAMES = 4
 NEARLY_DONE_S = 0.02  # a decode is waited for this long, so that its result does not sit out a whole frame
@@ -51,7 +48,8 @@ NEARLY_DONE_S = 0.02  # a decode is waited for this long, so that its result doe
 @dataclass(frozen=True)
 class _Result:
     heard: Heard
-    hold_s: float
+    answerable: bool = False
+    goes_on: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -130,10 +128,12 @@ class Listening:
             if not wait([self._attempt.started], nearly_done_s).done:
                 return None
         result = self._attempt.result()
-        if quiet_s < result.hold_s and not too_long:
+        prominence_db = segmenter.prominence_db
+        if quiet_s < _hold_s(result, prominence_db) and not too_long:
             return None
         self.close()
-        if result.heard.kind == "speech":
+        plain = segmenter.clarity >= PLAIN_CLARITY and prominence_db >= PLAIN_PROMINENCE_DB
+        if result.heard.kind == "speech" and (plain or _is_clear_question(result)):
             timings_ms = result.heard.timings_ms | {"silence": 1000 * quiet_s}
             return replace(result.heard, timings_ms=timings_ms, ended_s=len(segmenter) * FRAME_S)
         segmenter.discard()
@@ -143,26 +143,23 @@ class Listening:
 
     def _begin_decode(self) -> _Attempt:
         segmenter, cancelled = self._segmenter, Event()
-        decode = partial(self._decode, segmenter.sound(), segmenter.clarity, segmenter.prominence_db, cancelled)
+        decode = partial(self._decode, segmenter.sound(), cancelled)
         # A recording's decode is put off until it is needed, since most short pauses turn out not to be the end.
         started = self._ears.in_background(decode) if self._live else None
         return _Attempt(
             (segmenter.start, segmenter.voiced_frames), cancelled, started.result if started else cache(decode), started
         )
 
-    def _decode(self, sound: Samples, clarity: float, prominence_db: float, cancelled: Event) -> _Result:
+    def _decode(self, sound: Samples, cancelled: Event) -> _Result:
         began = time.perf_counter()
         transcript = self._ears.transcribe(sound, cancelled, self._live)
         decoded = time.perf_counter()
-        heard = Heard("speech", transcript.hypotheses, transcript.confidence, transcript.speaker, sound)
         if not transcript.hypotheses or cancelled.is_set():
-            return _Result(Heard("noise"), AFTER_FRAGMENT_S)
+            return _Result(Heard("noise"))
+        heard = Heard("speech", transcript.hypotheses, transcript.confidence, transcript.speaker, sound)
         answerable = self._is_answerable(heard)
-        plain = clarity >= PLAIN_CLARITY and prominence_db >= PLAIN_PROMINENCE_DB
-        if not plain and not (answerable and transcript.confidence >= PLAIN_CONFIDENCE):
-            return _Result(Heard("noise"), AFTER_FRAGMENT_S)
         timings_ms = {"recognise": 1000 * (decoded - began), "understand": 1000 * (time.perf_counter() - decoded)}
-        return _Result(replace(heard, timings_ms=timings_ms), _hold_s(transcript, answerable, prominence_db))
+        return _Result(replace(heard, timings_ms=timings_ms), answerable, transcript.goes_on)
 
     def _caption(self) -> None:
         start, up_to = self._captioned
@@ -179,10 +176,17 @@ class Listening:
         return Heard("noise" if self._segmenter.ever_loud else "silence")
 
 
-def _hold_s(transcript: Transcript, answerable: bool, prominence_db: float) -> float:
-    text = transcript.hypotheses[0].text
-    last = words(text)[-1]
-    if not answerable or last in DANGLING or (last in SELDOM_LAST and not text.endswith(("?", ".", "!"))):
+def _hold_s(result: _Result, prominence_db: float) -> float:
+    if not result.answerable or trails_off(result.heard.hypotheses[0].text):
         return AFTER_FRAGMENT_S
-    hold_s = float(np.interp(transcript.goes_on, list(HOLDS_S), list(HOLDS_S.values())))
-    return hold_s + (NOISY_EXTRA_S * transcript.goes_on if prominence_db < NOISY_BELOW_DB else 0)
+    hold_s = float(np.interp(result.goes_on, list(HOLDS_S), list(HOLDS_S.values())))
+    return hold_s + (NOISY_EXTRA_S * result.goes_on if prominence_db < NOISY_BELOW_DB else 0)
+
+
+def _is_clear_question(result: _Result) -> bool:
+    heard = result.heard
+    return (
+        result.answerable
+        and heard.confidence >= CLEAR_CONFIDENCE
+        and len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
+    )

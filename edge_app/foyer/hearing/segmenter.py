@@ -30,7 +30,6 @@ class Segmenter:
         self._chances: list[float] = []
         self._voiced: list[int] = []  # the frames of the current utterance
         self._first = 0  # of its sound
-        self._background_db = -np.inf
         self._over_talk = False  # no quiet came before it, so it may be, or be mixed with, other people's talk
         self._least_db = -np.inf
 
@@ -57,8 +56,12 @@ class Segmenter:
 
     @property
     def prominence_db(self) -> float:
-        """How far the utterance stands above what came before it."""
-        return self._loudest_db(self._voiced) - self._background_db
+        """How far the utterance stands above the sound round it."""
+        around = (
+            self._levels_db[: self._first and self._first + RISE_FRAMES]
+            + self._levels_db[self._voiced[-1] + RISE_FRAMES :]
+        )
+        return self._loudest_db(self._voiced) - float(np.percentile(around or -120, 90))
 
     def push(self, frame: Samples) -> None:
         frame = np.nan_to_num(frame, posinf=0, neginf=0)
@@ -98,8 +101,6 @@ class Segmenter:
         self._over_talk = len(before) < SETTLED_FRAMES or np.mean(before) >= GOES_ON
 
     def _start_at(self, voiced: int, first: int) -> None:
-        before = self._levels_db[: max(0, first - RISE_FRAMES)]
-        self._background_db = float(np.percentile(before, 90)) if len(before) >= SETTLED_FRAMES else -np.inf
         self._voiced, self._first, self._least_db = [voiced], max(0, first - LEAD_FRAMES), -np.inf
 
     def _tell_voices_apart(self) -> None:

@@ -1,10 +1,10 @@
 """Reads a question, or a recogniser's N-best list, and decides whether the venue can answer it."""
 
-import math
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from rapidfuzz.distance.Levenshtein import normalized_similarity
 
 from foyer.bundle import Bundle
 from foyer.english.grammar import singular
@@ -24,8 +24,10 @@ CANDIDATES = 5
 RELATED = 0.3  # a thing that scores this for an answer on its own is another word for its subject
 RULED_OUT = -1.0
 
-HYPOTHESES_READ = 3
-CLOSE_NATS = 2.5  # a hypothesis further than this behind the best is not read
+HYPOTHESES_READ = 6
+# Where the best hypothesis has no answer, a close one may. The clearer the speech, the closer it must be.
+CLOSE_NATS, DOUBT_NATS = 1.5, 25.0
+CLOSE_SPELLING = 0.7
 # Below this confidence of the recogniser's, each verdict gives way to "I didn't catch that".
 HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.2, "unsure": 0.45, "unknown": 0.7}
 
@@ -54,14 +56,18 @@ class Understander:
             return Meaning("", "noise", "silence" if heard.kind == "silence" else "not-speech")
         first, *others = heard.hypotheses[:HYPOTHESES_READ]
         meaning = self._read_hypothesis(first.text)
-        if meaning.verdict == "unsure" or meaning.reason == "low-score":
-            worth = math.log(meaning.confidence)
-            for other in others:
-                if (behind := first.score - other.score) < CLOSE_NATS:
-                    reading = self._read_hypothesis(other.text)
-                    if reading.verdict == "sure" and math.log(reading.confidence) - behind / CLOSE_NATS > worth:
-                        meaning = reading
-                        break
+        if meaning.verdict != "sure" and meaning.reason != "unknown-name":
+            least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence)
+            close = (
+                self._read_hypothesis(other.text)
+                for other in others
+                if other.score >= least_score and normalized_similarity(other.text, first.text) >= CLOSE_SPELLING
+            )
+            meaning = next((reading for reading in close if reading.verdict == "sure"), meaning)
+        # Doubt about the words multiplies doubt about their meaning.
+        confidence = meaning.confidence ** (1 / max(heard.confidence, 0.01))
+        if meaning.verdict == "sure" and confidence < self.thresholds.answer:
+            meaning = replace(meaning, verdict="unsure", reason="misheard", confidence=confidence)
         if heard.confidence < HEARD_WELL_ENOUGH[meaning.verdict] and meaning.reason != "unknown-name":
             meaning = replace(meaning, verdict="unknown", reason="misheard", id=None)
         return replace(meaning, speaker=heard.speaker)

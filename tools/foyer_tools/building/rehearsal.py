@@ -18,6 +18,7 @@ from rapidfuzz.distance import Levenshtein
 from foyer.audio.samples import RATE_HZ, Samples
 from foyer.hearing.final_pass import Reader
 from foyer.hearing.moonshine import Moonshine
+from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable
 from foyer.hearing.spellings import Spellings
 from foyer.hearing.steering import Steering, Strength
 from foyer.understanding.learnt import OFF_TOPIC
@@ -31,13 +32,16 @@ from foyer_models.moonshine_export import exported_moonshine
 from foyer_models.phrases import venue_phrases
 from foyer_models.progress import progress
 
-RECIPE = 1  # raise it when hearing changes, so that cached results are not reused
+RECIPE = 2  # raise it when hearing changes, so that cached results are not reused
 MOST_SPOKEN = 80
 SPOKEN_SHARE = 0.15
 LONGEST_SPOKEN_WORDS = 30
-# From loose to firm. A firmer one must make far fewer mistakes, since real visitors stray further than examples.
-STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.1), Strength(0.6, 0.1, 1.2, 0.25), Strength(0.8, 0.2, 2.0, 0.45))
-MOST_MISTAKES = (1.0, 0.8, 0.62)  # against the loosest
+# From loose to firm.
+STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.3, 2.0, 0.8))
+# For each, the share of the sample that may hold a turn of phrase that the other examples lack.
+MOST_SURPRISING = (1.0, 0.5, 0.2)
+SURPRISING_CHANCE = 0.005  # for a word, at which it is such a turn
+ERRORS_TOLERATED = 1.1  # against the loosest; a synthetic voice is easier than a real one, so it needs less steering
 FEWEST_TO_JUDGE = 15
 
 
@@ -72,19 +76,29 @@ def rehearse(course: Course, settings: Settings) -> Rehearsal:
                 hypotheses = reader.read(encoded, Event()).hypotheses
                 results.append(Rehearsed(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
         errors = tuple(map(_word_errors, heard))
-        best = 0
-        for firmer in range(1, len(STRENGTHS) if len(said) >= FEWEST_TO_JUDGE else 0):
-            best = (
-                firmer
-                if errors[firmer] < MOST_MISTAKES[firmer] * errors[0] and errors[firmer] <= errors[best]
-                else best
-            )
+        surprising = _share_surprising(lessons, phrases) if len(lessons) >= FEWEST_TO_JUDGE else 1.0
+        best = max(
+            level
+            for level, most in enumerate(MOST_SURPRISING)
+            if surprising <= most and errors[level] <= ERRORS_TOLERATED * errors[0]
+        )
         (folder / "rehearsal.json").write_bytes(
             msgspec.json.encode(Rehearsal(STRENGTHS[best], errors, (*heard[best],)))
         )
 
     folder = cached("rehearsal", (RECIPE, settings.recogniser, settings.voice, STRENGTHS, said, phrases), listen)
     return msgspec.json.decode((folder / "rehearsal.json").read_bytes(), type=Rehearsal)
+
+
+def _share_surprising(lessons: list[Lesson], phrases: Phrases) -> float:
+    table = PhraseTable(phrases)
+
+    def chance(context: tuple[str, ...], word: str) -> float:
+        return sum(worth * table.count(span.narrow(word + " ")) for span, worth in table.after(context[1 - ORDER :])[0])
+
+    patterns = [(BEGIN, *lesson.pattern, FINISH) for lesson in lessons]
+    rarest = [min(chance(pattern[:end], pattern[end]) for end in range(1, len(pattern))) for pattern in patterns]
+    return float(np.mean(np.array(rarest) < SURPRISING_CHANCE))
 
 
 def spoken_sample(course: Course) -> list[Lesson]:
