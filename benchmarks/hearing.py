@@ -31,7 +31,7 @@ from foyer_tools.evaluation.scoring import is_right
 from foyer_tools.tables.problems import Place, Problems
 
 actor = cache(Actor)
-spans: dict[str, tuple[int, int] | None] = {}  # where each clean question begins and ends
+spans: dict[str, tuple[int, ...] | None] = {}  # where each clean question begins and ends
 
 
 def spoken(text: str, voice: str) -> Samples:

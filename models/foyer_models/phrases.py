@@ -18,22 +18,25 @@ from foyer_models.lessons import Course, Lesson
 Run = tuple[str, ...]
 
 MOST_SENTENCES = 20_000  # more would add memory, and little accuracy
-INHERITED_SHARE = 0.05  # how often small talk is expected, against the venue's own questions
+INHERITED_WEIGHT = 0.1  # against one of the venue's own examples
 BARE_NAME_WEIGHT = 0.3  # "Which room?" is answered with a name alone
 SPHINX_VARIANTS = 2
 
 
-def venue_phrases(course: Course, without: Iterable[Lesson] = ()) -> Phrases:
-    """The final pass's language model."""
+def venue_phrases(course: Course, without: Iterable[Lesson] = (), *, small_talk: bool = True) -> Phrases:
+    """The final pass's language model. Under firm steering, `small_talk` would draw in the venue's own questions."""
     left_out = set(without)
     lessons = [lesson for lesson in _sample(course.lessons) if lesson not in left_out]
     own = [lesson for lesson in lessons if lesson.label == OFF_TOPIC or not is_builtin(course.ids[lesson.label])]
-    inherited = [
-        lesson.words for lesson in lessons if lesson.label != OFF_TOPIC and is_builtin(course.ids[lesson.label])
-    ]
+    expected = {
+        label
+        for label, answer_id in enumerate(course.ids)
+        if is_builtin(answer_id) and (small_talk or course.rows[answer_id][0].mood == "urgent")
+    }
+    inherited = [lesson.words for lesson in lessons if lesson.label in expected]
     inherited += [tuple(words(reply)) for reply in word_list("replies")]
     weighted = [(lesson.pattern, 1.0) for lesson in own]
-    weighted += [(sentence, min(0.3, INHERITED_SHARE * max(len(own), 100) / len(inherited))) for sentence in inherited]
+    weighted += [(sentence, INHERITED_WEIGHT) for sentence in inherited]
     weighted += [((*the, marker(kind)), BARE_NAME_WEIGHT) for kind in course.entries for the in ((), ("the",))]
     counts: dict[Run, float] = Counter()
     for sentence, weight in weighted:

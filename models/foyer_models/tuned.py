@@ -29,7 +29,7 @@ FEWEST_STEPS, MOST_STEPS = 30, 700  # for each of the two rounds
 REMARK_SHARE = 0.3
 TYPICAL_EXAMPLES = 10  # answers with fewer are drawn more often
 MOST_DRAWN = 100  # examples of one answer in an epoch
-MOST_KEPT = 100  # vectors for one answer
+MOST_KEPT, MOST_KEPT_IN_ALL = 100, 30_000  # example vectors, for one answer and for the venue
 
 
 def train_tuned(
@@ -100,6 +100,7 @@ def _by_label(items: Sequence[Item], class_count: int) -> list[list[str]]:
 
 
 def _vectors(encoder: Encoder, items: Sequence[Item], class_count: int, most: int) -> list[Weights]:
+    most = min(most, MOST_KEPT_IN_ALL // class_count)
     return [
         np.array([encoder.embed(text) for text in own[:: 1 + (len(own) - 1) // most]])
         for own in progress(_by_label(items, class_count), "Reading the examples")

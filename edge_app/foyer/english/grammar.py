@@ -32,6 +32,7 @@ NOT_THINGS = _set_of(
     "friday saturday sunday weekday place building venue site doors centre center bit lot little few chance idea",
     "cost price number phone name location question",
 )
+LONGEST_OPENING = 2  # words
 SHORTEST_INFLECTED = 4  # or a room called "A" would be found in "as"
 
 
@@ -63,6 +64,12 @@ def trails_off(transcript: str) -> bool:
     """Whether a recogniser's words stop where a question cannot."""
     last = transcript.lower().rstrip(".,?! ").rpartition(" ")[2]
     return last in DANGLING or (last in SELDOM_LAST and not transcript.endswith(("?", ".", "!")))
+
+
+def may_go_on(transcript: str) -> bool:
+    """Whether they could be the opening of a longer question: "No, ...", "In Spanish, ...", "What is it for ..."."""
+    said = transcript.lower().rstrip(".?! ").split()
+    return len(said) <= LONGEST_OPENING or said[-1] in SELDOM_LAST or said[-1].endswith(",")
 
 
 def singular(word: str) -> str:

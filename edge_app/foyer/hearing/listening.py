@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from foyer.audio.samples import Samples
-from foyer.english.grammar import trails_off
+from foyer.english.grammar import may_go_on, trails_off
 from foyer.hearing.heard import Heard
 from foyer.hearing.segmenter import PAUSE_FRAMES, Segmenter
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
@@ -33,9 +33,9 @@ AFTER_WHOLE_QUESTION_S = 0.22
 AFTER_WHAT_MAY_GO_ON_S = 0.44
 AFTER_FRAGMENT_S = 0.85
 # Between the first two, by how often the venue's questions go on from the same words.
-HOLDS_S = {0.25: AFTER_WHOLE_QUESTION_S, 0.5: 0.25, 0.8: AFTER_WHAT_MAY_GO_ON_S}
+HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
 # Noise hides the ends of words, so that pauses seem longer.
-NOISY_BELOW_DB, NOISY_EXTRA_S = 25.0, 0.3
+NOISY_BELOW_DB, NOISY_EXTRA_S = 25.0, 0.35
 
 # A voice that does not stand out of the hall's hubbub counts only if it clearly asks something that has an answer.
 PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
@@ -179,7 +179,8 @@ class Listening:
 def _hold_s(result: _Result, prominence_db: float) -> float:
     if not result.answerable or trails_off(result.heard.hypotheses[0].text):
         return AFTER_FRAGMENT_S
-    hold_s = float(np.interp(result.goes_on, list(HOLDS_S), list(HOLDS_S.values())))
+    goes_on = 1.0 if may_go_on(result.heard.hypotheses[0].text) else result.goes_on
+    hold_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
     return hold_s + (NOISY_EXTRA_S * result.goes_on if prominence_db < NOISY_BELOW_DB else 0)
 
 

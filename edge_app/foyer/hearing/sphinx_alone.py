@@ -8,7 +8,7 @@ from foyer.hearing.first_pass import FirstPass
 from foyer.hearing.transcript import Transcript
 
 # It can only hear the venue's words, so a poor fit to the sound is the one sign that others were said.
-GOOD_FIT, HOPELESS_FIT = -1.0, -100.0
+GOOD_FIT, HOPELESS_FIT = -1.2, -4.8  # nats a frame
 
 
 class SphinxAlone:

@@ -1,12 +1,14 @@
 """Finds the name that was meant where a question holds a mishearing or a misspelling of it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from rapidfuzz import process
-from rapidfuzz.distance import DamerauLevenshtein, Levenshtein
+from rapidfuzz.distance import OSA, Levenshtein
 
 from foyer.english.grammar import FUNCTION_WORDS
 from foyer.english.sound_classes import BROAD_SOUNDS
@@ -15,10 +17,9 @@ from foyer.understanding.near_miss import common_places
 
 LONGEST_SPAN = 5  # words; a recogniser breaks a rare name into several
 MOST_SPANS = 40
-SHORTLIST = 3
 WORTH_ASKING = 0.74
 CERTAIN = 0.88
-SHORTEST_MISSPELT = 6  # sounds; among shorter names, one letter makes another word
+SHORTEST_MISSPELT = 6  # letters; among shorter names, one letter makes another word
 LONG_NAME_SOUNDS = 9  # so long a name is not matched by chance
 
 
@@ -41,38 +42,53 @@ def likeness(heard: str, name: str) -> float:
     return (broad + Levenshtein.normalized_similarity(heard, name)) / 2
 
 
+class _Names:
+    """The names of one kind."""
+
+    def __init__(self) -> None:
+        self._words: list[tuple[str, ...]] = []
+        self._sounds: list[str] = []
+        self._broad_sounds: list[str] = []
+        self._letters: list[str] = []
+
+    def add(self, name: tuple[str, ...], sound: str) -> None:
+        self._words.append(name)
+        self._sounds.append(sound)
+        self._broad_sounds.append(sound.translate(BROAD_SOUNDS))
+        self._letters.append("".join(name))
+
+    def like(self, said: list[str]) -> Iterator[tuple[float, bool, tuple[str, ...]]]:
+        """Names that these words may stand for: how alike, whether beyond doubt, and the name."""
+        heard = "".join(map(sound_of, said))
+        broad, similarity = heard.translate(BROAD_SOUNDS), Levenshtein.normalized_similarity
+        for _, _, index in process.extract(broad, self._broad_sounds, scorer=similarity, score_cutoff=WORTH_ASKING):
+            if (alike := likeness(heard, self._sounds[index])) >= WORTH_ASKING:
+                yield alike, alike >= CERTAIN or len(self._sounds[index]) >= LONG_NAME_SOUNDS, self._words[index]
+        if len(typed := "".join(said)) >= SHORTEST_MISSPELT:
+            for _, _, index in process.extract(typed, self._letters, scorer=OSA.distance, score_cutoff=1):
+                yield 1 - 1 / len(typed), len(self._letters[index]) > SHORTEST_MISSPELT, self._words[index]
+
+
 class SoundAlike:
     def __init__(self, lexicon: Lexicon, sounds: Sequence[str]) -> None:
-        self._names: dict[str, list[tuple[tuple[str, ...], str]]] = {}
+        self._names: dict[str, _Names] = defaultdict(_Names)
         for (name, entry), sound in zip(lexicon.names, sounds, strict=True):
-            self._names.setdefault(entry.kind, []).append((name, sound))
-        self._broad = {
-            kind: [sound.translate(BROAD_SOUNDS) for _, sound in names] for kind, names in self._names.items()
-        }
+            self._names[entry.kind].add(name, sound)
 
     def repair(
         self, question: list[str], mentions: Sequence[Mention], kinds: frozenset[str], is_known: Callable[[str], bool]
     ) -> Repair | None:
         """Puts the likeliest name of one of these kinds in place of words that the venue does not know."""
-        best: tuple[float, int, int, tuple[str, ...], str] = (WORTH_ASKING, 0, 0, (), "")
-        for _, (start, end) in zip(range(MOST_SPANS), _spans(question, mentions, is_known), strict=False):
-            heard = "".join(map(sound_of, question[start:end]))
-            for kind in sorted(kinds & self._names.keys()):
-                for _, _, index in process.extract(
-                    heard.translate(BROAD_SOUNDS),
-                    self._broad[kind],
-                    scorer=Levenshtein.normalized_similarity,
-                    limit=SHORTLIST,
-                    score_cutoff=0.5,
-                ):
-                    name, sound = self._names[kind][index]
-                    spelt_alike = DamerauLevenshtein.normalized_similarity("".join(question[start:end]), "".join(name))
-                    alike = max(likeness(heard, sound), spelt_alike if len(sound) >= SHORTEST_MISSPELT else 0)
-                    best = max(best, (alike, start, end, name, sound))
-        score, start, end, name, sound = best
-        if not name:
+        matches = [
+            (*match, start, end)
+            for start, end in islice(_spans(question, mentions, is_known), MOST_SPANS)
+            for kind in kinds
+            for match in self._names[kind].like(question[start:end])
+        ]
+        if not matches:
             return None
-        return Repair([*question[:start], *name, *question[end:]], score >= CERTAIN or len(sound) >= LONG_NAME_SOUNDS)
+        _, certain, name, start, end = max(matches)
+        return Repair([*question[:start], *name, *question[end:]], certain)
 
 
 def _spans(

@@ -81,13 +81,10 @@ class Understander:
         mentions = self._lexicon.find(question)
         meaning, label = self._read_words(text, question, mentions)
         missing = self.profiles[label].takes - meaning.slots.keys()
-        wanted = (
-            missing
-            if meaning.verdict == "sure" or meaning.reason == "unknown-name"
-            else missing & self.profiles[label].needs
-        )
-        repair = wanted and self._sound_alike.repair(question, mentions, wanted, self._is_known)
-        if not repair or not (repair.certain or meaning.verdict != "sure" or wanted & self.profiles[label].needs):
+        if " ".join(question) in self._exact or not missing:
+            return meaning
+        repair = self._sound_alike.repair(question, mentions, missing, self._is_known)
+        if not repair or (self.is_whole(meaning) and not repair.certain):
             return meaning
         repaired, _ = self._read_words(text, repair.question, self._lexicon.find(repair.question))
         if repaired.verdict != "sure":

@@ -14,16 +14,16 @@ LEAD_S = 0.3
 
 
 class Conventional:
-    """It has every core, and loaded models. Its silence is counted from the question's true end, which flatters it."""
+    """It has every core, loaded models, and Foyer's voice detector and classifier. It never cuts a question short."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
         self._whisper = Whisper()
         self._voice = load_voice(pipeline.bundle.venue.settings.voice)
 
-    def ask(self, sound: Samples, starts_s: float, ends_s: float) -> Turn:
+    def ask(self, sound: Samples, starts_s: float, silence_from_s: float) -> Turn:
         began = time.perf_counter()
-        first, last = max(0, int((starts_s - LEAD_S) * RATE_HZ)), int((ends_s + SILENCE_S) * RATE_HZ)
+        first, last = max(0, int((starts_s - LEAD_S) * RATE_HZ)), int((silence_from_s + SILENCE_S) * RATE_HZ)
         text = self._whisper.transcribe(sound[first:last])
         recognised = time.perf_counter()
         reply = self._pipeline.visit().answer_heard(
@@ -38,4 +38,6 @@ class Conventional:
             "understand": replied - recognised,
             "voice": spoken - replied,
         }
-        return Turn(reply, ends_s + sum(stages_s.values()), {name: 1000 * took for name, took in stages_s.items()})
+        return Turn(
+            reply, silence_from_s + sum(stages_s.values()), {name: 1000 * took for name, took in stages_s.items()}
+        )

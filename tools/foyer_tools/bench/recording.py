@@ -24,6 +24,7 @@ class Recording:
     sound: Samples
     starts_s: float
     ends_s: float
+    silence_from_s: float  # a little later: where the voice detector finds the end
 
 
 def load_recording(pipeline: Pipeline, given: str, folder: Path) -> Recording | None:
@@ -31,13 +32,13 @@ def load_recording(pipeline: Pipeline, given: str, folder: Path) -> Recording | 
     sound = read_sound(folder / given) if is_sound_file(given) else _spoken(pipeline, given)
     if not (span := speech_span(pipeline, sound)):
         return None
-    start, end = span
+    start = span[0]
     skipped = max(0, start - int(LEAD_S * RATE_HZ))
-    return Recording(sound[skipped:], (start - skipped) / RATE_HZ, (end - skipped) / RATE_HZ)
+    return Recording(sound[skipped:], *((sample - skipped) / RATE_HZ for sample in span))
 
 
-def speech_span(pipeline: Pipeline, sound: Samples) -> tuple[int, int] | None:
-    """The first and last sample of the question, judged with the whole recording in hand."""
+def speech_span(pipeline: Pipeline, sound: Samples) -> tuple[int, int, int] | None:
+    """With the whole recording in hand: the question's first and last samples, and the detector's last."""
     segmenter = Segmenter(pipeline.ears.detector())
     voiced: list[int] = []
     for number, frame in enumerate(np.pad(sound, (0, -len(sound) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)):
@@ -49,9 +50,9 @@ def speech_span(pipeline: Pipeline, sound: Samples) -> tuple[int, int] | None:
     if not kept:
         return None
     question = max(_split(kept, LONGEST_PAUSE_S / FRAME_S), key=len)
-    start = question[0] * FRAME_SAMPLES
-    levels = np.abs(sound[start : (question[-1] + 1) * FRAME_SAMPLES])
-    return start, start + int(np.flatnonzero(levels >= FAINTEST * levels.max())[-1])
+    start, detected = question[0] * FRAME_SAMPLES, (question[-1] + 1) * FRAME_SAMPLES
+    levels = np.abs(sound[start:detected])
+    return start, start + int(np.flatnonzero(levels >= FAINTEST * levels.max())[-1]), detected
 
 
 def _split(frames: list[int], gap: float) -> list[list[int]]:

@@ -12,7 +12,7 @@ from foyer_models.moonshine_export import exported_moonshine
 from foyer_models.phrases import sphinx_sentences, venue_phrases
 from foyer_models.pretrained import fetch
 from foyer_models.sphinx_model import write_sphinx_model
-from foyer_tools.building.rehearsal import rehearse
+from foyer_tools.building.rehearsal import STRENGTHS, rehearse
 from foyer_tools.building.writer import BundleWriter
 
 REHEARSAL = f"{FOLDER}/rehearsal.json"
@@ -30,6 +30,6 @@ def add_hearing(venue: Venue, course: Course, writer: BundleWriter) -> None:
     writer.copy(exported_moonshine(venue.settings.recogniser), FOLDER)
     writer.copy(age_model(venue.settings.recogniser), f"{FOLDER}/{age.MODEL}")
     rehearsal = rehearse(course, venue.settings)
-    writer.write_json(f"{FOLDER}/{PHRASES}", venue_phrases(course))
+    writer.write_json(f"{FOLDER}/{PHRASES}", venue_phrases(course, small_talk=rehearsal.strength != STRENGTHS[-1]))
     writer.write_json(f"{FOLDER}/{STRENGTH}", rehearsal.strength)
     writer.write_json(REHEARSAL, rehearsal)

@@ -75,7 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
         usual = Conventional(pipeline)
         usual.ask(np.zeros(1, np.float32), 0, 0)
         played = recordings("Asking the conventional pipeline")
-        theirs = _figures([_timed(case, one, usual.ask(one.sound, one.starts_s, one.ends_s)) for case, one in played])
+        theirs = _figures(
+            [_timed(case, one, usual.ask(one.sound, one.starts_s, one.silence_from_s)) for case, one in played]
+        )
     figures |= {f"baseline_{name}": theirs and theirs[name] for name in ("wait_ms", "stages_ms", "right")}
     print(json.dumps(figures) if arguments.json else _table(figures))
     return 0
