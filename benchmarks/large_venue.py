@@ -19,6 +19,7 @@ from foyer_tools.reading import read_venue
 from foyer_tools.reading.layouts import MAX_ANSWERS, MAX_ENTRIES, MAX_EXAMPLES
 from foyer_tools.starter import write_starter
 
+EXAMPLES_OF_BUILT_INS = 100  # room for those that the starter adds to built-in answers, which count too
 SYLLABLES = [start + end for start in "bdfgklmnprstvz" for end in ("a", "en", "il", "o", "ur")]
 THINGS = ["collection", "tour", "permit", "workshop", "archive", "grant", "lecture", "service", "scheme", "trail"]
 LEADS = ["", "excuse me, ", "hello, ", "I was wondering, "]
@@ -73,7 +74,8 @@ def main() -> None:
 
     write_starter(arguments.folder)
     starter = sizes(read_venue(arguments.folder))
-    wanted = (MAX_ANSWERS, MAX_EXAMPLES, MAX_ENTRIES) if arguments.limit else [n * arguments.times for n in starter]
+    limits = MAX_ANSWERS, MAX_EXAMPLES - EXAMPLES_OF_BUILT_INS, MAX_ENTRIES
+    wanted = limits if arguments.limit else [n * arguments.times for n in starter]
     grow(arguments.folder, *(total - have for total, have in zip(wanted, starter, strict=True)))
 
     began = time.process_time()

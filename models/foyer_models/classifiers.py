@@ -18,7 +18,7 @@ from foyer_models.lessons import Course
 from foyer_models.pretrained import catalogue
 from foyer_models.syllabus import Item, syllabus
 
-RECIPE, HEAD_RECIPE = 1, 1  # raise one when its training changes, so that cached results are not reused
+RECIPE, HEAD_RECIPE = 1, 2  # raise one when its training changes, so that cached results are not reused
 
 
 @dataclass(frozen=True)

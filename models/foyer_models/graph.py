@@ -59,7 +59,8 @@ class Graph:
     def dense(self, value: str, weights: Weights, bias: Weights | None = None) -> str:
         """`value @ weights + bias` in int8, with a scale for each output."""
         levels, scale = quantise(weights, axis=0, limit=WEIGHT_LIMIT)
-        return self("DynamicQuantizeMatMul", value, levels, scale[0], *([] if bias is None else ["", bias]))
+        rest: tuple[Value, ...] = () if bias is None else ("", bias)  # the gap is for a zero point
+        return self("DynamicQuantizeMatMul", value, levels, scale[0], *rest)
 
     def look_up(self, table: Weights, rows: str) -> str:
         """Rows of an int8 table."""

@@ -19,6 +19,8 @@ MOST_WRONG = 0.035  # of questions
 MOST_OFF_TOPIC_ANSWERED = 0.05
 MOST_OFF_TOPIC_ASKED_BACK = 0.15
 STRICTEST = 0.9
+# Where caution costs next to no right answers, the threshold rises this far as well.
+CHEAP_SHARE, CHEAP_UP_TO = 0.006, 0.8
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,11 @@ def set_thresholds(head: LogisticRegression, trials: Sequence[Trial]) -> Thresho
         worst_first = np.sort(confidence[mistakes])[::-1]
         return float(worst_first[int(allowed) + 1]) if len(worst_first) > int(allowed) + 1 else 0.0
 
+    right = np.sort(confidence[~wrong & ~off_topic & (confidence >= ANSWER_FROM)])
+    cheap = int(CHEAP_SHARE * len(right))
     answer = max(
         ANSWER_FROM,
+        min(float(right[cheap]), CHEAP_UP_TO) if cheap else 0.0,
         keeping_out(wrong, MOST_WRONG * (~off_topic).sum()),
         keeping_out(off_topic, MOST_OFF_TOPIC_ANSWERED * off_topic.sum()),
     )

@@ -15,6 +15,7 @@ from foyer.understanding.words import words
 from foyer.venue import Answer, Entry, Venue, is_builtin
 
 MOSTLY = 0.6  # a thing named by this share of an answer's examples is what the answer is about
+OFTEN = 0.25  # and so is an entry named by this share, if the answer's text names it too
 ALIKE = 0.6  # the share of words that two patterns have in common when they ask the same thing
 MOST_COMPARED = 400  # patterns, when looking for one that asks the same of another entry
 OPEN_ENDED_THINGS = 0.5  # different things named, for each example
@@ -148,7 +149,7 @@ class Course:
             if looks_up or is_builtin(answer_id):
                 continue
             main = max(own, key=lambda entry: (named[entry], entry.name))
-            is_about = named[main] >= MOSTLY * len(lessons) and main in told_of
+            is_about = named[main] >= OFTEN * len(lessons) and main in told_of
             if is_about or (len(naming) >= MOSTLY * len(lessons) and self._others_differ(kind, own, naming)):
                 only[kind] = frozenset(entry.name for entry in own | told_of if entry.kind == kind)
         takes = general | only.keys() | (set() if is_builtin(answer_id) else {entry.kind for entry in named})

@@ -1,7 +1,7 @@
 """Gathers what the recognisers should expect to hear in a venue."""
 
 import random
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -38,7 +38,7 @@ def venue_phrases(course: Course, without: Iterable[Lesson] = (), *, small_talk:
     weighted = [(lesson.pattern, 1.0) for lesson in own]
     weighted += [(sentence, INHERITED_WEIGHT) for sentence in inherited]
     weighted += [((*the, marker(kind)), BARE_NAME_WEIGHT) for kind in course.entries for the in ((), ("the",))]
-    counts: dict[Run, float] = Counter()
+    counts: dict[Run, float] = defaultdict(float)
     for sentence, weight in weighted:
         for form in (forms := {sentence, with_numerals(sentence)}):
             padded = (BEGIN, *form, FINISH)

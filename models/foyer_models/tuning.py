@@ -77,7 +77,12 @@ def pack(questions: Iterator[tuple[list[int], int]], embeddings: Layer) -> Itera
             waiting = next(questions, None)
         inputs = embeddings["words"][ids.ravel()] + embeddings["positions"][positions.ravel()]
         spare = (0, BATCH_QUESTIONS - len(labels))
-        yield inputs, owners.ravel(), np.pad(np.int32(labels), spare), np.pad(np.ones(len(labels), np.float32), spare)
+        yield (
+            inputs,
+            owners.ravel(),
+            np.pad(np.array(labels, np.int32), spare),
+            np.pad(np.ones(len(labels), np.float32), spare),
+        )
 
 
 class Tuner:

@@ -22,6 +22,7 @@ def ask(starter_pipeline):
         ("could you point me to the library", "where", {"place": "Library"}),
         ("where's the loo", "where", {"place": "Toilets"}),
         ("how do I get from the cafe to the gym", "where", {"place": "Gym"}),
+        ("how do I find the libary", "where", {"place": "Library"}),
         ("where is the jim", "where", {"place": "Gym"}),
         ("where is the maker spays", "where", {"place": "Makerspace"}),
         ("what does tai chi cost", "activity_price", {"activity": "Tai Chi"}),
@@ -41,6 +42,7 @@ def test_free_phrasing(ask, question, answer_id, slots):
         "when does the tattoo parlour open",
         "where is the planetarium",
         "how much is the sauna",
+        "how do I join the cinema",
         "tell me about the zumba class",
     ],
 )
@@ -55,6 +57,11 @@ def test_emergencies_send_people_to_staff(ask, question):
     reply = ask(question)
     assert (reply.outcome, reply.mood) == ("builtin", "urgent")
     assert "staff" in reply.text
+
+
+def test_an_answer_about_one_entry_is_not_given_for_another(ask):
+    assert ask("how much is the gym these days").id == "gym_price"
+    assert ask("how much is the playroom").id != "gym_price"
 
 
 def test_a_missing_slot_is_asked_for(starter_pipeline):

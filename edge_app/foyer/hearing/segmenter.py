@@ -98,7 +98,7 @@ class Segmenter:
             faint -= 1
         self._start_at(now, faint)
         before = self._chances[max(0, faint - 3 * SETTLED_FRAMES) : faint]
-        self._over_talk = len(before) < SETTLED_FRAMES or np.mean(before) >= GOES_ON
+        self._over_talk = len(before) < SETTLED_FRAMES or sum(before) / len(before) >= GOES_ON
 
     def _start_at(self, voiced: int, first: int) -> None:
         self._voiced, self._first, self._least_db = [voiced], max(0, first - LEAD_FRAMES), -np.inf

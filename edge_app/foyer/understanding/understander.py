@@ -21,7 +21,7 @@ from foyer.understanding.tuned import Scores
 from foyer.understanding.words import words
 
 CANDIDATES = 5
-RELATED = 0.3  # a thing that scores this for an answer on its own is another word for its subject
+RELATED = 0.36  # a thing that scores this for an answer on its own is another word for its subject
 RULED_OUT = -1.0
 
 HYPOTHESES_READ = 6
@@ -54,16 +54,7 @@ class Understander:
     def understand(self, heard: Heard) -> Meaning:
         if heard.kind != "speech":
             return Meaning("", "noise", "silence" if heard.kind == "silence" else "not-speech")
-        first, *others = heard.hypotheses[:HYPOTHESES_READ]
-        meaning = self._read_hypothesis(first.text)
-        if meaning.verdict != "sure" and meaning.reason != "unknown-name":
-            least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence)
-            close = (
-                self._read_hypothesis(other.text)
-                for other in others
-                if other.score >= least_score and normalized_similarity(other.text, first.text) >= CLOSE_SPELLING
-            )
-            meaning = next((reading for reading in close if reading.verdict == "sure"), meaning)
+        meaning = self._read_n_best(heard)
         # Doubt about the words multiplies doubt about their meaning.
         confidence = meaning.confidence ** (1 / max(heard.confidence, 0.01))
         if meaning.verdict == "sure" and confidence < self.thresholds.answer:
@@ -71,6 +62,21 @@ class Understander:
         if heard.confidence < HEARD_WELL_ENOUGH[meaning.verdict] and meaning.reason != "unknown-name":
             meaning = replace(meaning, verdict="unknown", reason="misheard", id=None)
         return replace(meaning, speaker=heard.speaker)
+
+    def _read_n_best(self, heard: Heard) -> Meaning:
+        first, *others = heard.hypotheses[:HYPOTHESES_READ]
+        meaning = self._read_hypothesis(first.text)
+        if meaning.verdict == "sure":
+            return meaning
+        least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence)
+        for other in others:
+            if other.score >= least_score and normalized_similarity(other.text, first.text) >= CLOSE_SPELLING:
+                reading = self._read_hypothesis(other.text)
+                if reading.verdict == "sure":
+                    # The visitor may really have named something that the venue lacks.
+                    doubtful = meaning.reason == "unknown-name"
+                    return replace(reading, verdict="unsure", reason="misheard") if doubtful else reading
+        return meaning
 
     def is_whole(self, meaning: Meaning) -> bool:
         """Whether it can be answered as it stands."""
@@ -95,7 +101,7 @@ class Understander:
         scores = self.scorer.scores(tagged(question, mentions))
         excluded = [label for label in self._narrow if rules_out(self.profiles[label], mentions)] if mentions else []
         scores[excluded] = RULED_OUT
-        exact = self._exact.get(" ".join(question))
+        exact = self._exact.get(" ".join(question)) if question else OFF_TOPIC
         if exact is None and mentions:
             exact = self._exact.get(" ".join(as_pattern(question, mentions)))
         contest = self._judge(scores)
