@@ -40,7 +40,8 @@ def measure(folder: Path, questions: list[str], sounds: list) -> str:
     start_s = time.process_time() - began
     understander = pipeline.understander
     return (
-        f"{folder}: start-up {start_s:.1f} s, encoder {median_ms(understander.scorer.encoder.embed, questions):.2f} ms, "
+        f"{folder}: start-up {start_s:.1f} s, "
+        f"encoder {median_ms(understander.scorer.encoder.embed, questions):.2f} ms, "
         f"understanding {median_ms(understander.read, questions):.2f} ms, "
         f"typed answer {median_ms(lambda text: pipeline.visit().answer_text(text), questions):.2f} ms, "
         f"hearing {median_ms(lambda sound: pipeline.visit().hear_recording(sound), sounds):.0f} ms (CPU time)"

@@ -14,7 +14,7 @@ from foyer.understanding.learnt import OFF_TOPIC, Thresholds
 from foyer.understanding.words import words
 from foyer.venue import Classifier, is_builtin
 from foyer_models.cache import cached
-from foyer_models.lessons import Course
+from foyer_models.course import Course
 from foyer_models.pretrained import catalogue
 from foyer_models.syllabus import Item, syllabus
 

@@ -13,7 +13,8 @@ from foyer.understanding.learnt import OFF_TOPIC, marker
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.words import words
 from foyer.venue import is_builtin
-from foyer_models.lessons import Course, Lesson
+from foyer_models.course import Course
+from foyer_models.lessons import Lesson
 
 Run = tuple[str, ...]
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from foyer.english.grammar import word_list
 from foyer.understanding.learnt import OFF_TOPIC
 from foyer.venue import is_builtin
-from foyer_models.lessons import Course, Lesson, grouped
+from foyer_models.course import Course
+from foyer_models.lessons import Lesson, grouped
 
 SAME_QUESTION = 0.72  # an inherited example this like one of the venue's is left to the venue
 SAME_ANSWER = 0.62  # and so is all of a small-talk answer, if its examples are typically this like them

@@ -1,7 +1,7 @@
 import pytest
 
 from foyer.venue import Answer, Entry, Example, Settings, Venue
-from foyer_models.lessons import Course
+from foyer_models.course import Course
 from foyer_models.phrases import sphinx_sentences, venue_phrases
 
 PLACES = tuple(Entry("place", name) for name in ("Café", "Gym", "Sauna"))
@@ -23,8 +23,9 @@ def test_a_name_in_an_example_teaches_every_entry_of_its_kind():
     assert taught.exact()["can i take a buggy into the {place}"] == 0
 
 
-def test_unless_other_entries_lead_to_other_answers():
-    taught = course(("a", "Upstairs.", ["Where is the café?"]), ("b", "Downstairs.", ["Where is the gym?"]))
+@pytest.mark.parametrize("other", ["Where is the gym?", "Gym, please"])
+def test_unless_other_entries_lead_to_other_answers(other):
+    taught = course(("a", "Upstairs.", ["Where is the café?"]), ("b", "Downstairs.", [other]))
     assert only(taught) == {"a": {"Café"}, "b": {"Gym"}}
     assert "where is the {place}" not in taught.exact()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from foyer.bundle import VENUE
 from foyer.errors import FoyerError
 from foyer.venue import Settings
-from foyer_models.lessons import Course
+from foyer_models.course import Course
 from foyer_models.pretrained import fetch, licence_list
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.hearing import add_hearing

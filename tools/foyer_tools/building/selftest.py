@@ -7,7 +7,7 @@ from foyer.audio.samples import RATE_HZ
 from foyer.bundle import Bundle
 from foyer.pipeline import Pipeline
 from foyer.upkeep.selftest import QUESTIONS, Question
-from foyer_models.lessons import Course
+from foyer_models.course import Course
 from foyer_tools.building.rehearsal import speak, spoken_sample
 from foyer_tools.building.writer import BundleWriter
 

@@ -7,7 +7,7 @@ from foyer.understanding.learnt import FOLDER, HEAD, LEARNT, OFF_TOPIC, Learnt
 from foyer.understanding.sound_alike import sound_of
 from foyer.venue import Classifier, is_builtin
 from foyer_models.classifiers import Trained, train_classifier
-from foyer_models.lessons import Course
+from foyer_models.course import Course
 from foyer_tools.building.writer import BundleWriter
 
 ENOUGH_EXAMPLES = 6
