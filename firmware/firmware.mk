@@ -18,15 +18,16 @@ deb: $(DEB)
 
 image: $(IMAGE).gz
 
-image-test: $(IMAGE) $(VENV)/.test-tools
+image-test: $(IMAGE) $(WORK)/old.bundle $(WORK)/new.bundle $(VENV)/.test-tools
 	tools/apt-install qemu-system-arm
-	$(AS_ROOT) FOYER_IMAGE=$(IMAGE) FOYER_DEB=$(DEB) FOYER_WORK=$(WORK) $(BIN)/pytest -v --durations=0 firmware/tests
+	$(AS_ROOT) FOYER_IMAGE=$(IMAGE) FOYER_DEB=$(DEB) FOYER_WORK=$(WORK) $(BIN)/pytest -v --durations=0 -o pythonpath=firmware/tests firmware/tests
 
 release: $(WHEEL) $(DEB) $(IMAGE).gz
 	rm -rf dist/release
 	mkdir dist/release
-	cp $^ $(IMAGE:.img=.packages.csv) docs/installing.md docs/wiring.svg dist/release/
+	cp $^ $(IMAGE:.img=.packages.csv) dist/release/
 	cd dist/release && sha256sum -- * >SHA256SUMS
+	cp -r docs dist/release/
 
 $(WORK)/sources.list:
 	tools/apt-install mmdebstrap debian-archive-keyring gcc-aarch64-linux-gnu libc6-dev-arm64-cross swig \
@@ -47,6 +48,9 @@ $(WORK)/libraries.done: $(addprefix firmware/package/,build-libraries wheels.txt
 $(WORK)/base.done: firmware/image/build-base firmware/image/packages.txt | $(WORK)/host.done
 	$(AS_ARM64) firmware/image/build-base $(WORK)/sources.list $(WORK)/base
 	touch $@
+
+$(WORK)/%.bundle: $(WHEEL) $(call files_in,firmware/tests/venues)
+	$(BIN)/foyer build firmware/tests/venues/$* -o $@
 
 $(WHEEL): pyproject.toml $(call files_in,edge_app models tools/foyer_tools) | $(VENV)/.installed
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .

@@ -1,0 +1,69 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from emulator import run
+
+from foyer_models.actor import Actor
+from foyer_tools.cli import main
+from kiosk import QUESTION, Kiosk, answer_of
+
+CARD_BYTES = 7_700_000_000  # a mean "8 GB"
+LOOPBACK = 'microphone = "plughw:Loopback,1,0"\nspeaker = "plughw:Loopback,0,1"\n'
+
+
+class Installer:
+    """Someone with a laptop, a key, and two builds of one venue: `old` is flashed, and `new` is the update."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.image = Path(os.environ["FOYER_IMAGE"]).resolve()
+        self.old, self.new = (Path(os.environ["FOYER_WORK"], f"{name}.bundle").resolve() for name in ("old", "new"))
+        self.old_answer, self.new_answer = answer_of(self.old), answer_of(self.new)
+        self.settings, self.question = folder / "device.toml", folder / "question.raw"
+        self.settings.write_text(LOOPBACK)
+        self.question.write_bytes((Actor("en_US-john-medium").say(QUESTION) * 32767).astype("int16").tobytes())
+        self.foyer("key", "make", self.old)
+
+    def foyer(self, *words):
+        assert main(list(map(str, words))) == 0
+
+    def flash(self, bundle):
+        card = self.folder / "card.img"
+        if bundle:
+            self.foyer("image", self.image, bundle, "-o", card, "--settings", self.settings)
+        else:
+            run("cp", "--sparse=always", self.image, card)
+            run("mcopy", "-o", "-i", f"{card}@@4M", self.settings, "::foyer/")
+        os.truncate(card, CARD_BYTES)
+        return card
+
+    def switch_on(self, card, **options):
+        return Kiosk(card, [self.question], **options)
+
+    def prepare_stick(self, name, *options, spoil=lambda folder: None):
+        folder, stick = self.folder / name, self.folder / f"{name}.img"
+        folder.mkdir()
+        self.foyer("stick", "prepare", folder, *options)
+        spoil(folder)
+        run("mkfs.vfat", "-F", "32", "-C", stick, 1_000_000)
+        run("mcopy", "-s", "-i", stick, *folder.iterdir(), "::")
+        shutil.rmtree(folder)
+        return stick
+
+    def read_stick(self, stick):
+        folder = stick.with_suffix("")
+        folder.mkdir()
+        run("mcopy", "-s", "-i", stick, "::*", folder)
+        self.foyer("stick", "read", folder)
+
+
+@pytest.fixture(scope="module")
+def installer(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("laptop")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOYER_HOME", str(folder / "home"))
+        yield Installer(folder)
+    for image in folder.glob("*.img"):
+        image.unlink()

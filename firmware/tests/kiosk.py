@@ -1,0 +1,73 @@
+"""An emulated kiosk as its visitors and technicians meet it."""
+
+import base64
+import json
+
+import numpy as np
+import soxr
+from emulator import Emulator, wait_for
+from scipy.signal import correlate
+
+from foyer.audio.samples import RATE_HZ
+from foyer.bundle import Bundle
+from foyer.pipeline import Pipeline
+
+QUESTION = "How much is a swim?"
+PYTHON = "/usr/lib/foyer/bin/python"
+PIECE = RATE_HZ // 4
+
+
+class Kiosk(Emulator):
+    def wait_until_ready(self):
+        self.shell("until systemctl is-active --quiet foyer; do sleep 2; done")
+
+    def property(self, name, unit="foyer"):
+        return self.shell(f"systemctl show --value --property {name} {unit}")
+
+    def journal(self):
+        return self.shell("journalctl --boot --output cat --unit foyer --unit foyer-card")
+
+    def scene(self):
+        return json.loads(self.shell(f"{PYTHON} /tmp/scene.py"))
+
+    def faults(self):
+        return {fault["part"]: fault["cause"] for fault in self.scene()["faults"]}
+
+    def wait_for_notice(self, words):
+        """The first notice on the screen that has these words."""
+        return self.shell(f"{PYTHON} /tmp/scene.py '{words}'")
+
+    def wait_until_drawing(self):
+        fetch = "import urllib.request as web; print(web.urlopen('http://127.0.0.1:8080/drawing').status)"
+        wait_for(lambda: self.shell(f'{PYTHON} -c "{fetch}"') == "200", 10)
+
+    def ask(self):
+        """Presses the button and speaks. Returns what the loudspeaker played."""
+        self.wait_until_ready()
+        printed = self.shell(f"nice -n -10 {PYTHON} /tmp/visitor.py /tmp/question.raw")
+        return np.frombuffer(base64.b64decode(printed, validate=True), np.int16).astype(np.float32)
+
+
+def answer_of(bundle, question=QUESTION):
+    """The sound of what this bundle says to the typed question."""
+    pipeline = Pipeline(Bundle(bundle))
+    reply = pipeline.visit().answer_text(question)
+    assert reply.outcome == "answered"
+    pieces = list(pipeline.voice.speak(reply.spoken))
+    samples = np.concatenate([piece.samples for piece in pieces]).astype(np.float32)
+    return soxr.resample(samples, pieces[0].rate_hz, RATE_HZ)
+
+
+def holds(recording, sound):
+    """Whether most of the waveform is there. It is sought piece by piece, since an emulator's sound can break up."""
+    if len(recording) < PIECE:
+        return False
+    recording = recording.astype(np.float64)
+    pieces = np.split(sound[: len(sound) // PIECE * PIECE], len(sound) // PIECE)
+    energy = np.sqrt(np.abs(correlate(recording**2, np.ones(PIECE), "valid"))) + 100
+    likeness = [
+        (correlate(recording, piece / np.linalg.norm(piece), "valid") / energy).max()
+        for piece in pieces
+        if piece.std() > sound.std() / 3
+    ]
+    return np.median(likeness) > 0.9

@@ -1,0 +1,56 @@
+"""One newly flashed card, with a monitor, in its first boot."""
+
+import numpy as np
+import pytest
+from emulator import wait_for
+from PIL import Image
+
+from kiosk import holds
+
+AGENT_COLOURS = [(0x62, 0xB2, 0x70), (0xF2, 0xA5, 0x41)]  # its leaves and its body
+ESCAPES = "ctrl-alt-f3 ctrl-alt-delete alt-sysrq-b alt-f4 ctrl-w ctrl-n ctrl-t ctrl-o ctrl-p alt-left f1 f11 f12"
+
+
+@pytest.fixture(scope="module")
+def kiosk(installer):
+    with installer.switch_on(installer.flash(installer.old), monitor=True) as kiosk:
+        kiosk.wait_until_ready()
+        kiosk.wait_until_drawing()
+        yield kiosk
+
+
+def shows_agent(kiosk, path):
+    pixels = np.asarray(Image.open(kiosk.screenshot(path)).convert("RGB"), int)
+    return all((np.abs(pixels - colour).max(axis=2) < 12).sum() > 300 for colour in AGENT_COLOURS)
+
+
+def test_the_screen_shows_the_agent(kiosk, installer):
+    wait_for(lambda: shows_agent(kiosk, installer.folder / "screen.png"), 5)
+
+
+def test_a_keyboard_gives_no_way_out(kiosk, installer):
+    before = kiosk.property("InvocationID", "foyer-browser")
+    for chord in ESCAPES.split():
+        kiosk.press_keys(chord)
+        kiosk.shell("sleep 0.2")
+    kiosk.shell("sleep 3")
+    assert kiosk.shell("cat /sys/class/tty/tty0/active") == "tty1"
+    assert kiosk.property("InvocationID", "foyer-browser") == before
+    assert shows_agent(kiosk, installer.folder / "after-keys.png")
+
+
+def test_a_press_and_a_question_bring_the_answer_in_1_gb(kiosk, installer):
+    heard = kiosk.ask()
+    assert holds(heard, installer.old_answer) and not holds(heard, installer.new_answer)
+    assert kiosk.shell("grep oom_kill /proc/vmstat") == "oom_kill 0"
+    assert kiosk.property("NRestarts") == kiosk.property("NRestarts", "foyer-browser") == "0"
+    print(kiosk.shell("grep -E 'MemTotal|MemAvailable|AnonPages' /proc/meminfo"))
+
+
+def test_the_system_is_shut_to_strangers_and_fills_the_card(kiosk):
+    assert kiosk.shell("systemctl --failed --no-legend") == ""
+    assert "Read-only" in kiosk.shell("touch /usr/new")
+    assert kiosk.shell("cut -d: -f2 /etc/shadow | grep -v '^[*!]'") == ""
+    assert kiosk.shell("ls /usr/sbin/sshd /usr/sbin/wpa_supplicant 2>/dev/null; pgrep getty") == ""
+    assert kiosk.shell("find /usr/lib/modules -name 'brcmfmac*' -o -name 'bluetooth.*'") == ""
+    assert int(kiosk.shell("df --output=size -BM /var/lib/foyer | tail -n 1").rstrip("M")) > 5000

@@ -1,0 +1,28 @@
+"""The image as it is released, with no venue."""
+
+import pytest
+
+from foyer.audio.files import read_sound
+from foyer.english.no_venue import NO_VENUE_SOUND
+from kiosk import PYTHON, holds
+
+
+@pytest.fixture(scope="module")
+def kiosk(installer):
+    with installer.switch_on(installer.flash(None)) as kiosk:
+        kiosk.wait_until_ready()
+        yield kiosk
+
+
+def test_it_says_so_aloud_and_on_screen(kiosk):
+    assert kiosk.faults()["bundle"] == "this card has no venue"
+    assert holds(kiosk.ask(), read_sound(NO_VENUE_SOUND))
+
+
+def test_the_kiosks_user_can_set_the_system_and_battery_clocks(kiosk):
+    machine = "from foyer.upkeep.machine import *; Machine(Path('/run/foyer-steward'))"
+    assert (
+        kiosk.shell(f'setpriv --reuid foyer --regid foyer --clear-groups {PYTHON} -c "{machine}.set_time(2e9)"') == ""
+    )
+    for seconds in kiosk.shell("date +%s; cat /sys/class/rtc/rtc0/since_epoch").split():
+        assert abs(int(seconds) - 2e9) < 120
