@@ -127,3 +127,8 @@ def test_taking_out_echo_keeps_the_length_and_adds_no_energy(length):
     sound = np.random.default_rng(length).standard_normal(length).astype(np.float32)
     dry = without_echo(sound)
     assert len(dry) == length and dry @ dry <= 1.001 * (sound @ sound)
+
+
+def test_swearing_is_kept_off_the_screen(starter_pipeline, visitor_voice):
+    heard = hear(starter_pipeline, visitor_voice("Where are the fucking toilets?")).heard
+    assert "…" in heard and "toilets" in heard

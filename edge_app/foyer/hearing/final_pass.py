@@ -9,6 +9,7 @@ import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from foyer.audio.samples import Samples
+from foyer.english.swearing import without_swearing
 from foyer.hearing.age import AgeModel
 from foyer.hearing.beam import BeamSearch, Reading, Readings
 from foyer.hearing.heard import Hypothesis
@@ -23,7 +24,7 @@ STRENGTH = "strength.json"
 WIDTH, HURRIED_WIDTH = 6, 3
 MOST_HYPOTHESES = 6
 LIKENESS = 0.55
-NOT_SPEECH = 0.5  # the decoder's probability of ending before the first word
+NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
 SHORTEST_LETTERS = 6
 
 # In nats for each letter.
@@ -71,7 +72,8 @@ class Reader:
             return Transcript(())
         best = steered[0][0]
         hypotheses = tuple(
-            Hypothesis(self._spellings.text(one.tokens), score) for one, score in steered[:MOST_HYPOTHESES]
+            Hypothesis(without_swearing(self._spellings.text(one.tokens)), score)
+            for one, score in steered[:MOST_HYPOTHESES]
         )
         return Transcript(hypotheses, _confidence(best, readings), self._steering.outlook(best.state).goes_on)
 
@@ -96,4 +98,4 @@ def _confidence(best: Reading, readings: Readings) -> float:
     """Low if the words fit the sound badly, if the two readings have little in common, or if it may not be speech."""
     free = readings.unsteered
     unlike = _difference(best, free) / max(best.length, free.length, 1)
-    return math.exp(_fit(best)) * max(0.0, 1 - unlike**2) * (1 - readings.nothing / NOT_SPEECH)
+    return math.exp(_fit(best)) * max(0.0, 1 - unlike**2) * (1 - readings.nothing)

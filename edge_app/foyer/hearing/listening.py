@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from foyer.audio.samples import Samples
-from foyer.english.grammar import may_go_on, trails_off
+from foyer.hearing.ending import AFTER_WHAT_MAY_GO_ON_S, AFTER_WHOLE_QUESTION_S, Decoded, hold_s, is_for_the_kiosk
 from foyer.hearing.heard import Heard
 from foyer.hearing.segmenter import PAUSE_FRAMES, Segmenter
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
@@ -28,36 +28,20 @@ LONGEST_WAIT_S = 20.0  # noises renew the patience, up to this
 LONGEST_QUESTION_S = 20.0
 FEWEST_VOICED_FRAMES = 4
 
-# The silence that ends a turn.
-AFTER_WHOLE_QUESTION_S = 0.22
-AFTER_WHAT_MAY_GO_ON_S = 0.44
-AFTER_FRAGMENT_S = 0.85
-# Between the first two, by how often the venue's questions go on from the same words.
-HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
-# Noise hides the ends of words, so that pauses seem longer.
-NOISY_BELOW_DB, NOISY_EXTRA_S = 25.0, 0.35
-
-# A voice that does not stand out of the hall's hubbub counts only if it clearly asks something that has an answer.
-PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
-CLEAR_CONFIDENCE, CLEAR_WORDS = 0.5, 3
+# The detector often clips words in echo and noise, so a doubtful reading is made again with wider margins.
+SECOND_LOOK_BELOW, SECOND_LOOK_FRAMES = 0.65, 6
 
 CAPTION_FRAMES = 4
 NEARLY_DONE_S = 0.02  # a decode is waited for this long, so that its result does not sit out a whole frame
 
 
 @dataclass(frozen=True)
-class _Result:
-    heard: Heard
-    answerable: bool = False
-    goes_on: float = 0.0
-
-
-@dataclass(frozen=True)
 class _Attempt:
     voice: tuple[int | None, int]  # where it began and how much of it there was
     cancelled: Event
-    result: Callable[[], _Result]  # waits for it
-    started: Future[_Result] | None
+    result: Callable[[], Decoded]  # waits for it
+    started: Future[Decoded] | None
+    earlier: Decoded | None = None  # set when this is a second look
 
 
 class Listening:
@@ -113,60 +97,72 @@ class Listening:
             return self._nothing() if len(segmenter) * FRAME_S >= self._gives_up_at_s else None
         if self._attempt and self._attempt.voice != (segmenter.start, segmenter.voiced_frames):
             self.close()
-        too_long = (len(segmenter) - segmenter.start) * FRAME_S >= LONGEST_QUESTION_S
         quiet_s = segmenter.quiet_frames * FRAME_S
         if not self.speaking:
             if quiet_s >= AFTER_WHAT_MAY_GO_ON_S:
                 segmenter.discard()
             return None
-        if not self._attempt and (too_long or segmenter.quiet_frames >= PAUSE_FRAMES):
+        if (len(segmenter) - segmenter.start) * FRAME_S >= LONGEST_QUESTION_S:
+            return self._conclude((self._attempt or self._begin_decode()).result())
+        result = self._result_so_far()
+        return self._conclude(result) if result and quiet_s >= hold_s(result, segmenter.prominence_db) else None
+
+    def _result_so_far(self) -> Decoded | None:
+        """Begins each decode when it is due. None while one is still to come."""
+        quiet_frames = self._segmenter.quiet_frames
+        if not self._attempt and quiet_frames >= PAUSE_FRAMES:
             self._attempt = self._begin_decode()
-        if not self._attempt or (quiet_s < AFTER_WHOLE_QUESTION_S and not too_long):
+        if not (attempt := self._attempt) or quiet_frames * FRAME_S < AFTER_WHOLE_QUESTION_S:
             return None
-        if self._attempt.started and not too_long:
-            nearly_done_s = NEARLY_DONE_S if self._ears.keeps_up else 0
-            if not wait([self._attempt.started], nearly_done_s).done:
-                return None
-        result = self._attempt.result()
-        prominence_db = segmenter.prominence_db
-        if quiet_s < _hold_s(result, prominence_db) and not too_long:
+        if attempt.started and not wait([attempt.started], NEARLY_DONE_S if self._ears.keeps_up else 0).done:
             return None
+        result = attempt.result()
+        if attempt.earlier:
+            return max(attempt.earlier, result, key=lambda one: (one.answerable, one.heard.confidence))
+        if not 0 < result.heard.confidence < SECOND_LOOK_BELOW or (self._live and not self._ears.keeps_up):
+            return result
+        if quiet_frames >= PAUSE_FRAMES + SECOND_LOOK_FRAMES:
+            self._attempt = replace(self._begin_decode(SECOND_LOOK_FRAMES), earlier=result)
+        return None
+
+    def _conclude(self, result: Decoded) -> Heard | None:
+        """Ends the turn, or goes back to waiting if that was no visitor speaking."""
+        segmenter = self._segmenter
+        now_s = len(segmenter) * FRAME_S
         self.close()
-        plain = segmenter.clarity >= PLAIN_CLARITY and prominence_db >= PLAIN_PROMINENCE_DB
-        if result.heard.kind == "speech" and (plain or _is_clear_question(result)):
-            timings_ms = result.heard.timings_ms | {"silence": 1000 * quiet_s}
-            return replace(result.heard, timings_ms=timings_ms, ended_s=len(segmenter) * FRAME_S)
+        if is_for_the_kiosk(result, segmenter.clarity, segmenter.prominence_db):
+            timings_ms = result.heard.timings_ms | {"silence": 1000 * segmenter.quiet_frames * FRAME_S}
+            return replace(result.heard, timings_ms=timings_ms, ended_s=now_s)
         segmenter.discard()
         self.partial = ""
-        self._gives_up_at_s = min(len(segmenter) * FRAME_S + self._patience_s, max(LONGEST_WAIT_S, self._patience_s))
-        return self._nothing() if len(segmenter) * FRAME_S >= self._gives_up_at_s else None
+        self._gives_up_at_s = min(now_s + self._patience_s, max(LONGEST_WAIT_S, self._patience_s))
+        return self._nothing() if now_s >= self._gives_up_at_s else None
 
-    def _begin_decode(self) -> _Attempt:
+    def _begin_decode(self, margin_frames: int = 0) -> _Attempt:
         segmenter, cancelled = self._segmenter, Event()
-        decode = partial(self._decode, segmenter.sound(), cancelled)
+        decode = partial(self._decode, segmenter.sound(margin_frames), cancelled)
         # A recording's decode is put off until it is needed, since most short pauses turn out not to be the end.
         started = self._ears.in_background(decode) if self._live else None
-        return _Attempt(
-            (segmenter.start, segmenter.voiced_frames), cancelled, started.result if started else cache(decode), started
-        )
+        voice = segmenter.start, segmenter.voiced_frames
+        return _Attempt(voice, cancelled, started.result if started else cache(decode), started)
 
-    def _decode(self, sound: Samples, cancelled: Event) -> _Result:
+    def _decode(self, sound: Samples, cancelled: Event) -> Decoded:
         began = time.perf_counter()
         transcript = self._ears.transcribe(sound, cancelled, self._live)
         decoded = time.perf_counter()
         if not transcript.hypotheses or cancelled.is_set():
-            return _Result(Heard("noise"))
+            return Decoded(Heard("noise"))
         heard = Heard("speech", transcript.hypotheses, transcript.confidence, transcript.speaker, sound)
         answerable = self._is_answerable(heard)
         timings_ms = {"recognise": 1000 * (decoded - began), "understand": 1000 * (time.perf_counter() - decoded)}
-        return _Result(replace(heard, timings_ms=timings_ms), answerable, transcript.goes_on)
+        return Decoded(replace(heard, timings_ms=timings_ms), answerable, transcript.goes_on)
 
     def _caption(self) -> None:
         start, up_to = self._captioned
         if start != self._segmenter.start:
             caption = self._ears.caption(self._segmenter.sound(), afresh=True)
         elif len(self._segmenter) - up_to >= CAPTION_FRAMES:
-            caption = self._ears.caption(self._segmenter.sound(since=up_to), afresh=False)
+            caption = self._ears.caption(self._segmenter.sound_since(up_to), afresh=False)
         else:
             return
         self.partial = caption or self.partial
@@ -174,20 +170,3 @@ class Listening:
 
     def _nothing(self) -> Heard:
         return Heard("noise" if self._segmenter.ever_loud else "silence")
-
-
-def _hold_s(result: _Result, prominence_db: float) -> float:
-    if not result.answerable or trails_off(result.heard.hypotheses[0].text):
-        return AFTER_FRAGMENT_S
-    goes_on = 1.0 if may_go_on(result.heard.hypotheses[0].text) else result.goes_on
-    hold_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
-    return hold_s + (NOISY_EXTRA_S * result.goes_on if prominence_db < NOISY_BELOW_DB else 0)
-
-
-def _is_clear_question(result: _Result) -> bool:
-    heard = result.heard
-    return (
-        result.answerable
-        and heard.confidence >= CLEAR_CONFIDENCE
-        and len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
-    )

@@ -9,12 +9,16 @@ from foyer.hearing.voice_detector import FRAME_SAMPLES, VoiceDetector
 TARGET_PEAK, MOST_GAIN, PEAK_DECAY = 0.3, 40.0, 0.99
 # The probability of speech that begins an utterance, takes it up after a pause, and keeps it going.
 BEGINS, RESUMES, GOES_ON = 0.8, 0.7, 0.42
+# In echo the detector is unsure, so a frame this far above the hall's own sound needs less.
+LOUD_DB, LOUD_GOES_ON = 15.0, 0.25
+FAINT_DB, FAINT_START = 6.0, 0.15  # the same, for the words before it became sure
 PAUSE_FRAMES = 3
 LEAD_FRAMES = 8  # kept before the voice; Moonshine hears nothing if there is much more
-FAINT_START_FRAMES = 16  # in noise, the detector may take this long to be sure
+FAINT_START_FRAMES = 64  # in noise, the detector may take this long to be sure
 
 # Silero takes other people's talk for speech too. Only its level tells it from the visitor's.
-APART_DB = 8.0
+APART_DB, FAR_APART_DB = 8.0, 14.0
+SOFT_START_FRAMES = 28  # kept of a voice that is not far apart, since it may be the visitor's own first words
 FADED_FRAMES = 28  # of talk that much quieter, after which the visitor is taken to have finished
 SETTLED_FRAMES = 10  # of a voice or of background, before its level is believed
 RISE_FRAMES = 4
@@ -32,6 +36,7 @@ class Segmenter:
         self._first = 0  # of its sound
         self._over_talk = False  # no quiet came before it, so it may be, or be mixed with, other people's talk
         self._least_db = -np.inf
+        self._hall_db = np.inf
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -77,7 +82,7 @@ class Segmenter:
         if not self._voiced:
             if chance >= BEGINS:
                 self._begin()
-        elif chance >= (GOES_ON if self.quiet_frames <= PAUSE_FRAMES else RESUMES) and level_db >= self._least_db:
+        elif level_db >= self._least_db and self._goes_on(chance, level_db):
             self._voiced.append(len(self) - 1)
             if self._over_talk:
                 self._tell_voices_apart()
@@ -86,16 +91,26 @@ class Segmenter:
         """The utterance was not speech after all."""
         self._voiced = []
 
-    def sound(self, since: int | None = None) -> Samples:
-        """The utterance, or all that has come since a frame."""
-        if since is not None:
-            return np.concatenate(self._frames[since:])
-        return np.concatenate(self._frames[self._first : self._voiced[-1] + 1 + PAUSE_FRAMES])
+    def sound(self, margin_frames: int = 0) -> Samples:
+        """The utterance, with this much more than usual on each side."""
+        last = self._voiced[-1] + PAUSE_FRAMES + margin_frames
+        return np.concatenate(self._frames[max(0, self._first - margin_frames) : last + 1])
+
+    def sound_since(self, frame: int) -> Samples:
+        return np.concatenate(self._frames[frame:])
+
+    def _goes_on(self, chance: float, level_db: float) -> bool:
+        if level_db >= self._hall_db + LOUD_DB:
+            return chance >= LOUD_GOES_ON
+        return chance >= (GOES_ON if self.quiet_frames <= PAUSE_FRAMES else RESUMES)
 
     def _begin(self) -> None:
         now = faint = len(self) - 1
-        while faint > max(0, now - FAINT_START_FRAMES) and max(self._chances[max(0, faint - 3) : faint]) >= GOES_ON:
-            faint -= 1
+        self._hall_db = max(float(np.percentile(self._levels_db, 30)), self._levels_db[now] - 2 * LOUD_DB)
+        for frame in range(now - 1, max(-1, now - FAINT_START_FRAMES), -1):
+            least = FAINT_START if self._levels_db[frame] >= self._hall_db + FAINT_DB else GOES_ON
+            if faint - frame <= 2 * PAUSE_FRAMES and self._chances[frame] >= least:
+                faint = frame
         self._start_at(now, faint)
         before = self._chances[max(0, faint - 3 * SETTLED_FRAMES) : faint]
         self._over_talk = len(before) < SETTLED_FRAMES or sum(before) / len(before) >= GOES_ON
@@ -106,8 +121,10 @@ class Segmenter:
     def _tell_voices_apart(self) -> None:
         *_, now = voiced = self._voiced
         earlier = voiced[:-RISE_FRAMES]
-        if len(earlier) >= SETTLED_FRAMES and self._levels_db[now] >= self._loudest_db(earlier) + APART_DB:
-            self._start_at(now, now - RISE_FRAMES)
+        rise_db = self._levels_db[now] - self._loudest_db(earlier) if len(earlier) >= SETTLED_FRAMES else 0
+        if rise_db >= APART_DB:
+            kept = RISE_FRAMES if rise_db >= FAR_APART_DB else SOFT_START_FRAMES
+            self._start_at(now, max(self._first + LEAD_FRAMES, now - kept))
         elif len(voiced) >= FADED_FRAMES + RISE_FRAMES:
             least_db = self._loudest_db(voiced) - APART_DB
             if self._loudest_db(voiced[-FADED_FRAMES:]) < least_db:

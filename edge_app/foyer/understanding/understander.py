@@ -29,7 +29,7 @@ HYPOTHESES_READ = 6
 CLOSE_NATS, DOUBT_NATS = 1.5, 25.0
 CLOSE_SPELLING = 0.7
 # Below this confidence of the recogniser's, each verdict gives way to "I didn't catch that".
-HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.2, "unsure": 0.45, "unknown": 0.7}
+HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.25, "unsure": 0.45, "unknown": 0.7}
 
 
 class Understander:

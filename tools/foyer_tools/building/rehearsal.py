@@ -38,7 +38,7 @@ MOST_SPOKEN = 80
 SPOKEN_SHARE = 0.15
 LONGEST_SPOKEN_WORDS = 30
 # From loose to firm.
-STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.3, 2.6, 0.8))
+STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.65))
 # For each, the share of the sample that may hold a turn of phrase that the other examples lack.
 MOST_SURPRISING = (1.0, 0.5, 0.2)
 SURPRISING_CHANCE = 0.005  # for a word, at which it is such a turn
