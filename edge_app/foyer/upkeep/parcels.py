@@ -35,7 +35,9 @@ def write_parcel(folder: Path, key: PublicKey, report: Report, turns: Iterable[S
                 sealed = key.seal(content)
                 file.write(LENGTH.pack(len(sealed)) + sealed)
             sync_file(file)
-        draft.rename(draft.with_suffix(PARCEL_ENDING))
+        # FAT gives a renamed file a new entry, which says that it is empty until the file itself is synced again.
+        with draft.rename(draft.with_suffix(PARCEL_ENDING)).open("rb+") as renamed:
+            sync_file(renamed)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
