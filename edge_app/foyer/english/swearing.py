@@ -2,10 +2,8 @@
 
 import re
 
-_SWEARING = re.compile(
-    r"\b(?:\w*fuck\w*|(?:bull)?shit\w*|cunts?|bitch\w*|wank\w*|twats?|ass ?holes?|arse ?holes?|nigg(?:er|a)s?|faggots?)\b",
-    re.IGNORECASE,
-)
+_WORDS = r"\w*fuck\w*|(?:bull)?shit\w*|cunts?|bitch\w*|wank\w*|twats?|(?:ass|arse) ?holes?|nigg(?:er|a)s?|faggots?"
+_SWEARING = re.compile(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
 
 
 def without_swearing(heard: str) -> str:
