@@ -15,6 +15,7 @@ AFTER_FRAGMENT_S = 0.85
 HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
 # Noise hides the ends of words, so that pauses seem longer.
 NOISY_BELOW_DB, NOISY_EXTRA_S = 35.0, 0.35
+OFTEN_GOES_ON = 0.42  # only such words are given that extra time
 
 # A voice that does not stand out of the hall's hubbub counts only if it clearly asks something that has an answer.
 PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
@@ -34,7 +35,8 @@ def hold_s(result: Decoded, prominence_db: float) -> float:
         return AFTER_FRAGMENT_S
     goes_on = 1.0 if may_go_on(result.heard.hypotheses[0].text) else result.goes_on
     usual_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
-    return usual_s + (NOISY_EXTRA_S * result.goes_on if prominence_db < NOISY_BELOW_DB else 0)
+    at_risk = prominence_db < NOISY_BELOW_DB and result.goes_on >= OFTEN_GOES_ON
+    return usual_s + (NOISY_EXTRA_S * result.goes_on if at_risk else 0)
 
 
 def is_for_the_kiosk(result: Decoded, clarity: float, prominence_db: float) -> bool:
