@@ -30,6 +30,7 @@ FEWEST_VOICED_FRAMES = 4
 
 # The detector often clips words in echo and noise, so a doubtful reading is made again with wider margins.
 SECOND_LOOK_BELOW, SECOND_LOOK_FRAMES = 0.65, 6
+SURELY_SPEECH = 0.97  # at this clarity, so is one that found no words
 
 CAPTION_FRAMES = 4
 NEARLY_DONE_S = 0.02  # a decode is waited for this long, so that its result does not sit out a whole frame
@@ -119,7 +120,8 @@ class Listening:
         result = attempt.result()
         if attempt.earlier:
             return max(attempt.earlier, result, key=lambda one: (one.answerable, one.heard.confidence))
-        if not 0 < result.heard.confidence < SECOND_LOOK_BELOW or (self._live and not self._ears.keeps_up):
+        speech = result.heard.kind == "speech" or self._segmenter.clarity >= SURELY_SPEECH
+        if not speech or result.heard.confidence >= SECOND_LOOK_BELOW or (self._live and not self._ears.keeps_up):
             return result
         if quiet_frames >= PAUSE_FRAMES + SECOND_LOOK_FRAMES:
             self._attempt = replace(self._begin_decode(SECOND_LOOK_FRAMES), earlier=result)
