@@ -36,7 +36,8 @@ def test_the_commented_file_gives_every_setting_at_its_default():
         ("volum = 10", "did you mean volume?"),
         ("volume 10", "line 1"),
         ("version = 2\nvolume = 10", "version 2"),
-        ("volume = 10".encode("utf-16"), "UTF-8"),
+        (b"PK\3\4\0\0\0\0", "UTF-8"),
+        ("volume = 10\nVolume = 20", "volume is set twice"),
         ("#" * 100_000, "larger than"),
         ("volume = " + "[" * 5000, "not lines such as"),
     ],
@@ -66,8 +67,10 @@ def test_two_parts_on_one_pin_keep_the_last_good_pins(boot):
         store.change({"motion_pin": 5})
 
 
-def test_a_file_as_editors_save_it_reads_like_a_clean_one(boot):
-    store = boot('\ufeffname = “Café”\r\nvolume = "60"\r\n')
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ['name = “Café”\r\nvolume = "60"\r\n', "Name: Café\rVOLUME = 60"])
+def test_a_file_as_people_type_and_save_it_reads_like_a_clean_one(boot, text, encoding):
+    store = boot(text.encode(encoding))
     assert (store.current, store.faults) == (DeviceSettings(name="Café", volume=60), ())
 
 

@@ -14,6 +14,7 @@ import msgspec
 
 from foyer.errors import FoyerError
 from foyer.events import Fault
+from foyer.typed_files import as_text, as_toml
 from foyer.upkeep.storage import recall, write_record
 
 FORMAT_VERSION = 1
@@ -101,12 +102,10 @@ class SettingsStore:
         try:
             if self.path.stat().st_size > MAX_BYTES:
                 return [f"the file is larger than {MAX_BYTES // 1024} KB"]
-            values, mistakes = _parse(self.path.read_text(encoding="utf-8"))
+            values, mistakes = _parse(as_text(self.path.read_bytes()))
         except OSError as error:
             absent = isinstance(error, FileNotFoundError) and not required
             return [] if absent else [f"the file cannot be read ({error.strerror})"]
-        except UnicodeDecodeError:
-            return ["the file is not plain text saved as UTF-8"]
         except FoyerError as error:
             return [str(error)]
         old = asdict(self._kept.from_file)
@@ -123,16 +122,18 @@ class SettingsStore:
 def _parse(text: str) -> tuple[Values, dict[str, str]]:
     """The good values, and the mistakes by the setting that they were meant for."""
     try:
-        # Notepad adds a byte-order mark, and TextEdit curls the quotes around a value.
-        table = tomllib.loads(re.sub(r"=\s*[“”](.*?)[“”]", r'= "\1"', text.removeprefix("\ufeff")))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table = tomllib.loads(as_toml(text))
+    except (ValueError, RecursionError) as error:
         raise FoyerError(f'the settings are not lines such as volume = 85 or speaker = "auto": {error}') from error
     if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise FoyerError(f"the settings have version {version!r:.20}, and this Foyer reads version {FORMAT_VERSION}")
     values, mistakes = {}, {}
-    for key, value in table.items():
-        if key not in _WANTED:
-            close = difflib.get_close_matches(key.lower(), _WANTED, 1)
+    for written, value in table.items():
+        key = "_".join(written.lower().replace("-", " ").split())
+        if key in values:
+            mistakes[key] = f"{key} is set twice; keep one"
+        elif key not in _WANTED:
+            close = difflib.get_close_matches(key, _WANTED, 1)
             hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(_WANTED)}"
             mistakes[close[0] if close and close[0] not in table else key] = f"{key!r:.40} is not a setting; {hint}"
         elif key in ("microphone", "speaker") and re.fullmatch(r"((plug)?hw:(CARD=)?)?\d+(,.*)?", str(value)):

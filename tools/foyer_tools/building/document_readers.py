@@ -8,7 +8,7 @@ from pathlib import Path
 
 from foyer.answering.search_passages import Block, Document, cut
 from foyer_tools.tables.problems import Place, Problems
-from foyer_tools.tables.text import read_bytes, read_text
+from foyer_tools.tables.text import INVISIBLE, read_bytes, read_text
 
 WEB_PAGES = {".html", ".htm", ".xhtml"}
 MARKDOWN = {".md", ".markdown"}
@@ -23,7 +23,6 @@ FULL_LINE = 0.75  # of the usual width; a shorter line ends its paragraph
 _BULLET = re.compile(r"(?:[-*•●▪◦·–\uf0b7]|\d{1,2}[.)]) ")
 _IN_CONTENTS = re.compile(r"(?:\. ?){5}\d{1,4}$")
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n|[ -] .*\n)+---\n")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe]")
 
 
 class _UnreadableError(Exception):
@@ -51,7 +50,7 @@ def _text(content: str, suffix: str) -> tuple[str, list[Block]]:
 
     from foyer.answering.search_html import read_html
 
-    content = _INVISIBLE.sub("", content).replace("\xa0", " ")
+    content = INVISIBLE.sub("", content).replace("\xa0", " ")
     if len(content) > MAX_TEXT_CHARACTERS:
         raise _UnreadableError(f"has more than the limit of {MAX_TEXT_CHARACTERS:,} characters; split it")
     if suffix in MARKDOWN:
@@ -85,7 +84,7 @@ def _pdf(content: bytes) -> list[Block]:
         if getattr(error, "err_code", None) in {pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY}:
             raise _UnreadableError("is locked with a password; save a copy that has none") from error
         raise _UnreadableError("is damaged, or is not a PDF; save or download it again") from error
-    pages = [[" ".join(line.split()) for line in _INVISIBLE.sub("", text).strip().splitlines()] for text in texts]
+    pages = [[" ".join(line.split()) for line in INVISIBLE.sub("", text).strip().splitlines()] for text in texts]
     if not any(pages):
         raise _UnreadableError("holds only pictures, with no text to search; run OCR on it, or move it to media/")
     return list(_paragraphs(_without_running_heads(pages)))

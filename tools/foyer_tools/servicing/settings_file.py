@@ -4,6 +4,7 @@ from pathlib import Path
 
 from foyer.device.settings import MAX_BYTES, check_settings
 from foyer.errors import FoyerError
+from foyer.typed_files import as_text
 from foyer.upkeep.storage import read_small
 
 
@@ -11,8 +12,7 @@ def read_settings_file(file: Path) -> str:
     """Its text, which has no mistake."""
     content = read_small(file.resolve(), MAX_BYTES)
     try:
-        text = content.decode("utf-8-sig")
-        check_settings(text)
-    except (FoyerError, UnicodeDecodeError) as error:
-        raise FoyerError(f"{file}: {error if isinstance(error, FoyerError) else 'save it as UTF-8'}") from error
+        check_settings(text := as_text(content))
+    except FoyerError as error:
+        raise FoyerError(f"{file}: {error}") from error
     return text
