@@ -31,8 +31,8 @@ from foyer.understanding.words import plain, words
 from foyer.venue import is_builtin
 from foyer_models import hall
 from foyer_models.progress import progress
+from foyer_models.rehearsal import Rehearsal
 from foyer_tools.building.hearing import REHEARSAL
-from foyer_tools.building.rehearsal import Rehearsal
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.compare import own_examples
 from foyer_tools.evaluation.scoring import percent

@@ -55,6 +55,11 @@ class Pipeline:
         return Visit(self, self.answerer.begin())
 
 
+def as_first_kiosk(bundle: Bundle) -> Pipeline:
+    """For trying a venue on a laptop, which is none of its kiosks."""
+    return Pipeline(bundle, kiosk_name=next((kiosk.name for kiosk in bundle.venue.kiosks), None))
+
+
 class Visit:
     """One visitor's conversation. Dropping it forgets them."""
 

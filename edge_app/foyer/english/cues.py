@@ -4,17 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from foyer.english.grammar import word_set
 from foyer.english.number_words import number_words
 
-
-def _set_of(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 _HESITATIONS = "um uh er erm hmm oh ah well so actually sorry please thanks thank you"
-_YES = _set_of("yes yeah yea yep yup aye sure ok okay correct right alright exactly absolutely indeed")
-_NO = _set_of("no nope nah not wrong neither none never nevermind cancel forget didn't don't isn't")
-_AROUND_YES_OR_NO = _set_of(
+_YES = word_set("yes yeah yea yep yup aye sure ok okay correct right alright exactly absolutely indeed")
+_NO = word_set("no nope nah not wrong neither none never nevermind cancel forget didn't don't isn't")
+_AROUND_YES_OR_NO = word_set(
     f"{_HESITATIONS} i it it's that that's is was did do does what meant mean said asked want wanted all at the one "
     "of those them course really quite mind go on ahead would like very much"
 )
@@ -22,7 +18,7 @@ _YES_IN_OTHER_WORDS = re.compile(
     r"(?:i d(?:id|o)|it is|that's (?:it|the one|what i meant)|of course|go (?:on|ahead))\b"
 )
 
-_AROUND_A_NAME = _set_of(
+_AROUND_A_NAME = word_set(
     f"{_HESITATIONS} and or but then also too instead ok okay yes no what how about the a an for on in at of to over "
     "i i'd i'll mean meant said want would like have it's same"
 )
@@ -44,7 +40,7 @@ _SEARCH = re.compile(
 )
 
 # They tell nothing of which answer is wanted. "When" and "where" do, so they are not among them.
-_EMPTY_WORDS = _AROUND_A_NAME - {"how"} | _set_of(
+_EMPTY_WORDS = _AROUND_A_NAME - {"how"} | word_set(
     "one it its they they're them their there that this is are was do does can could will me we my what's"
 )
 

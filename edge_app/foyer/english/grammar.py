@@ -5,27 +5,27 @@ from functools import cache
 from importlib.resources import files
 
 
-def _set_of(*lines: str) -> frozenset[str]:
+def word_set(*lines: str) -> frozenset[str]:
     return frozenset(" ".join(lines).split())
 
 
-DETERMINERS = _set_of("a an the your any nearest closest local")
+DETERMINERS = word_set("a an the your any nearest closest local")
 # After these a name is a landmark, not the subject: "how do I get from the café to the gym?"
-LANDMARK_CUES = _set_of("from near by beside behind past at in than not without")
+LANDMARK_CUES = word_set("from near by beside behind past at in than not without")
 # A question does not end on one of these.
-DANGLING = DETERMINERS | _set_of(
+DANGLING = DETERMINERS | word_set(
     "and or but with of if because my our their his um uh er erm where's what's when's how's who's i i'm i'd"
 )
 # It seldom ends on one of these.
-SELDOM_LAST = _set_of(
+SELDOM_LAST = word_set(
     "to for at in on from about is are was do does can could would will should have has get find some this that",
     "where what when how who which why like want need me you tell know",
 )
-FUNCTION_WORDS = (DANGLING | SELDOM_LAST | LANDMARK_CUES) | _set_of(
+FUNCTION_WORDS = (DANGLING | SELDOM_LAST | LANDMARK_CUES) | word_set(
     "it its it's there here we us they them be been am did go please so then now too also again"
 )
 # These follow "the" without naming anything that a venue could have or lack.
-NOT_THINGS = _set_of(
+NOT_THINGS = word_set(
     "way best quickest easiest right same other next last first latest earliest usual normal regular whole exact good",
     "time times hour hours opening closing moment minute day days week weekend weekends morning mornings afternoon",
     "afternoons evening evenings night month year holiday holidays summer winter monday tuesday wednesday thursday",

@@ -37,6 +37,10 @@ def some_of(items: Sequence[str], total: int) -> str:
     return joined([*items, f"{total - len(items)} more"] if total > len(items) else items)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from foyer.english.grammar import word_set
+
 _PERSONAL_WORDS = """
 i i'm i've i'd i'll me my mine myself you you're you've your yours we we're us our ours here this these today tonight
 tomorrow now nearest nearby
@@ -17,8 +19,8 @@ ever only please thanks tell know say like want need get got go going come make 
 look see help able possible ok okay alright allowed happen happens happened kind sort type thing things information
 one um uh er hi hello
 """
-_PERSONAL = frozenset(_PERSONAL_WORDS.split())
-_EMPTY = _PERSONAL | frozenset(_EMPTY_WORDS.split())
+_PERSONAL = word_set(_PERSONAL_WORDS)
+_EMPTY = _PERSONAL | word_set(_EMPTY_WORDS)
 _ASKING = frozenset({"who", "who's", "what", "what's", "when", "where", "why", "how", "which", "tell"})
 
 _STATES = r"\b(?:i|my|we|our|he|she|it|they|you|that|is|are|was|were)\b"

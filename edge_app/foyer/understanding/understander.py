@@ -128,9 +128,8 @@ class Understander:
             return "sure", "understood"
         if confidence >= self.thresholds.ask_back:
             return "unsure", "low-score"
-        return "unknown", "low-score" if confidence and contest.evidence[
-            1
-        ] > self._judge.scale.off_topic else "off-topic"
+        _, score = contest.evidence
+        return "unknown", "low-score" if confidence and score > self._judge.scale.off_topic else "off-topic"
 
     def _is_near_miss(self, question: list[str], mentions: list[Mention], label: int) -> bool:
         profile = self.profiles[label]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from foyer.errors import FoyerError
 from foyer.upkeep.storage import replace_file
+from foyer.upkeep.sysfs import read_or_nothing
 
 STEWARD_PATIENCE_S = 30
 CLOSE_ENOUGH_S = 60  # a technician gives the time to the minute
@@ -48,10 +49,7 @@ class Machine:
             replace_file(path, content)
 
     def _read(self, name: str) -> str:
-        try:
-            return (self._root / name).read_text(errors="replace").strip()
-        except OSError:
-            return ""
+        return read_or_nothing(self._root / name)
 
 
 def _ask_helper(address: Path, request: bytes) -> None:

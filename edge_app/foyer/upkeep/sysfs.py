@@ -5,6 +5,6 @@ from pathlib import Path
 
 def read_or_nothing(path: Path | None) -> str:
     try:
-        return path.read_text().strip() if path else ""
+        return path.read_text(errors="replace").strip() if path else ""
     except OSError:
         return ""

@@ -11,8 +11,8 @@ from foyer_models.course import Course
 from foyer_models.moonshine_export import exported_moonshine
 from foyer_models.phrases import sphinx_sentences, venue_phrases
 from foyer_models.pretrained import fetch
+from foyer_models.rehearsal import STRENGTHS, rehearse
 from foyer_models.sphinx_model import write_sphinx_model
-from foyer_tools.building.rehearsal import STRENGTHS, rehearse
 from foyer_tools.building.writer import BundleWriter
 
 REHEARSAL = f"{FOLDER}/rehearsal.json"

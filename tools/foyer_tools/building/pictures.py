@@ -4,13 +4,14 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from foyer.errors import FoyerError
 from foyer_tools.building.writer import BundleWriter
+from foyer_tools.reading.files import HOMES
 
 LONGEST_SIDE_PIXELS = 1920
 SUFFIXES = {".jpg", ".jpeg", ".png", ".webp"}
 
 
 def shrink_pictures(writer: BundleWriter) -> None:
-    paths = [path for home in ("media", "documents") for path in (writer.folder / home).rglob("*")]
+    paths = [path for home in HOMES for path in (writer.folder / home).rglob("*")]
     for path in (path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file()):
         name = path.relative_to(writer.folder).as_posix()
         try:

@@ -8,7 +8,7 @@ from foyer.bundle import Bundle
 from foyer.pipeline import Pipeline
 from foyer.upkeep.selftest import QUESTIONS, Question
 from foyer_models.course import Course
-from foyer_tools.building.rehearsal import speak, spoken_sample
+from foyer_models.rehearsal import speak, spoken_sample
 from foyer_tools.building.writer import BundleWriter
 
 KEPT, MOST_TRIED = 3, 10

@@ -83,6 +83,6 @@ class _Renderer:
 
 
 def _export(name: str, folder: Path) -> None:
-    from foyer_tools.building.voice_model import export_voice
+    from foyer_models.voice_export import export_voice
 
     export_voice(name, folder)

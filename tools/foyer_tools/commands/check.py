@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from foyer.english.phrases import counted
 from foyer.venue import is_builtin
 from foyer_tools.reading import review_venue
 
@@ -21,17 +22,13 @@ def run(arguments: argparse.Namespace) -> int:
     for problem in (*warnings, *errors):  # errors last, where the eye lands
         print(f"{problem.severity}: {problem}")
     if errors:
-        print(f"{_count(len(errors), 'error')} to mend before a build, and {_count(len(warnings), 'warning')}.")
+        print(f"{counted(len(errors), 'error')} to mend before a build, and {counted(len(warnings), 'warning')}.")
         return 1
     contents = (
-        _count(len({answer.id for answer in venue.answers if not is_builtin(answer.id)}), "answer"),
-        _count(sum(not is_builtin(example.id or "") for example in venue.examples), "example question"),
-        _count(len(venue.lexicon), "lexicon name"),
-        _count(len(warnings), "warning"),
+        counted(len({answer.id for answer in venue.answers if not is_builtin(answer.id)}), "answer"),
+        counted(sum(not is_builtin(example.id or "") for example in venue.examples), "example question"),
+        counted(len(venue.lexicon), "lexicon name"),
+        counted(len(warnings), "warning"),
     )
     print(f"{arguments.venue} is ready to build: {', '.join(contents)}.")
     return 0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

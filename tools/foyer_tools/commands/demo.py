@@ -1,18 +1,14 @@
 """`foyer demo`: the kiosk on a laptop, with whatever the laptop has."""
 
 import argparse
-import os
-import sys
 import tempfile
-import threading
-import time
-import webbrowser
 from pathlib import Path
 
 from foyer.audio.devices import has_sound_card
 from foyer.bundle import Bundle
 from foyer.errors import FoyerError
-from foyer.pipeline import Pipeline
+from foyer.pipeline import Pipeline, as_first_kiosk
+from foyer_tools.browsing import has_display, open_page, wait_for_ctrl_c
 
 VISITOR_VOICE = "en_US-john-medium"
 
@@ -42,19 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
         from foyer_tools.cli import main
 
         return main(["run", str(folder.absolute())])
-    bundle = Bundle(folder)
-    pipeline = Pipeline(bundle, kiosk_name=next((kiosk.name for kiosk in bundle.venue.kiosks), None))
+    pipeline = as_first_kiosk(Bundle(folder))
     if mode == "browser":
         _serve_browser(pipeline, arguments.port)
     else:
         _ask_itself(pipeline, arguments.question or _sample_question(pipeline), arguments.say)
     return 0
-
-
-def has_display() -> bool:
-    if sys.platform in {"win32", "darwin"}:
-        return "SSH_CONNECTION" not in os.environ
-    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
 def _best_mode() -> str:
@@ -80,12 +69,8 @@ def _serve_browser(pipeline: Pipeline, port: int) -> None:
     with browser_kiosk(pipeline, port) as screen:
         print(f"The kiosk is at {screen.url}")
         print("Allow the microphone, press Enter or the talk button there, and ask. Ctrl+C here stops it.", flush=True)
-        threading.Thread(target=webbrowser.open, args=[screen.url], daemon=True).start()  # some browsers block
-        try:
-            while True:
-                time.sleep(3600)  # on Windows, Ctrl+C ends a sleep but not a wait on a lock
-        except KeyboardInterrupt:
-            print()
+        open_page(screen.url)
+        wait_for_ctrl_c()
 
 
 def _sample_question(pipeline: Pipeline) -> str:

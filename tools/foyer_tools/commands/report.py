@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from foyer.english.phrases import counted
 from foyer.errors import FoyerError
 
 
@@ -35,5 +36,5 @@ def run(arguments: argparse.Namespace) -> int:
         history, draft, draft.standing(Notebook(arguments.venue).labels()), arguments.days, to_keep=True
     )
     arguments.output.write_text(as_page(summary), encoding="utf-8")
-    print(f"Wrote {arguments.output}: {summary.visits:,} visit{'s' * (summary.visits != 1)}.")
+    print(f"Wrote {arguments.output}: {counted(summary.visits, 'visit')}.")
     return 0

@@ -3,13 +3,10 @@
 import argparse
 import gc
 import signal
-import threading
-import time
-import webbrowser
-from contextlib import suppress
 from pathlib import Path
 
 from foyer.bundle import Bundle
+from foyer_tools.browsing import has_display, open_page, wait_for_ctrl_c
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,17 +17,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from foyer_tools.commands.demo import has_display
     from foyer_tools.studio.api import open_studio
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a build is stopped too
     gc.set_threshold(100_000)  # by default, half the time of reading a large log goes on looking for garbage
     bundle = Bundle(arguments.bundle) if arguments.bundle else None
-    with open_studio(arguments.venue, arguments.port, bundle) as server, suppress(KeyboardInterrupt):
+    with open_studio(arguments.venue, arguments.port, bundle) as server:
         print(f"The studio is at {server.url}")
         print("That address is its key, so keep it to yourself. Ctrl+C here stops it.", flush=True)
         if has_display() and not arguments.no_browser:
-            threading.Thread(target=webbrowser.open, args=[server.single_use_url()], daemon=True).start()
-        while True:
-            time.sleep(3600)
+            open_page(server.single_use_url())
+        wait_for_ctrl_c()
     return 0

@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from foyer.screen.files import PICTURE_TYPES
 from foyer_tools.reading.folder import is_litter
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
 
 HOMES = ("media", "documents")
-PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
+PICTURES = tuple(PICTURE_TYPES)
 PAGES = (".md", ".txt", ".html", ".htm", ".pdf")
 
 

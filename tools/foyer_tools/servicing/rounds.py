@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from foyer.bundle import Bundle
+from foyer.english.phrases import counted
 from foyer.errors import FoyerError
 from foyer.upkeep.orders import EVERY_KIOSK, Order
 from foyer.upkeep.records import DAY_S, Report
@@ -106,7 +107,7 @@ class Round:
         for receipt in receipts:
             if report := receipt.report:
                 self.tell(
-                    f"  Kiosk {report.title}: {receipt.new_turns:,} new turn{'s' * (receipt.new_turns != 1)}; "
+                    f"  Kiosk {report.title}: {counted(receipt.new_turns, 'new turn')}; "
                     f"bundle {report.bundle or 'none'}; Foyer {report.foyer_version}; key {report.key}"
                 )
                 for result in report.results:

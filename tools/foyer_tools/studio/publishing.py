@@ -14,7 +14,7 @@ from typing import Literal
 from foyer.bundle import Bundle
 from foyer.errors import FoyerError
 from foyer.events import describe_safely
-from foyer.pipeline import Pipeline
+from foyer.pipeline import as_first_kiosk
 from foyer_models.cache import cache_folder
 from foyer_tools.reading.files import HOMES
 from foyer_tools.reading.folder import is_litter
@@ -25,10 +25,6 @@ from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.review import Json
 
 CHANGES_SHOWN = 100  # of each kind
-
-
-def as_first_kiosk(bundle: Bundle) -> Pipeline:
-    return Pipeline(bundle, kiosk_name=next((kiosk.name for kiosk in bundle.venue.kiosks), None))
 
 
 @dataclass

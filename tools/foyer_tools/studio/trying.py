@@ -15,8 +15,8 @@ from foyer.audio.samples import RATE_HZ
 from foyer.errors import FoyerError
 from foyer.hearing.heard import Heard
 from foyer.hearing.listening import Listening
-from foyer.pipeline import Pipeline, Visit
-from foyer_tools.studio.publishing import Publisher, as_first_kiosk
+from foyer.pipeline import Pipeline, Visit, as_first_kiosk
+from foyer_tools.studio.publishing import Publisher
 from foyer_tools.studio.review import Json, Question, Review
 
 SHOWN_FIELDS = ("heard", "outcome", "reason", "id", "text", "slots", "confidence", "candidates", "speaker", "table")
