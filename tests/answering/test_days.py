@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.english.days import MONTHS, WEEKDAYS, find_period
+from foyer.english.days import MONTHS, WEEKDAYS, find_period, with_month_names
 from foyer.understanding.words import words
 
 WEDNESDAY = date(2027, 3, 3)
@@ -48,6 +48,25 @@ def test_the_day_is_found(said, first, count):
 )
 def test_other_words_name_no_day(said):
     assert find_period(words(said), WEDNESDAY) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "month_first", "day"),
+    [
+        ("25/12", False, "2027-12-25"),
+        ("25/12", True, "2027-12-25"),
+        ("12/25", False, "2027-12-25"),
+        ("6/4", False, "2027-04-06"),
+        ("6/4", True, "2027-06-04"),
+        ("06.04.28", False, "2028-04-06"),
+        ("6-4-2028", True, "2028-06-04"),
+        ("2027-04-06", True, "2027-04-06"),
+        *((said, False, None) for said in ("24/7", "9.30", "9-5", "40/40", "0/0")),
+    ],
+)
+def test_a_date_in_figures_is_read_in_the_venues_order(said, month_first, day):
+    period = find_period(words(with_month_names(f"Are you open {said}?", month_first)), WEDNESDAY)
+    assert (period and period.days[0].isoformat()) == day
 
 
 todays = st.dates(date(2020, 1, 1), date(2090, 1, 1))

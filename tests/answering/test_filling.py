@@ -1,10 +1,13 @@
 from dataclasses import replace
+from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foyer.answering.filling import Filler
 from foyer.answering.fixed import MOST_EXTRA_SENTENCES, fixed_texts
+from foyer.answering.question import Question
 from foyer.answering.templates import Placeholder, has_stray_brace, parse, placeholders
 from foyer.english.spoken import sentences
 from foyer.venue import Answer, Entry, Settings
@@ -32,6 +35,25 @@ def test_braces_may_be_doubled_but_not_left_open():
     assert parse("a {{b}} c") == ("a {b} c",)
     assert not has_stray_brace("a {{b}} {place}")
     assert has_stray_brace("The {place is upstairs")
+
+
+@pytest.mark.parametrize(
+    ("template", "name", "text"),
+    [
+        ("The {place} is upstairs.", "Toilets", "The Toilets are upstairs."),
+        ("Yes. The {place} doesn't shut.", "Changing Rooms", "Yes. The Changing Rooms don't shut."),
+        ("The {place} is upstairs.", "Hall of Mirrors", "The Hall of Mirrors is upstairs."),
+        ("The {place} is upstairs.", "Lighthouse Lens", "The Lighthouse Lens is upstairs."),
+        ("The way to the {place} is upstairs.", "Toilets", "The way to the Toilets is upstairs."),
+        ("{place} is upstairs.", "Boots", "Boots is upstairs."),
+        ("The {place} is upstairs.", "Meeting Room 2", "Meeting Room 2 is upstairs."),
+        ("Go to the {place}.", "Studio B", "Go to Studio B."),
+        ("The {place} is upstairs.", "Model T", "The Model T is upstairs."),
+    ],
+)
+def test_a_sentence_fits_the_name_that_goes_in_it(template, name, text):
+    filler = Filler(BATHS, date(2027, 3, 6))
+    assert filler.fill(template, Question("", slots={"place": Entry("place", name)}), None).text == text
 
 
 @given(st.text("{}a. "))

@@ -27,6 +27,7 @@ USUAL_WEEK = "Monday to Friday, 09:00 to 21:00. Saturday, 09:00 to 14:40. Closed
         ("03-06T10:00", "Open tomorrow?", "We're closed on Sunday. We open again on Monday at 09:00."),
         ("03-05T10:00", "And at the weekend?", "We're open on Saturday from 09:00 to 14:40. We're closed on Sunday."),
         ("03-01T10:00", "On the 13th of March?", "We're open on Saturday 13 March from 09:00 to 14:40."),
+        ("03-01T10:00", "Open on 13/3?", "We're open on Saturday 13 March from 09:00 to 14:40."),
         ("03-06T10:00", "Next week?", f"Here are the hours for the week from Monday 8 March. {USUAL_WEEK}"),
         # A lunch break.
         (

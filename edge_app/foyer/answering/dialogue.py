@@ -96,7 +96,7 @@ class Dialogue:
         elif meaning.verdict == "sure" and meaning.id == REPEAT and self._last_reply:
             reply = replace(self._last_reply, outcome="builtin", reason="repeated", id=None, slots={}, confidence=0.0)
         else:
-            said = take_apart(meaning, self._knowledge.venue.settings.name)
+            said = take_apart(meaning, self._knowledge.venue.settings)
             reply = self._take_turn(_Turn(said, self._answerer.local(now)))
         return replace(
             reply,

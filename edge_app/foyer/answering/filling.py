@@ -91,18 +91,19 @@ class Filler:
 
     def _join(self, template: str, context: _Context) -> Lookup:
         text, looked_up = "", list[Told]()
+        before = name = ""  # the last placeholder's, if it was a name
         for part in parse(template):
             if isinstance(part, str):
-                text += part[1:] if looked_up and part[:1] == "." == text[-1:] else part
+                text += part[1:] if looked_up and part[:1] == "." == text[-1:] else phrases.agreeing(before, name, part)
                 continue
             starts_sentence = bool(_BETWEEN_SENTENCES.search(text))
             found = self._look_up(part, context, as_phrase=not starts_sentence)
             if not isinstance(found, Told):
                 return found
             looked_up.append(found)
-            said = phrases.name_after(text, found.text)
-            begins = starts_sentence and text.rstrip()[-1:] in ".?!" and said.startswith("the ")
-            text += phrases.capitalised(said) if begins else said
+            before, name = text, found.text if part.form == "name" else ""
+            begins = starts_sentence and text.rstrip()[-1:] in ".?!" and found.text.startswith("the ")
+            text = phrases.with_name(text, phrases.capitalised(found.text) if begins else found.text)
         afterword = " ".join(filter(None, (found.afterword for found in looked_up)))
         return _combined(f"{phrases.as_sentence(text)} {afterword}" if afterword else text, looked_up)
 

@@ -11,7 +11,7 @@ from foyer.answering.directory import Directory, fact_of
 from foyer.answering.templates import SUBJECT_FORMS, fold, parse
 from foyer.english.cues import telling_words
 from foyer.english.days import ANY_DAY, find_period
-from foyer.english.phrases import name_after
+from foyer.english.phrases import with_name
 from foyer.understanding.words import words
 from foyer.venue import Entry, Venue
 
@@ -141,6 +141,6 @@ def _filled(example: _Example, slots: Mapping[str, Entry]) -> Sample:
             continue
         kind = fold(part.entry.kind)
         entry = part.entry if kind in named else slots.get(kind, part.entry)
-        text += name_after(text, part.written if entry == part.entry else entry.name)
+        text = with_name(text, part.written if entry == part.entry else entry.name)
         named.setdefault(kind, entry)
     return Sample(text, named)

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from foyer.answering.question import Question
 from foyer.answering.templates import fold
+from foyer.english.calendar_words import CalendarWords
 from foyer.english.cues import beyond_padding
-from foyer.english.days import ANY_DAY, find_period, without_period
+from foyer.english.days import ANY_DAY, find_period, with_month_names, without_period
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.words import words
-from foyer.venue import Entry
+from foyer.venue import Entry, Settings
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Utterance:
     rest: tuple[str, ...]  # the same, without the day
 
 
-def take_apart(meaning: Meaning, venue_name: str) -> Utterance:
-    said = words(meaning.text)
+def take_apart(meaning: Meaning, settings: Settings) -> Utterance:
+    said = words(with_month_names(meaning.text, CalendarWords.of(settings).american))
     things = [entry for entry in meaning.slots.values() if not _is_a_day(entry.name)]
     unnamed, found = list(said), set[Entry]()
     for mention in reversed(Lexicon(things).find(said)):
@@ -39,7 +40,7 @@ def take_apart(meaning: Meaning, venue_name: str) -> Utterance:
         id=meaning.id or "",
         words=tuple(unnamed),
         slots={fold(kind): entry for kind, entry in meaning.slots.items()},
-        subjects=tuple(entry for entry in things if fold(entry.name) != fold(venue_name)),
+        subjects=tuple(entry for entry in things if fold(entry.name) != fold(settings.name)),
         child=meaning.speaker == "child",
         confidence=meaning.confidence,
     )

@@ -36,6 +36,9 @@ _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})s?"
 _MONTH = f"(?:{'|'.join(MONTHS)})(?! (?:i|we|be)\\b)"  # not "which one may I use"
 _PART = f"(?:{'|'.join(_PARTS_OF_DAY)})s?"
 _HOLIDAY = "|".join([*_FIXED_HOLIDAYS, *_DAYS_FROM_EASTER, "christmas", "easter", "new years?"])
+_IN_FIGURES = re.compile(
+    r"\b(?:(20\d\d)-(\d\d)-(\d\d)|(?!24/7\b)(\d\d?)(?:/|[.-](?=\d\d?[.-]\d))(\d\d?)(?:[/.-](?:20)?(\d\d))?)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,21 @@ def run_of_days(first: date, count: int) -> tuple[date, ...]:
 def coming(weekday: int, today: date) -> date:
     """The first such day, counting today."""
     return today + timedelta(days=(weekday - today.weekday()) % 7)
+
+
+def with_month_names(text: str, month_first: bool) -> str:
+    """Writes 25/12 as 25 December, since a question's normal form would leave only two numbers."""
+
+    def named(match: re.Match[str]) -> str:
+        iso_year, iso_month, iso_day, first, second, year = match.groups()
+        day, month = (int(iso_day), int(iso_month)) if iso_year else (int(first), int(second))
+        if not iso_year and day <= len(MONTHS) and (month_first or month > len(MONTHS)):
+            day, month = month, day
+        if not (1 <= month <= len(MONTHS) and 1 <= day <= 31):
+            return match[0]
+        return f"{day} {MONTHS[month - 1]} {iso_year or (f'20{year}' if year else '')}"
+
+    return _IN_FIGURES.sub(named, text)
 
 
 def find_period(question: Sequence[str], today: date) -> Period | None:

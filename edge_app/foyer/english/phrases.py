@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from foyer.english.grammar import word_set
+
 SILENCE = "I didn't hear anything."
 NOT_CAUGHT = "Sorry, I didn't catch that."
 UNKNOWN = "Sorry, I don't know that."
@@ -25,7 +27,18 @@ YES_OR_NO = ("Yes", "No")
 UNNAMED_VENUE = "this place"
 
 _TAKES_NO_ARTICLE = re.compile(r"^(?:the|a|an|our) |['’]s$|\s\w?[\d.]*\d\w?$|\s\w$", re.IGNORECASE)
+_NUMBERED_PLACE = re.compile(
+    r"\b(?:room|studio|hall|gallery|court|gate|platform|ward|level|floor|lab|theatre|screen|zone|terminal|block)"
+    r" (?:\w?[\d.]*\d\w?|\w)$",
+    re.IGNORECASE,
+)
 _PLURAL = re.compile(r"[^'’siu]s$")
+_SINGULARS_IN_S = word_set("lens news atlas canvas series species christmas pilates rhinoceros cosmos thames")
+_PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"} | {
+    f"{verb}s": verb for verb in ("open", "close", "shut", "cost", "start")
+}
+_FIRST_VERB = re.compile(rf"^ ({'|'.join(_PLURAL_VERBS)})(?=\b|n['’]t)")
+_OPENING_ARTICLE = re.compile(r"(?:^|[.?!]\s+)The $")
 
 
 def joined(items: Sequence[str], conjunction: str = "and") -> str:
@@ -63,13 +76,25 @@ def ends_with_article(text: str) -> bool:
     return text[-5:].lower().split()[-1:] == ["the"] and text.endswith(" ")
 
 
-def name_after(text: str, name: str) -> str:
-    """A name as it reads after `text`, which may have supplied its "the" already."""
-    return name[4:] if name[:4].lower() == "the " and ends_with_article(text) else name
+def with_name(text: str, name: str) -> str:
+    """`text`, and then the name. A "the" that ends it is not doubled, and does not stand before "Room 2"."""
+    if not ends_with_article(text):
+        return text + name
+    if _NUMBERED_PLACE.search(name):
+        return text[:-4] + (capitalised(name) if text[-4] == "T" else name)
+    return text + (name[4:] if name[:4].lower() == "the " else name)
+
+
+def agreeing(before: str, name: str, after: str) -> str:
+    """The words after a name. Where it opens a sentence the verb follows its number: "The Toilets are"."""
+    if _OPENING_ARTICLE.search(before) and is_plural(name):
+        return _FIRST_VERB.sub(lambda verb: f" {_PLURAL_VERBS[verb[1]]}", after)
+    return after
 
 
 def is_plural(name: str) -> bool:
-    return bool(_PLURAL.search(name))
+    head = name.lower().partition(" of ")[0].rpartition(" ")[2]
+    return bool(_PLURAL.search(head)) and head not in _SINGULARS_IN_S
 
 
 def which(name: str, choices: Sequence[str]) -> str:
