@@ -39,6 +39,15 @@ def test_near_misses_and_other_topics_are_declined(tiny, question):
     assert tiny.visit().answer_text(question).outcome == "unknown"
 
 
+def test_smoking_is_no_fire_and_help_is_understood(tiny):
+    outcomes = [tiny.visit().answer_text(question) for question in ("may I smoke inside", "I smell smoke", "help")]
+    assert [(reply.outcome, reply.mood) for reply in outcomes] == [
+        ("unknown", "sorry"),
+        ("builtin", "urgent"),
+        ("builtin", "neutral"),
+    ]
+
+
 def test_an_edit_to_an_answers_wording_trains_nothing(tiny, tmp_path, monkeypatch):
     monkeypatch.delattr(classifiers, "_train")
     venue = tiny.bundle.folder.with_name("venue")
