@@ -2,26 +2,35 @@
 
 import hashlib
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 import platformdirs
+
+UNUSED_S = 30 * 24 * 3600
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("FOYER_CACHE") or platformdirs.user_cache_dir("foyer", appauthor=False))
 
 
-def cached(step: str, inputs: object, make: Callable[[Path], object]) -> Path:
+def cached(step: str, inputs: object, make: Callable[[Path], object], *, prune: bool = False) -> Path:
     """Returns the folder that `make` filled for these inputs, calling it only the first time.
 
     `inputs` is anything that JSON can hold, dataclasses included. It must name all that the result depends on.
+    With `prune`, for large results, making one deletes the step's others that have long gone unused.
     """
     key = hashlib.sha256(msgspec.json.encode(inputs, order="sorted")).hexdigest()[:32]
     folder = cache_folder() / step / key
-    if not folder.is_dir():
+    if folder.is_dir():
+        with suppress(OSError):  # a cache may be read-only
+            os.utime(folder)
+    else:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".making-", dir=folder.parent) as scratch:
             draft = Path(scratch, key)
@@ -32,4 +41,13 @@ def cached(step: str, inputs: object, make: Callable[[Path], object]) -> Path:
             except OSError:
                 if not folder.is_dir():  # otherwise another build made it first
                     raise
+        if prune:
+            _forget_unused(folder.parent)
     return folder
+
+
+def _forget_unused(step: Path) -> None:
+    for folder in step.iterdir():
+        with suppress(OSError):
+            if folder.stat().st_mtime < time.time() - UNUSED_S:
+                shutil.rmtree(folder)

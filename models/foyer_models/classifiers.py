@@ -42,7 +42,7 @@ def train_classifier(course: Course, classifier: Classifier) -> Trained:
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [course.ids[label] for label in kept]
     inputs = RECIPE, classifier, catalogue()["minilm-l12"], ids, items
-    folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder))
+    folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder), prune=True)
     head = cached("head", (HEAD_RECIPE, folder.name), lambda head: _train_head(classifier, items, ids, folder, head))
     report = msgspec.json.decode((head / "report.json").read_bytes(), type=Report)
     return Trained(folder / "model", head / "head.onnx", kept, report)

@@ -37,9 +37,10 @@ def _advice(course: Course, trained: Trained) -> Iterator[str]:
     pairs = Counter(frozenset((right, given)) for _, right, given in mistakes)
     if pairs:
         yield "These answers get confused. Give them examples that differ more, or make them one answer:"
+    untagged = {lesson.text: " ".join(lesson.words) for lesson in course.lessons}
     for pair, _ in pairs.most_common(MOST_LISTED):
         text, right, given = next(mistake for mistake in mistakes if {*mistake[1:]} == pair)
-        yield f'  {right} and {given}: "{text}" was taken for {given}'
+        yield f'  {right} and {given}: "{untagged[text]}" was taken for {given}'
     counts = Counter(course.ids[lesson.label] for lesson in course.lessons if lesson.label != OFF_TOPIC)
     missed = Counter(right for _, right, _ in mistakes)
     tried = Counter(right for _, right, _ in own)

@@ -17,5 +17,5 @@ def run(arguments: argparse.Namespace) -> int:
     write_starter(folder, xlsx=arguments.xlsx, blank=arguments.blank)
     print(f"Wrote {'a blank venue' if arguments.blank else 'an invented community centre'} in {folder}.")
     print(f"Edit {folder / ('venue.xlsx' if arguments.xlsx else 'answers.csv')} and {folder / 'venue.toml'}, then run:")
-    print(f"  foyer check {folder}\n  foyer build {folder} -o BUNDLE")
+    print(f"  foyer check {folder}\n  foyer build {folder} -o {folder.resolve().name}.bundle")
     return 0
