@@ -17,11 +17,11 @@ from foyer_tools.studio.api import open_studio
 from support.browser import visit
 from support.running import running_kiosk
 from support.servicing import foyer
-from support.studio import collect, museum, table
+from support.studio import SETTINGS, collect, museum, table
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SIZE = (1280, 800)
-ASKED, PARAPHRASE = "Can I park my bicycle outside?", "May I park a bicycle outside here?"
+ASKED, PARAPHRASE = "Can I park my bicycle outside?", "Is there somewhere to lock up a bike?"
 ANSWER, OFFERED = "There are racks by the gate.", "Are there cycle racks?"
 COUNT_PLAYS = """
     window.plays = 0;
@@ -68,6 +68,7 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
     bundle, key, stick, port = (tmp_path / name for name in ("bundle", "venue.pub", "stick", "usb"))
     stick.mkdir()
     port.mkdir()
+    (venue / "venue.toml").write_text(SETTINGS)  # with the default models
     assert foyer("build", venue, "-o", bundle) == foyer("key", "public", venue, key) == 0
     assert foyer("stick", "prepare", stick) == 0
     with (

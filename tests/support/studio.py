@@ -19,7 +19,8 @@ from support.servicing import foyer
 from support.venues import write_venue
 from support.waiting import wait_for
 
-SETTINGS = 'name = "Harbour Museum"\ntimezone = "Europe/London"\nclassifier = "overlap"\nrecogniser = "sphinx"\n'
+SETTINGS = 'name = "Harbour Museum"\ntimezone = "Europe/London"\n'
+QUICK_MODELS = 'classifier = "overlap"\nrecogniser = "sphinx"\n'
 ANSWERS = """id,answer,questions
 wifi,The wifi is free.,Is there wifi? | What is the wifi password? | How do I get online? | Can I use the internet?
 tickets,Entry is five pounds.,How much is a ticket? | What does entry cost? | Do I have to pay? | What are your prices?
@@ -29,7 +30,7 @@ LEXICON = "kind,name,floor\nplace,Café,1\nplace,Shop,2\nplace,Toilets,1\n"
 
 
 def museum(folder):
-    write_venue(folder, venue=SETTINGS, answers=ANSWERS, lexicon=LEXICON)
+    write_venue(folder, venue=SETTINGS + QUICK_MODELS, answers=ANSWERS, lexicon=LEXICON)
     assert foyer("key", "make", folder) == 0
     return folder
 
