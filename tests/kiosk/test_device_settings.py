@@ -68,10 +68,12 @@ def test_two_parts_on_one_pin_keep_the_last_good_pins(boot):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ['name = “Café”\r\nvolume = "60"\r\n', "Name: Café\rVOLUME = 60"])
+@pytest.mark.parametrize(
+    "text", ['version = "1"\nname = “Le\xa0Café”\r\nvolume = "60"\r\n', "Name: Le Café\rVOLUME = 60"]
+)
 def test_a_file_as_people_type_and_save_it_reads_like_a_clean_one(boot, text, encoding):
     store = boot(text.encode(encoding))
-    assert (store.current, store.faults) == (DeviceSettings(name="Café", volume=60), ())
+    assert (store.current, store.faults) == (DeviceSettings(name="Le Café", volume=60), ())
 
 
 def test_the_latest_change_wins_wherever_it_was_made(boot):

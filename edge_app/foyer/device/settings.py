@@ -122,10 +122,10 @@ class SettingsStore:
 def _parse(text: str) -> tuple[Values, dict[str, str]]:
     """The good values, and the mistakes by the setting that they were meant for."""
     try:
-        table = tomllib.loads(as_toml(text))
+        table = tomllib.loads(as_toml(text.replace("\xa0", " ")))
     except (ValueError, RecursionError) as error:
         raise FoyerError(f'the settings are not lines such as volume = 85 or speaker = "auto": {error}') from error
-    if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+    if str(version := table.pop("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise FoyerError(f"the settings have version {version!r:.20}, and this Foyer reads version {FORMAT_VERSION}")
     values, mistakes = {}, {}
     for written, value in table.items():
