@@ -1,18 +1,31 @@
 """Opens ONNX models the way a kiosk needs them."""
 
 import os
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import onnxruntime
 
 Session: TypeAlias = onnxruntime.InferenceSession
+T = TypeVar("T")
+R = TypeVar("R")
 
 onnxruntime.disable_telemetry_events()
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def on_all_cores(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+    """As `map`, for work that is mostly a model's. What is left is dropped if the caller stops."""
+    workers = ThreadPoolExecutor(usable_cores())
+    try:
+        yield from workers.map(work, items)
+    finally:
+        workers.shutdown(cancel_futures=True)
 
 
 def open_model(model: Path | bytes, *, threads: int = 1, keep_memory: bool = True) -> Session:

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from foyer.inference import on_all_cores
 from foyer.understanding.decision import SCALES, Judge, open_scorer
 from foyer.understanding.encoder import Encoder
 from foyer.understanding.learnt import OFF_TOPIC, Thresholds
@@ -18,7 +19,7 @@ from foyer_models.course import Course
 from foyer_models.pretrained import catalogue
 from foyer_models.syllabus import Item, syllabus
 
-RECIPE, HEAD_RECIPE = 1, 2  # raise one when its training changes, so that cached results are not reused
+RECIPE, HEAD_RECIPE = 2, 2  # raise one when its training changes, so that cached results are not reused
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def _closeness_of_meaning(texts: Sequence[str], others: Sequence[str]) -> NDArra
 
     def compare(folder: Path) -> None:
         encoder = Encoder(frozen_encoder())
-        ours, theirs = (np.array([encoder.embed(text) for text in side]) for side in (texts, others))
+        ours, theirs = (np.array([*on_all_cores(encoder.embed, side)]) for side in (texts, others))
         np.save(folder / "closeness.npy", (ours @ theirs.T).max(axis=1))
 
     closeness: NDArray[np.float32] = np.load(cached("closeness", (texts, others), compare) / "closeness.npy")

@@ -24,7 +24,6 @@ from foyer.hearing.steering import Steering, Strength
 from foyer.understanding.learnt import OFF_TOPIC
 from foyer.understanding.words import words
 from foyer.venue import Settings, is_builtin
-from foyer_models import hall
 from foyer_models.actor import Actor
 from foyer_models.cache import cached
 from foyer_models.course import Course
@@ -132,6 +131,8 @@ def _actor(voice: str) -> Actor:
 
 
 def _in_a_hall(voices: list[Samples], number: int) -> Samples:
+    from foyer_models import hall  # slow to import, and a cached rehearsal needs none of it
+
     chooser = np.random.default_rng(number)
     echoed = hall.convolve(voices[number], hall.room(chooser.uniform(0.2, 0.7), chooser.uniform(2, 10), chooser))
     speech = echoed[: len(voices[number])]

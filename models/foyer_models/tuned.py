@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from foyer.inference import on_all_cores
 from foyer.understanding.encoder import TOKENIZER, Encoder, WordPieces
 from foyer.understanding.learnt import OFF_TOPIC
 from foyer.understanding.tuned import DIRECTIONS, EXAMPLES, WORDS, TunedScorer, WordIndex, terms
@@ -101,10 +102,11 @@ def _by_label(items: Sequence[Item], class_count: int) -> list[list[str]]:
 
 def _vectors(encoder: Encoder, items: Sequence[Item], class_count: int, most: int) -> list[Weights]:
     most = min(most, MOST_KEPT_IN_ALL // class_count)
-    return [
-        np.array([encoder.embed(text) for text in own[:: 1 + (len(own) - 1) // most]])
-        for own in progress(_by_label(items, class_count), "Reading the examples")
-    ]
+
+    def embed(own: list[str]) -> Weights:
+        return np.array([encoder.embed(text) for text in own[:: 1 + (len(own) - 1) // most]])
+
+    return list(progress(on_all_cores(embed, _by_label(items, class_count)), "Reading the examples", class_count))
 
 
 def _centres(vectors: list[Weights]) -> Weights:

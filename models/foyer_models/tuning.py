@@ -21,6 +21,7 @@ from foyer_models.progress import progress
 ROW_TOKENS = 64
 ROWS = 6
 BATCH_QUESTIONS = 64
+STEPS_AT_ONCE = 8  # each call maps its working memory afresh, which takes a fifth of a step
 
 LEARNING_RATE = 1.5e-4
 DIRECTION_RATE = 2e-3
@@ -43,19 +44,26 @@ def _unit(vectors: Any) -> Any:
     return vectors * jax.lax.rsqrt((vectors**2).sum(-1, keepdims=True) + 1e-12)
 
 
-def encode(embeddings: Layer, layers: list[Layer], inputs: Any, owners: Any) -> Any:
+def stacked(parts: Sequence[Any]) -> Any:
+    """Layers, or batches, as one, with a new first axis to loop over."""
+    return jax.tree.map(lambda *arrays: np.stack(arrays), *parts)
+
+
+def encode(embeddings: Layer, layers: Layer, inputs: Any, owners: Any) -> Any:
     """A unit vector for each question of a packed batch. `owners` gives each token's question, or -1."""
     rows = owners.reshape(ROWS, ROW_TOKENS)
     apart = jnp.where(rows[:, None, :, None] == rows[:, None, None, :], 0.0, -1e9)
-    state = _norm(inputs, embeddings, "norm")
-    for layer in layers:
+
+    def through(state: Any, layer: Layer) -> tuple[Any, None]:
         projected = state @ layer["attend"] + layer["attend_bias"]
         query, key, value = projected.reshape(ROWS, ROW_TOKENS, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)
         attention = jax.nn.softmax(query @ key.swapaxes(-1, -2) / query.shape[-1] ** 0.5 + apart)
         attended = (attention @ value).swapaxes(1, 2).reshape(state.shape)
         state = _norm(state + attended @ layer["mix"] + layer["mix_bias"], layer, "mix_norm")
         widened = jax.nn.gelu(state @ layer["widen"] + layer["widen_bias"])
-        state = _norm(state + widened @ layer["narrow"] + layer["narrow_bias"], layer, "narrow_norm")
+        return _norm(state + widened @ layer["narrow"] + layer["narrow_bias"], layer, "narrow_norm"), None
+
+    state, _ = jax.lax.scan(through, _norm(inputs, embeddings, "norm"), layers)  # so one layer is compiled, not twelve
     return _unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
 
 
@@ -89,7 +97,7 @@ class Tuner:
     def __init__(self, embeddings: Layer, layers: list[Layer], directions: Weights) -> None:
         self._embeddings = embeddings
         self._random = np.random.default_rng(0)
-        self._weights = jax.tree.map(jnp.array, {"layers": layers, "directions": directions})
+        self._weights = jax.tree.map(jnp.array, {"layers": stacked(layers), "directions": directions})
         adam = optax.scale_by_adam()
         self._moments = adam.init(self._weights)
 
@@ -100,7 +108,6 @@ class Tuner:
             logits = SHARPNESS * (cosines - MARGIN * truth)
             return optax.softmax_cross_entropy(logits, truth) @ counted / counted.sum()
 
-        @partial(jax.jit, donate_argnums=(0, 1))
         def step(weights: Any, moments: Any, pace: Any, batch: Any) -> Any:
             changes, moments = adam.update(jax.grad(loss)(weights, *batch), moments)
             rates = {"layers": LEARNING_RATE, "directions": DIRECTION_RATE}
@@ -111,12 +118,20 @@ class Tuner:
                 for part, rate in rates.items()
             }, moments
 
-        self._step = step
+        @partial(jax.jit, donate_argnums=0)
+        def take_steps(start: Any, count: Any, plan: Any) -> Any:
+            def take(index: Any, state: Any) -> Any:
+                weights, moments = state
+                return step(weights, moments, *jax.tree.map(lambda array: array[index], plan))
+
+            return jax.lax.fori_loop(0, count, take, start)
+
+        self._take_steps = take_steps
 
     @property
     def layers(self) -> list[Layer]:
-        layers: list[Layer] = jax.tree.map(np.array, self._weights["layers"])
-        return layers
+        stacks = {name: np.array(stack) for name, stack in self._weights["layers"].items()}
+        return [dict(zip(stacks, layer, strict=True)) for layer in zip(*stacks.values(), strict=True)]
 
     @property
     def directions(self) -> Weights:
@@ -127,12 +142,16 @@ class Tuner:
     ) -> None:
         """Draws questions in proportion to their `shares`, with a learning rate that rises and then falls."""
         batches = pack(self._draw(tokens, labels, shares), self._embeddings)
+        plan = []
         for number in progress(range(steps), title):
             pace = peak * min((number + 1) / (WARM_UP * steps), (steps - number) / ((1 - WARM_UP) * steps))
             inputs, *rest = next(batches)
             inputs += EMBEDDING_NOISE * self._random.standard_normal(inputs.shape, np.float32)
-            self._weights, self._moments = self._step(self._weights, self._moments, np.float32(pace), (inputs, *rest))
-            jax.block_until_ready(self._weights)
+            plan.append((np.float32(pace), (inputs, *rest)))
+            if len(plan) == STEPS_AT_ONCE or number == steps - 1:
+                padded = stacked(plan + plan[:1] * (STEPS_AT_ONCE - len(plan)))
+                state = self._take_steps((self._weights, self._moments), len(plan), padded)
+                (self._weights, self._moments), plan = jax.block_until_ready(state), []
 
     def _draw(self, tokens: Sequence[list[int]], labels: Sequence[int], shares: Any) -> Iterator[tuple[list[int], int]]:
         while True:

@@ -9,20 +9,20 @@ from foyer.understanding.learnt import OFF_TOPIC
 from foyer_models.classifier_export import export_classifier
 from foyer_models.encoder_export import FOR_TUNING, export_encoder, frozen_encoder, load_encoder
 from foyer_models.head import Trial, fit_head, set_thresholds
-from foyer_models.tuning import Tuner, encode, pack
+from foyer_models.tuning import Tuner, encode, pack, stacked
 
 QUESTIONS = ["where is the cafe", "when do you close on sunday", "hello", "can i bring my dog into the garden"]
 
 
 def test_the_int8_encoder_agrees_with_the_tuned_one(tmp_path):
     embeddings, layers = load_encoder(FOR_TUNING)
-    layers = layers[:2]  # all layers are alike, and two compile far sooner than twelve
+    layers = layers[:2]  # all layers are alike, and two train far sooner than twelve
     tokens = [WordPieces(frozen_encoder() / TOKENIZER)(question) for question in QUESTIONS]
     inputs, owners, *_ = next(pack(zip(tokens, range(4), strict=True), embeddings))
-    before = np.array(encode(embeddings, layers, inputs, owners))[:4]
+    before = np.array(encode(embeddings, stacked(layers), inputs, owners))[:4]
     tuner = Tuner(embeddings, layers, np.roll(before, 1, axis=0))
     tuner.train(tokens, range(4), np.ones(4), steps=12, title="Tuning")
-    after = np.array(encode(embeddings, tuner.layers, inputs, owners))[:4]
+    after = np.array(encode(embeddings, stacked(tuner.layers), inputs, owners))[:4]
     export_encoder(embeddings, tuner.layers, tmp_path)
     exported = np.array([Encoder(tmp_path).embed(question) for question in QUESTIONS])
     assert (exported * after).sum(axis=1).min() > 0.995

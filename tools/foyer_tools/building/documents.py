@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 
 from foyer.answering.search_index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
 from foyer.answering.search_passages import Document
-from foyer.inference import usable_cores
+from foyer.inference import on_all_cores
 from foyer.understanding.encoder import Encoder
 from foyer_models.cache import cached
 from foyer_models.progress import progress
@@ -108,15 +107,11 @@ def _vectors(documents: list[Document], encoder_folder: Path) -> np.typing.NDArr
     steps = progress(range(total), "Indexing documents")
 
     def embed(texts: list[str], folder: Path) -> None:
-        vectors = [vector for vector, _ in zip(workers.map(encoder.embed, texts), steps, strict=False)]
+        vectors = [vector for vector, _ in zip(on_all_cores(encoder.embed, texts), steps, strict=False)]
         np.save(folder / "vectors.npy", np.clip(np.round(np.array(vectors) * VECTOR_SCALE), -127, 127).astype(np.int8))
 
-    workers = ThreadPoolExecutor(usable_cores())
-    try:
-        folders = [
-            cached("passages", (encoder_folder.name, VECTOR_SCALE, texts), partial(embed, texts))
-            for texts in ([excerpt.in_context for excerpt in document.excerpts] for document in documents)
-        ]
-    finally:
-        workers.shutdown(cancel_futures=True)
+    folders = [
+        cached("passages", (encoder_folder.name, VECTOR_SCALE, texts), partial(embed, texts))
+        for texts in ([excerpt.in_context for excerpt in document.excerpts] for document in documents)
+    ]
     return np.concatenate([np.load(folder / "vectors.npy") for folder in folders])

@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib.metadata import version
 from itertools import accumulate
 from pathlib import Path
@@ -14,7 +14,7 @@ import msgspec
 from foyer.answering.fixed import fixed_texts
 from foyer.answering.speech_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
 from foyer.english.spoken import sentences
-from foyer.inference import usable_cores
+from foyer.inference import on_all_cores
 from foyer.venue import Venue
 from foyer_models.cache import cached
 from foyer_models.pretrained import catalogue
@@ -39,16 +39,11 @@ def add_voice(name: str, spoken_texts: Iterable[str], writer: BundleWriter) -> N
         writer.copy(renderer.voice / file, file)
     wanted = _within_limit(list(dict.fromkeys(sentence for text in spoken_texts for sentence in sentences(text))))
     index: Index = {}
-    workers = ThreadPoolExecutor(usable_cores())
-    try:
-        with writer.path(PACK).open("wb") as pack:
-            records = progress(workers.map(renderer.render, wanted), "Rendering speech", len(wanted))
-            for sentence, path in zip(wanted, records, strict=True):
-                if record := path.read_bytes():
-                    index[sentence] = (pack.tell(), len(record))
-                    pack.write(record)
-    finally:
-        workers.shutdown(cancel_futures=True)
+    with writer.path(PACK).open("wb") as pack, closing(on_all_cores(renderer.render, wanted)) as records:
+        for sentence, path in zip(wanted, progress(records, "Rendering speech", len(wanted)), strict=True):
+            if record := path.read_bytes():
+                index[sentence] = (pack.tell(), len(record))
+                pack.write(record)
     writer.write_json(INDEX, index)
 
 

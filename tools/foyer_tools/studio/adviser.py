@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from foyer.inference import on_all_cores
 from foyer.understanding.learnt import tagged
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.slots import fill_slots
@@ -116,7 +117,7 @@ class Adviser:
         self._lessons += lessons
 
     def _vectors(self, texts: Iterable[str]) -> Floats:
-        vectors = [self._embed(tagged(said, self.lexicon.find(said))) for said in map(words, texts)]
+        vectors = list(on_all_cores(self._embed, [tagged(said, self.lexicon.find(said)) for said in map(words, texts)]))
         return np.array(vectors, np.float32).reshape(-1, len(self._embed("")))
 
     def _slots(self, text: str) -> dict[str, str]:
