@@ -10,7 +10,7 @@ export function startService() {
   byId("notice").oncancel = (event) => event.preventDefault();
 }
 
-const sentence = (text) => text && text[0].toUpperCase() + text.slice(1).replace(/[^.!?]$/, "$&.");
+const sentence = (text) => text && text[0].toUpperCase() + text.slice(1).replaceAll("`", "").replace(/[^.!?]$/, "$&.");
 
 function showFaults() {
   const lines = scene.faults.map(({ part, cause, remedy }) =>
