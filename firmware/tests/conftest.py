@@ -22,14 +22,14 @@ class Installer:
         self.old, self.new = (Path(os.environ["FOYER_WORK"], f"{name}.bundle").resolve() for name in ("old", "new"))
         self.old_answer, self.new_answer = answer_of(self.old), answer_of(self.new)
         self.settings, self.question = folder / "device.toml", folder / "question.raw"
-        self.settings.write_text(LOOPBACK)
         self.question.write_bytes((Actor("en_US-john-medium").say(QUESTION) * 32767).astype("int16").tobytes())
         self.foyer("key", "make", self.old)
 
     def foyer(self, *words):
         assert main(list(map(str, words))) == 0
 
-    def flash(self, bundle):
+    def flash(self, bundle, settings=""):
+        self.settings.write_text(LOOPBACK + settings)
         card = self.folder / "card.img"
         if bundle:
             self.foyer("image", self.image, bundle, "-o", card, "--settings", self.settings)

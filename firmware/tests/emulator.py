@@ -37,7 +37,7 @@ def wait_for(condition, every_s=1.0):
 class Emulator:
     """A context manager. Leaving it cuts the power, as that is the only way a kiosk is ever switched off."""
 
-    def __init__(self, card, guest_files, *, monitor=False):
+    def __init__(self, card, guest_files, *, monitors=0):
         self.folder = folder = card.parent
         self._numbers = itertools.count()
         self._shell = None
@@ -54,8 +54,9 @@ class Emulator:
             -drive if=virtio,format=raw,file={card.name} -drive if=virtio,format=raw,readonly=on,file=guest.tar
             -chardev socket,id=shell,path=shell,server=on,wait=off -device virtio-serial
             -device virtconsole,chardev=shell -device virtio-rng -device i6300esb -device qemu-xhci -device usb-kbd"""
-        if monitor:
-            options += " -device bochs-display,xres=800,yres=480,romfile="
+        if monitors:  # with no window, QEMU would report the second as unplugged
+            options += f" -device virtio-gpu-pci,id=screens,max_outputs={monitors},xres=800,yres=480,edid=off"
+            command_line += " video=Virtual-2:1024x768e" * (monitors == 2)
         self._process = subprocess.Popen(["qemu-system-aarch64", *options.split(), "-append", command_line], cwd=folder)
         self._control = wait_for(lambda: self._connect("qmp"), 0.1).makefile("rw")
         self._control.readline()
@@ -102,8 +103,8 @@ class Emulator:
     def press_keys(self, chord):
         self.control("send-key", keys=[{"type": "qcode", "data": key} for key in chord.split("-")])
 
-    def screenshot(self, path):
-        self.control("screendump", filename=str(path), format="png")
+    def screenshot(self, path, monitor=0):
+        self.control("screendump", filename=str(path), format="png", device="screens", head=monitor)
         return path
 
     def _connect(self, name):

@@ -14,6 +14,7 @@ from foyer.pipeline import Pipeline
 
 QUESTION = "How much is a swim?"
 PYTHON = "/usr/lib/foyer/bin/python"
+VISITOR = f"nice -n -10 {PYTHON} /tmp/visitor.py /tmp/question.raw"
 PIECE = RATE_HZ // 4
 
 
@@ -37,6 +38,15 @@ class Kiosk(Emulator):
         """The first notice on the screen that has these words."""
         return self.shell(f"{PYTHON} /tmp/scene.py '{words}'")
 
+    def serve(self, stick):
+        """Plugs the stick in, and pulls it out when told to. Returns what the screen then said."""
+        self.wait_until_ready()
+        self.plug_in(stick)
+        notice = self.wait_for_notice("can pull")
+        self.pull_out()
+        wait_for(lambda: not self.scene()["notice"])
+        return notice
+
     def wait_until_drawing(self):
         fetch = "import urllib.request as web; print(web.urlopen('http://127.0.0.1:8080/drawing').status)"
         wait_for(lambda: self.shell(f'{PYTHON} -c "{fetch}"') == "200", 10)
@@ -44,8 +54,14 @@ class Kiosk(Emulator):
     def ask(self):
         """Presses the button and speaks. Returns what the loudspeaker played."""
         self.wait_until_ready()
-        printed = self.shell(f"nice -n -10 {PYTHON} /tmp/visitor.py /tmp/question.raw")
+        printed = self.shell(VISITOR)
         return np.frombuffer(base64.b64decode(printed, validate=True), np.int16).astype(np.float32)
+
+    def ask_until(self, words):
+        """Begins another visit, and returns as soon as the page is told these words."""
+        wait_for(lambda: not self.scene()["visitor"], 5)
+        self.shell(f"(sleep 3; {VISITOR}) >/dev/null &")
+        self.wait_for_notice(words)
 
 
 def answer_of(bundle, question=QUESTION):

@@ -1,4 +1,4 @@
-"""One newly flashed card, with a monitor, in its first boot."""
+"""One newly flashed card, with two unequal monitors, in its first boot."""
 
 import numpy as np
 import pytest
@@ -8,24 +8,36 @@ from PIL import Image
 from kiosk import holds
 
 AGENT_COLOURS = [(0x62, 0xB2, 0x70), (0xF2, 0xA5, 0x41)]  # its leaves and its body
+HEADER_COLOUR = (0x14, 0x60, 0x6B)
 ESCAPES = "ctrl-alt-f3 ctrl-alt-delete alt-sysrq-b alt-f4 ctrl-w ctrl-n ctrl-t ctrl-o ctrl-p alt-left f1 f11 f12"
 
 
 @pytest.fixture(scope="module")
 def kiosk(installer):
-    with installer.switch_on(installer.flash(installer.old), monitor=True) as kiosk:
+    with installer.switch_on(installer.flash(installer.old, "screens = 2"), monitors=2) as kiosk:
         kiosk.wait_until_ready()
         kiosk.wait_until_drawing()
         yield kiosk
 
 
-def shows_agent(kiosk, path):
-    pixels = np.asarray(Image.open(kiosk.screenshot(path)).convert("RGB"), int)
+def pixels_of(screenshot):
+    return np.asarray(Image.open(screenshot).convert("RGB"), int)
+
+
+def shows_agent(kiosk, path, monitor=0):
+    pixels = pixels_of(kiosk.screenshot(path, monitor))
     return all((np.abs(pixels - colour).max(axis=2) < 12).sum() > 300 for colour in AGENT_COLOURS)
 
 
 def test_the_screen_shows_the_agent(kiosk, installer):
     wait_for(lambda: shows_agent(kiosk, installer.folder / "screen.png"), 5)
+
+
+def test_the_second_monitor_shows_the_information_from_edge_to_edge(kiosk, installer):
+    path = installer.folder / "second.png"
+    wait_for(lambda: len(np.unique(pixels_of(kiosk.screenshot(path, monitor=1)))) > 100, 5)  # it has lettering
+    assert not shows_agent(kiosk, path, monitor=1)
+    assert np.abs(pixels_of(path)[0] - HEADER_COLOUR).max() < 12
 
 
 def test_a_keyboard_gives_no_way_out(kiosk, installer):

@@ -21,15 +21,6 @@ class Life:
     def switch_on(self):
         self.kiosk = self.power.enter_context(self.installer.switch_on(self.card))
 
-    def serve(self, stick):
-        """What the screen says when the stick may come out."""
-        self.kiosk.wait_until_ready()
-        self.kiosk.plug_in(stick)
-        notice = self.kiosk.wait_for_notice("can pull")
-        self.kiosk.pull_out()
-        wait_for(lambda: not self.kiosk.scene()["notice"])
-        return notice
-
 
 @pytest.fixture(scope="module")
 def life(installer):
@@ -55,7 +46,7 @@ def test_a_tampered_stick_changes_nothing(life, installer):
 
     state = "cat /var/lib/foyer/slots.json /var/lib/foyer/ledger.json; ls -d /var/lib/foyer/slot-*"
     before = life.kiosk.shell(state)
-    life.serve(installer.prepare_stick("tampered", "--bundle", installer.new, spoil=spoil))
+    life.kiosk.serve(installer.prepare_stick("tampered", "--bundle", installer.new, spoil=spoil))
     assert "The update was not installed" in life.kiosk.journal()
     assert life.kiosk.shell(state) == before
 
@@ -64,7 +55,7 @@ def test_a_signed_stick_updates_it_replaces_its_key_and_collects_its_log(life, i
     life.kiosk.ask()
     installer.prepare_stick("old-key", "--bundle", installer.new)
     installer.foyer("key", "replace", installer.old)
-    life.serve(stick := installer.prepare_stick("signed", "--bundle", installer.new))
+    life.kiosk.serve(stick := installer.prepare_stick("signed", "--bundle", installer.new))
     capsys.readouterr()
     installer.read_stick(stick)
     report = capsys.readouterr().out
@@ -89,12 +80,12 @@ def test_with_its_data_destroyed_it_has_the_flashed_venue_and_the_new_key(life, 
     life.kiosk.wait_until_ready()
     assert "was lost" in life.kiosk.faults()["content"]
     assert life.kiosk.scene()["knowsAsOf"] == Bundle(installer.old).manifest.built.date().isoformat()
-    assert "This stick was not used" in life.serve(installer.folder / "old-key.img")
+    assert "This stick was not used" in life.kiosk.serve(installer.folder / "old-key.img")
     assert holds(life.kiosk.ask(), installer.old_answer)
 
 
 def test_reflashing_costs_neither_log_nor_content(life, installer, capsys):
-    life.serve(stick := installer.prepare_stick("collecting"))
+    life.kiosk.serve(stick := installer.prepare_stick("collecting"))
     life.power.close()
     capsys.readouterr()
     installer.read_stick(stick)

@@ -1,37 +1,77 @@
-"""Twenty power cuts on one card. A cut kills the emulator, so whatever the guest had not yet written is lost."""
+"""Twenty power cuts, after each of which the card is switched on and asked a question.
 
+A cut kills the emulator, so whatever the guest had not yet written is lost.
+"""
+
+import re
+
+import pytest
 from emulator import wait_for
 
 from kiosk import holds
 
-# Boots that are cut once the card has taken this many writes: in growing, formatting, repairing and making an identity.
-FIRST_BOOT_WRITES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 26, 2, 5, 9)
-# Updates that are cut when the screen says this.
-UPDATE_MOMENTS = ("Copying the update: ", "Copying the update: 9", "Testing the update", "The update is installed")
+# A new card is cut once it has taken this many writes: in growing, formatting and making its identity.
+FIRST_BOOT_WRITES = (1, 2, 4, 7, 11, 16, 24)
+# The rest are on one card. A number is the writes of a boot that follows another cut, and so is repairing it.
+CUTS_IN_SERVICE = (
+    ("visit", '"state":"listening"'),
+    ("boot", 2),
+    ("visit", '"state":"thinking"'),
+    ("visit", '"state":"speaking"'),
+    ("boot", 6),
+    ("idle", None),
+    ("stick", "Copying the update: "),
+    ("stick", "Copying the update: 40%"),
+    ("stick", "Copying the update: 90%"),
+    ("stick", "Testing the update"),
+    ("stick", "The update is installed"),
+    ("stick", "Copying the log"),
+    ("stick", "You can pull"),
+)
+assert len(FIRST_BOOT_WRITES) + len(CUTS_IN_SERVICE) == 20
 
 
 def cut_after_writes(kiosk, writes):
     wait_for(lambda: kiosk.control("query-blockstats")[0]["stats"]["wr_operations"] >= writes, 0.05)
 
 
-def test_it_answers_after_every_cut(installer):
-    assert len(FIRST_BOOT_WRITES) + len(UPDATE_MOMENTS) == 20
-    card, stick = installer.flash(installer.old), installer.prepare_stick("update", "--bundle", installer.new)
-    for writes in FIRST_BOOT_WRITES:
-        with installer.switch_on(card) as kiosk:
-            cut_after_writes(kiosk, writes)
-        print("cut after write", writes)
+def check_answer(kiosk, expected):
+    assert holds(kiosk.ask(), expected), kiosk.journal()
+    assert not {"bundle", "content", "data", "key", "log"} & set(kiosk.faults())
 
-    identities, expected = set(), installer.old_answer
-    for moment in [*UPDATE_MOMENTS, None]:
+
+@pytest.mark.parametrize("writes", FIRST_BOOT_WRITES)
+def test_it_answers_after_a_cut_in_the_first_boot(installer, writes):
+    card = installer.flash(installer.old)
+    with installer.switch_on(card) as kiosk:
+        cut_after_writes(kiosk, writes)
+    with installer.switch_on(card) as kiosk:
+        check_answer(kiosk, installer.old_answer)
+
+
+def test_it_answers_after_every_cut_in_service_and_loses_no_finished_turn(installer, capsys):
+    card, stick = installer.flash(installer.old), installer.prepare_stick("update", "--bundle", installer.new)
+    expected = installer.old_answer
+    for doing, moment in CUTS_IN_SERVICE:
         with installer.switch_on(card) as kiosk:
-            assert holds(kiosk.ask(), expected), kiosk.journal()
-            assert not {"bundle", "content", "data", "key", "log"} & set(kiosk.faults())
-            identities.add(kiosk.shell('grep -o \'"kiosk_id":"[^"]*\' /boot/firmware/foyer/venue.pub.kept'))
-            print("answered; next cut at:", moment)
-            if moment:
+            check_answer(kiosk, expected)
+            if doing == "visit":
+                kiosk.ask_until(moment)
+            elif doing == "stick":
                 kiosk.plug_in(stick)
                 kiosk.wait_for_notice(moment)
+        if doing == "boot":
+            with installer.switch_on(card) as kiosk:
+                cut_after_writes(kiosk, moment)
         if moment == "The update is installed":
             expected = installer.new_answer
-    assert len(identities) == 1
+        with capsys.disabled():
+            print("cut:", doing, moment, flush=True)
+
+    with installer.switch_on(card) as kiosk:
+        check_answer(kiosk, expected)
+        kiosk.serve(stick := installer.prepare_stick("collecting"))
+    capsys.readouterr()
+    installer.read_stick(stick)
+    (turns,) = re.findall(r"(\d+) new turns", capsys.readouterr().out)
+    assert int(turns) > len(CUTS_IN_SERVICE)

@@ -1,4 +1,4 @@
-"""The image as it is released, with no venue."""
+"""The image as it is released, with no venue, and with a slip in its settings."""
 
 import pytest
 
@@ -9,14 +9,19 @@ from kiosk import PYTHON, holds
 
 @pytest.fixture(scope="module")
 def kiosk(installer):
-    with installer.switch_on(installer.flash(None)) as kiosk:
+    with installer.switch_on(installer.flash(None, "volume = loud")) as kiosk:
         kiosk.wait_until_ready()
         yield kiosk
 
 
 def test_it_says_so_aloud_and_on_screen(kiosk):
     assert kiosk.faults()["bundle"] == "this card has no venue"
+    kiosk.shell("sleep 5")  # it says so once by itself, at the start
     assert holds(kiosk.ask(), read_sound(NO_VENUE_SOUND))
+
+
+def test_a_mistake_in_the_settings_is_shown(kiosk):
+    assert "volume is 'loud'" in kiosk.faults()["settings"]
 
 
 def test_the_kiosks_user_can_set_the_system_and_battery_clocks(kiosk):
