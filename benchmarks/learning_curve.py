@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 from foyer.understanding.encoder import Encoder
 from foyer.understanding.words import plain
 from foyer_models.cache import cached
-from foyer_models.encoder_export import frozen_encoder
+from foyer_models.exported import frozen_encoder
 from foyer_tools.studio.learner import Floats, Learner
 
 FIRST_EXAMPLES = 3

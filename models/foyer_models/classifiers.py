@@ -16,6 +16,7 @@ from foyer.understanding.words import words
 from foyer.venue import Classifier, is_builtin
 from foyer_models.cache import cached
 from foyer_models.course import Course
+from foyer_models.exported import FOR_TUNING, frozen_encoder
 from foyer_models.pretrained import catalogue
 from foyer_models.syllabus import Item, syllabus
 
@@ -42,7 +43,7 @@ def train_classifier(course: Course, classifier: Classifier) -> Trained:
     renumbered = {label: number for number, label in enumerate(kept)} | {OFF_TOPIC: OFF_TOPIC}
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [course.ids[label] for label in kept]
-    inputs = RECIPE, classifier, catalogue()["minilm-l12"], ids, items
+    inputs = RECIPE, classifier, catalogue()[FOR_TUNING], ids, items
     folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder), prune=True)
     head = cached("head", (HEAD_RECIPE, folder.name), lambda head: _train_head(classifier, items, ids, folder, head))
     report = msgspec.json.decode((head / "report.json").read_bytes(), type=Report)
@@ -98,8 +99,6 @@ def _is_telling(answer_id: str) -> bool:
 
 
 def _closeness_of_meaning(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
-    from foyer_models.encoder_export import frozen_encoder
-
     def compare(folder: Path) -> None:
         encoder = Encoder(frozen_encoder())
         ours, theirs = (np.array([*on_all_cores(encoder.embed, side)]) for side in (texts, others))

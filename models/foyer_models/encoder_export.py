@@ -7,11 +7,10 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from foyer.understanding.encoder import MAX_TOKENS, MODEL, TOKENIZER
-from foyer_models.cache import cached
+from foyer_models.exported import FOR_SEARCH
 from foyer_models.graph import Graph, Weights, ints
-from foyer_models.pretrained import catalogue, fetch
+from foyer_models.pretrained import fetch
 
-FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"  # they share one tokenizer
 HEADS = 12
 NORM_EPSILON = 1e-12
 
@@ -69,8 +68,3 @@ def export_encoder(embeddings: Layer, layers: list[Layer], folder: Path) -> None
     graph.output("vector", graph("LpNormalization", graph("ReduceMean", state, axes=[0, 1], keepdims=0)))
     graph.save(folder / MODEL)
     shutil.copyfile(fetch(FOR_SEARCH)["tokenizer.json"], folder / TOKENIZER)
-
-
-def frozen_encoder(name: str = FOR_SEARCH) -> Path:
-    """A folder with the encoder as published."""
-    return cached("frozen-encoder", catalogue()[name], lambda folder: export_encoder(*load_encoder(name), folder))

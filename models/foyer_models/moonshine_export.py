@@ -13,11 +13,9 @@ import onnx
 from onnx import numpy_helper
 
 from foyer.hearing.moonshine import DECODER, ENCODER, PIECES
-from foyer_models.cache import cached
 from foyer_models.graph import Graph, Weights, ints
-from foyer_models.pretrained import catalogue, fetch
+from foyer_models.pretrained import fetch
 
-RECIPE = 1  # raise it when the graphs change, so that cached ones are not reused
 HEADS = 8
 MAX_POSITIONS = 1400  # 33 s of sound
 TO_THE_END = 2**62
@@ -157,15 +155,10 @@ def _export_decoder(weights: _Published, path: Path) -> None:
     graph.save(path)
 
 
-def _export(name: str, folder: Path) -> None:
+def export_moonshine(name: str, folder: Path) -> None:
     files = fetch(name)
     decoder = _Published(files["decoder_model_merged.onnx"])
     _export_encoder(_Published(files["encoder_model.onnx"]), decoder, folder / ENCODER)
     _export_decoder(decoder, folder / DECODER)
     vocabulary = json.loads(files["tokenizer.json"].read_bytes())["model"]["vocab"]
     (folder / PIECES).write_text(json.dumps(sorted(vocabulary, key=vocabulary.get)), encoding="ascii")
-
-
-def exported_moonshine(name: str) -> Path:
-    """A folder for `Moonshine`; the name is "moonshine" or "moonshine-base"."""
-    return cached("moonshine", (RECIPE, catalogue()[name]), lambda folder: _export(name, folder))

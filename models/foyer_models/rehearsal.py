@@ -27,8 +27,8 @@ from foyer.venue import Settings, is_builtin
 from foyer_models.actor import Actor
 from foyer_models.cache import cached
 from foyer_models.course import Course
+from foyer_models.exported import exported_moonshine
 from foyer_models.lessons import Lesson
-from foyer_models.moonshine_export import exported_moonshine
 from foyer_models.phrases import venue_phrases
 from foyer_models.progress import progress
 

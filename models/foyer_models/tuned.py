@@ -15,7 +15,8 @@ from foyer.inference import on_all_cores
 from foyer.understanding.encoder import TOKENIZER, Encoder, WordPieces
 from foyer.understanding.learnt import OFF_TOPIC
 from foyer.understanding.tuned import DIRECTIONS, EXAMPLES, WORDS, TunedScorer, WordIndex, terms
-from foyer_models.encoder_export import FOR_TUNING, export_encoder, frozen_encoder, load_encoder
+from foyer_models.encoder_export import export_encoder, load_encoder
+from foyer_models.exported import FOR_TUNING, frozen_encoder
 from foyer_models.graph import Weights
 from foyer_models.progress import progress
 from foyer_models.syllabus import Item

@@ -17,7 +17,7 @@ from foyer.hearing.views import views, without_echo
 from foyer.inference import open_model
 from foyer.venue import Answer, Entry, Example, Settings, Venue
 from foyer_models.course import Course
-from foyer_models.moonshine_export import exported_moonshine
+from foyer_models.exported import exported_moonshine
 from foyer_models.phrases import venue_phrases
 from foyer_models.pretrained import fetch
 from support.building import built, hear

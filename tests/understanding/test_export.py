@@ -7,7 +7,8 @@ from foyer.understanding.decision import SCALES
 from foyer.understanding.encoder import TOKENIZER, Encoder, WordPieces
 from foyer.understanding.learnt import OFF_TOPIC
 from foyer_models.classifier_export import export_classifier
-from foyer_models.encoder_export import FOR_TUNING, export_encoder, frozen_encoder, load_encoder
+from foyer_models.encoder_export import export_encoder, load_encoder
+from foyer_models.exported import FOR_TUNING, frozen_encoder
 from foyer_models.head import Trial, fit_head, set_thresholds
 from foyer_models.tuning import Tuner, encode, pack, stacked
 

@@ -15,7 +15,7 @@ from foyer.hearing.moonshine import Matrix, Moonshine
 from foyer_models.ages import age_model
 from foyer_models.ages.hearing import hear_all, read_index
 from foyer_models.classifier_export import export_classifier
-from foyer_models.moonshine_export import exported_moonshine
+from foyer_models.exported import exported_moonshine
 
 FOLDS = 5
 FREEDOM = 0.002  # scikit-learn's C: thousands of features and only a hundred speakers

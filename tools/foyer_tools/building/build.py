@@ -7,6 +7,7 @@ from foyer.bundle import VENUE
 from foyer.errors import FoyerError
 from foyer.venue import Settings
 from foyer_models.course import Course
+from foyer_models.exported import FOR_SEARCH, FOR_TUNING
 from foyer_models.pretrained import fetch, licence_list
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.hearing import add_hearing
@@ -47,6 +48,6 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
 
 
 def _models(settings: Settings) -> list[str]:
-    encoders = ["minilm", "minilm-l12"] if settings.classifier == "encoder" else ["minilm"]
+    encoders = [FOR_SEARCH, FOR_TUNING] if settings.classifier == "encoder" else [FOR_SEARCH]
     recognisers = [] if settings.recogniser == "sphinx" else [settings.recogniser]
     return [*encoders, "silero", *recognisers, settings.voice]

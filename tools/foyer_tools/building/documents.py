@@ -13,6 +13,7 @@ from foyer.answering.search_passages import Document
 from foyer.inference import on_all_cores
 from foyer.understanding.encoder import Encoder
 from foyer_models.cache import cached
+from foyer_models.exported import frozen_encoder
 from foyer_models.progress import progress
 from foyer_tools.building.document_readers import READABLE, read_document
 from foyer_tools.building.writer import BundleWriter
@@ -51,8 +52,6 @@ def add_documents(venue_folder: Path, writer: BundleWriter) -> None:
     problems.raise_errors()
     if not documents and not archives:
         return
-    from foyer_models.encoder_export import frozen_encoder
-
     encoder = frozen_encoder()
     writer.copy(encoder, ENCODER)
     writer.write_json(ARCHIVES, archives)

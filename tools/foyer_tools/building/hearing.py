@@ -8,7 +8,7 @@ from foyer.venue import Venue
 from foyer_models.ages import age_model
 from foyer_models.cache import cached
 from foyer_models.course import Course
-from foyer_models.moonshine_export import exported_moonshine
+from foyer_models.exported import exported_moonshine
 from foyer_models.phrases import sphinx_sentences, venue_phrases
 from foyer_models.pretrained import fetch
 from foyer_models.rehearsal import STRENGTHS, rehearse

@@ -12,6 +12,7 @@ from typing import Self
 from foyer.errors import FoyerError
 from foyer.events import describe_safely
 from foyer.understanding.encoder import Encoder
+from foyer_models.exported import frozen_encoder
 from foyer_tools.servicing.keyring import Keyring, require_name
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import expire_words, open_store
@@ -152,8 +153,6 @@ class Desk:
     @cached_property
     def _embed(self) -> Callable[[str], Floats]:
         """Vectors stay in memory alone: on disk they would outlive the words that they give away."""
-        from foyer_models.encoder_export import frozen_encoder
-
         encoder = Encoder(frozen_encoder())
 
         @lru_cache(REMEMBERED_VECTORS)

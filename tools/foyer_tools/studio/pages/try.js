@@ -5,13 +5,16 @@ import { listen, play } from "./sound.js";
 
 let listening;
 
-export async function open() {
+// The question can be typed meanwhile: on a large venue this reads every table.
+export const open = () => void showStanding();
+
+const showStanding = guarded(async () => {
   const { bundle, current } = await call("standing");
   byId("talk").disabled = !bundle;
   byId("try-note").hidden = current;
   const stale = "The venue has changed since its last build, and answers here come from that build. Build again under Publish.";
   setText("try-note", bundle ? stale : "This venue has not been built yet, so you see only the nearest examples. Build it under Publish.");
-}
+});
 
 export const focus = () => byId("question").focus();
 export const close = () => listening?.abort();
