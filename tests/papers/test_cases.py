@@ -33,6 +33,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
     assert read(tmp_path, content) == ([("where is the café", "where", slots), ("cheese", None, {})], [])
 
 
+def test_a_workbook_is_refused_with_the_way_to_save_it(tmp_path):
+    with pytest.raises(FoyerError, match="CSV UTF-8"):
+        read_tests(tmp_path / "tests.xlsx", VENUE, Problems())
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [

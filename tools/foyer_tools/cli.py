@@ -43,7 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except FoyerError as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:
-        return _fail(f'this needs {error.name}, which comes with the laptop\'s install: pip install ".[train]"')
+        return _fail(
+            f'this needs {error.name}; add [train] to the name that you gave pip, as in pip install ".[train]"'
+        )
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         return 1

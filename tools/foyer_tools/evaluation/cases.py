@@ -26,6 +26,8 @@ class Case:
 
 def read_tests(path: Path, venue: Venue, problems: Problems) -> list[Case]:
     """A row that cannot be scored goes into `problems`. Raises when no row is left."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise FoyerError(f'{path}: tests are read from a CSV file; save this sheet as "CSV UTF-8"')
     rows = read_csv(path, LAYOUT, problems)
     damaged = {problem.place for problem in problems.errors}
     labels, cases = _Labels(venue), []
