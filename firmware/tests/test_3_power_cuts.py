@@ -3,6 +3,7 @@
 A cut kills the emulator, so whatever the guest had not yet written is lost.
 """
 
+import json
 import re
 
 import pytest
@@ -36,25 +37,34 @@ def cut_after_writes(kiosk, writes):
 
 
 def check_answer(kiosk, expected):
+    """Returns the kiosk's id."""
     assert holds(kiosk.ask(), expected), kiosk.journal()
     assert not {"bundle", "content", "data", "key", "log"} & set(kiosk.faults())
+    return json.loads(kiosk.shell("cat /var/lib/foyer/ledger.json"))["kiosk_id"]
+
+
+@pytest.fixture(scope="module")
+def other_cards_ids():
+    return set()
 
 
 @pytest.mark.parametrize("writes", FIRST_BOOT_WRITES)
-def test_it_answers_after_a_cut_in_the_first_boot(installer, writes):
+def test_it_answers_after_a_cut_in_the_first_boot_and_has_its_own_id(installer, other_cards_ids, writes):
     card = installer.flash(installer.old)
     with installer.switch_on(card) as kiosk:
         cut_after_writes(kiosk, writes)
     with installer.switch_on(card) as kiosk:
-        check_answer(kiosk, installer.old_answer)
+        kiosk_id = check_answer(kiosk, installer.old_answer)
+    assert kiosk_id not in other_cards_ids
+    other_cards_ids.add(kiosk_id)
 
 
 def test_it_answers_after_every_cut_in_service_and_loses_no_finished_turn(installer, capsys):
     card, stick = installer.flash(installer.old), installer.prepare_stick("update", "--bundle", installer.new)
-    expected = installer.old_answer
+    expected, ids = installer.old_answer, set()
     for doing, moment in CUTS_IN_SERVICE:
         with installer.switch_on(card) as kiosk:
-            check_answer(kiosk, expected)
+            ids.add(check_answer(kiosk, expected))
             if doing == "visit":
                 kiosk.ask_until(moment)
             elif doing == "stick":
@@ -69,9 +79,10 @@ def test_it_answers_after_every_cut_in_service_and_loses_no_finished_turn(instal
             print("cut:", doing, moment, flush=True)
 
     with installer.switch_on(card) as kiosk:
-        check_answer(kiosk, expected)
+        ids.add(check_answer(kiosk, expected))
         kiosk.serve(stick := installer.prepare_stick("collecting"))
     capsys.readouterr()
     installer.read_stick(stick)
     (turns,) = re.findall(r"(\d+) new turns", capsys.readouterr().out)
     assert int(turns) > len(CUTS_IN_SERVICE)
+    assert len(ids) == 1
