@@ -65,9 +65,9 @@ class AlsaMicrophone(SoundDevice):
         if broken := super().fault:
             return broken
         if self._flat_reopenings >= FLAT_REOPENINGS:
-            return self._failure("it gives only silence", "Check its mute switch, its cable and its level in alsamixer")
+            return self._failure("it gives only silence", "Check its mute switch, its cable and its gain")
         if np.count_nonzero(np.array(self._peaks.copy()) > CLIPPED) > CLIPPED_SHARE * LEVELS_KEPT:
-            return self._failure("its sound is too loud, and distorts", "Lower its level in alsamixer")
+            return self._failure("its sound is too loud, and distorts", "Lower its gain")
         return None
 
     def levels(self) -> dict[str, float]:

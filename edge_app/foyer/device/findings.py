@@ -39,7 +39,7 @@ def level_db(sound: Samples) -> float:
 def judge_hall(hall: Samples) -> Finding:
     detail = f"{level_db(hall):.0f} dB of full scale"
     if level_db(hall) > LOUD_HALL_DB:
-        remedy = "Move the microphone away from fans, doors and music, or lower its level in alsamixer"
+        remedy = "Move the microphone away from fans, doors and music, or lower its gain"
         return Finding("hall noise", "failed", f"it is loud, at {detail}", remedy)
     return Finding("hall noise", "ok", detail)
 
@@ -48,9 +48,9 @@ def judge_level(question: Samples, hall: Samples) -> Finding:
     peak_db, margin_db = decibels(float(np.abs(question).max())), level_db(question) - level_db(hall)
     detail = f"the test sound peaks at {peak_db:.0f} dB of full scale, {margin_db:.0f} dB over the hall"
     if np.mean(np.abs(question) > CLIPPED) > CLIPPED_SHARE:
-        return Finding("level", "failed", "the test sound clips", "Lower the microphone's level in alsamixer")
+        return Finding("level", "failed", "the test sound clips", "Lower the microphone's gain")
     if peak_db < FAINT_DB:
-        return Finding("level", "failed", f"it is faint: {detail}", "Raise the microphone's level in alsamixer")
+        return Finding("level", "failed", f"it is faint: {detail}", "Raise the microphone's gain")
     if margin_db < MIN_MARGIN_DB:
         return Finding("level", "failed", detail, "Raise the volume, or move the microphone away from the noise")
     return Finding("level", "ok", detail)
