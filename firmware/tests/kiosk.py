@@ -4,7 +4,6 @@ import base64
 import json
 
 import numpy as np
-import soxr
 from emulator import Emulator, wait_for
 from scipy.signal import correlate
 
@@ -69,9 +68,7 @@ def answer_of(bundle, question=QUESTION):
     pipeline = Pipeline(Bundle(bundle))
     reply = pipeline.visit().answer_text(question)
     assert reply.outcome == "answered"
-    pieces = list(pipeline.voice.speak(reply.spoken))
-    samples = np.concatenate([piece.samples for piece in pieces]).astype(np.float32)
-    return soxr.resample(samples, pieces[0].rate_hz, RATE_HZ)
+    return pipeline.voice.as_recording(reply.spoken)
 
 
 def holds(recording, sound):

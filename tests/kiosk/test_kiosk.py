@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from foyer import events
+from foyer.answering.voice import Voice
 from foyer.bundle import Bundle
 from foyer.device import controls, doctor, findings
 from foyer.device import kiosk as kiosk_module
@@ -83,7 +84,7 @@ def test_holding_the_button_walks_through_the_controls_and_shows_the_result(runn
     monkeypatch.setattr(controls, "HOLD_S", 0.2)
     monkeypatch.setattr(controls, "SETTLED_S", 0)
     monkeypatch.setattr(doctor, "HALL_S", 0.1)
-    monkeypatch.setattr(doctor.Doctor, "_speech", lambda self, text: iter(()))  # speaking it all would take a minute
+    monkeypatch.setattr(Voice, "speak", lambda self, spoken: iter(()))  # speaking it all would take a minute
     monkeypatch.setattr(doctor.Doctor, "_test_question", lambda self: (None, np.zeros(160, np.float32)))
 
     def notice(words):

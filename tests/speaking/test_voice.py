@@ -11,7 +11,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from foyer.answering import speech_synthesis
 from foyer.answering import voice as voice_module
-from foyer.answering.speech_files import INDEX, PLANNER, VOCODER, Index
+from foyer.answering.speech_files import INDEX, PLANNER, STYLE, VOCODER, Index, VoiceStyle
 from foyer.answering.speech_synthesis import Synthesiser
 from foyer.answering.voice import Voice
 from foyer.bundle import Bundle
@@ -44,6 +44,11 @@ def voice(bundle):
     return Voice(bundle)
 
 
+@pytest.fixture(scope="module")
+def synthesise_whole(bundle):
+    return Synthesiser(bundle.path, bundle.read(STYLE, VoiceStyle), threads=1).whole
+
+
 def sound(pieces):
     return np.concatenate([piece.samples for piece in pieces]).astype(int)
 
@@ -68,8 +73,9 @@ def test_sentences_have_a_gap_between_them_and_no_silence_around_them(voice):
     assert first.duration_s - loud[-1] < 0.06
 
 
-def test_rendered_speech_is_what_the_kiosk_would_synthesise(voice):
-    assert np.abs(sound(voice.speak(RENDERED)) - sound(voice.speak(RENDERED, afresh=True))).max() < 32
+def test_rendered_speech_is_what_the_kiosk_would_synthesise(voice, synthesise_whole):
+    first, _, last = voice.speak(RENDERED)
+    assert np.abs(sound([first, last]) - sound(map(synthesise_whole, [first.text, last.text]))).max() < 32
 
 
 def test_the_reshaped_voice_sounds_as_piper_does(bundle):
@@ -84,13 +90,13 @@ def test_the_reshaped_voice_sounds_as_piper_does(bundle):
     assert np.corrcoef(original, ours)[0, 1] > 0.99
 
 
-def test_streamed_pieces_join_without_a_seam(voice, monkeypatch):
+def test_streamed_pieces_join_without_a_seam(voice, synthesise_whole, monkeypatch):
     pieces = list(voice.speak(OTHER))
     assert [piece.text for piece in pieces] == [OTHER] + [""] * (len(pieces) - 1)
     assert len(pieces) > 2
     assert pieces[0].duration_s < 0.6
     monkeypatch.setattr(speech_synthesis, "UNHURRIED_PIECE_FRAMES", 10_000)
-    assert np.abs(sound(pieces) - sound(voice.speak(OTHER, afresh=True))).max() <= 2
+    assert np.abs(sound(pieces) - synthesise_whole(OTHER).samples).max() <= 2
 
 
 @pytest.mark.parametrize("text", [RENDERED, OTHER])
@@ -101,8 +107,8 @@ def test_phonemes_are_in_order_and_within_their_piece(voice, text):
         assert 0 <= times[0] < times[-1] <= piece.duration_s + 1e-3
 
 
-def test_vowels_are_timed_where_the_sound_is_loud(voice):
-    (speech,) = voice.speak("Take the stairs to the top of the shop.", afresh=True)
+def test_vowels_are_timed_where_the_sound_is_loud(synthesise_whole):
+    speech = synthesise_whole("Take the stairs to the top of the shop.")
 
     low = np.convolve(speech.samples, np.hanning(16), "same")  # without the hiss of an s
 

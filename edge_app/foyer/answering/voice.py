@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
+import soxr
+from numpy.typing import NDArray
 
 from foyer.answering.speech import Phoneme, Speech
 from foyer.answering.speech_files import STYLE, RenderedSpeech, VoiceStyle
+from foyer.audio.samples import RATE_HZ, Samples
 from foyer.bundle import Bundle
 from foyer.english.spoken import sentences
 from foyer.errors import FoyerError
@@ -41,12 +44,9 @@ class Voice:
         self._synthesiser().whole("Hello.")
         return_memory()
 
-    def speak(self, spoken: str, *, afresh: bool = False) -> Generator[Speech, None, None]:
-        """Pieces of one continuous sound, to be played back to back. Later ones are made while earlier ones play.
-
-        With `afresh`, every sentence is synthesised whole, as it would be by a kiosk with no rendered speech.
-        """
-        pieces = self._pieces(spoken, afresh)
+    def speak(self, spoken: str) -> Generator[Speech, None, None]:
+        """Pieces of one continuous sound, to be played back to back. Later ones are made while earlier ones play."""
+        pieces = self._pieces(spoken)
         worker = ThreadPoolExecutor(1, "voice")
         try:
             coming = deque(worker.submit(next, pieces, None) for _ in range(PIECES_AHEAD))
@@ -56,23 +56,31 @@ class Voice:
         finally:
             worker.shutdown(wait=False, cancel_futures=True)
 
-    def write_wav(self, spoken: str, path: Path) -> None:
-        samples = np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken))])
+    def as_recording(self, spoken: str) -> Samples:
+        """In the form that the recognisers take."""
+        sound: Samples = soxr.resample(self._whole(spoken) / np.float32(32768), self._style.rate_hz, RATE_HZ)
+        return sound
+
+    def as_wav(self, spoken: str) -> bytes:
         wav = io.BytesIO()
-        soundfile.write(wav, samples, self._style.rate_hz, format="WAV")
+        soundfile.write(wav, self._whole(spoken), self._style.rate_hz, format="WAV")
+        return wav.getvalue()
+
+    def write_wav(self, spoken: str, path: Path) -> None:
         try:
-            path.write_bytes(wav.getvalue())
+            path.write_bytes(self.as_wav(spoken))
         except OSError as error:
             raise FoyerError(f"{path}: cannot be written ({error.strerror})") from error
 
-    def _pieces(self, spoken: str, afresh: bool) -> Iterator[Speech]:
+    def _whole(self, spoken: str) -> NDArray[np.int16]:
+        return np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken))])
+
+    def _pieces(self, spoken: str) -> Iterator[Speech]:
         for number, sentence in enumerate(sentences(spoken)):
             if number:
                 silence = np.zeros(round(SENTENCE_GAP_S * self._style.rate_hz), np.int16)
                 yield Speech("", silence, self._style.rate_hz, (Phoneme(" ", 0.0, SENTENCE_GAP_S),))
-            if afresh:
-                yield self._synthesiser().whole(sentence)
-            elif rendered := self._rendered.get(sentence):
+            if rendered := self._rendered.get(sentence):
                 yield rendered
             else:
                 yield from self._recent.get(sentence) or self._synthesise(sentence)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import soxr
 
 from foyer import events
 from foyer.answering.speech import Speech
@@ -11,7 +10,6 @@ from foyer.audio.cards import find_cards
 from foyer.audio.samples import RATE_HZ, Samples
 from foyer.device.findings import Finding, failures, judge_hall, judge_level
 from foyer.device.hardware import Hardware
-from foyer.english.spoken import SpokenForm
 from foyer.events import Fault
 from foyer.pipeline import Pipeline
 from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
@@ -116,10 +114,9 @@ class Doctor:
                 for question in topic:
                     if pipeline.visit().answer_text(question).id is None:
                         continue
-                    pieces = list(self._speech(question))
-                    sound = np.concatenate([piece.samples for piece in pieces]) / np.float32(32768)
-                    if len(sound) < LONGEST_QUESTION_S * pieces[0].rate_hz:
-                        return question, soxr.resample(sound, pieces[0].rate_hz, RATE_HZ).clip(-1, 1)
+                    sound = pipeline.voice.as_recording(pipeline.answerer.spoken_form(question))
+                    if len(sound) < LONGEST_QUESTION_S * RATE_HZ:
+                        return question, sound.clip(-1, 1)
         seconds = np.arange(RATE_HZ) / RATE_HZ
         sweep = 0.25 * np.sin(np.pi * seconds) ** 0.5 * np.sin(2 * np.pi * (200 + 2400 * seconds) * seconds)
         return None, sweep.astype(np.float32)
@@ -149,14 +146,11 @@ class Doctor:
                 else Finding(part, "failed", "no sign of it", remedy)
             )
 
-    def _speech(self, text: str) -> Iterator[Speech]:
-        if self._pipeline:
-            yield from self._pipeline.voice.speak(SpokenForm(self._pipeline.bundle.venue.lexicon)(text))
-
     def _say(self, text: str) -> None:
         self._mouth.hush(self._now())
-        for number, speech in enumerate(self._speech(text)):
-            self._mouth.speak(speech, continues=number > 0)
+        if pipeline := self._pipeline:
+            for number, speech in enumerate(pipeline.voice.speak(pipeline.answerer.spoken_form(text))):
+                self._mouth.speak(speech, continues=number > 0)
 
     def _record(self, starts_at: float, until: float) -> Samples:
         self._wait(until)

@@ -8,18 +8,15 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
+from foyer.english import days
+
 Match = re.Match[str]
 Rule = tuple[str, str | Callable[[Match], str]]
 
 LONGEST_CARDINAL_DIGITS = 15
 
-# fmt: off
-DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)
-# fmt: on
+DAYS = tuple(map(str.title, days.WEEKDAYS))
+MONTHS = tuple(map(str.title, days.MONTHS))
 
 START = r"(?<![\w£$€¥₹])(?<!\d[.,:/])"  # not inside a word, a number or a price
 END = r"(?!\w|[.,:/]\d)"

@@ -11,7 +11,6 @@ from functools import partial
 from foyer import events
 from foyer.answering.reply import Reply
 from foyer.audio.ports import Microphone, Speaker
-from foyer.english.spoken import SpokenForm
 from foyer.errors import FoyerError
 from foyer.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
 from foyer.hearing.heard import Heard
@@ -238,7 +237,7 @@ class TurnMachine:
             text, said = self._announcements.popleft()
             try:
                 if self.pipeline is not None:
-                    list(self._speak(SpokenForm(self.pipeline.bundle.venue.lexicon)(text)))
+                    list(self._speak(self.pipeline.answerer.spoken_form(text)))
                     self._wait(self.mouth.voice_ends_at)
             finally:
                 said.set()

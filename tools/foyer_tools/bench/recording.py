@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import soxr
 
 from foyer.audio.files import read_sound
 from foyer.audio.samples import RATE_HZ, Samples
@@ -60,8 +59,5 @@ def _split(frames: list[int], gap: float) -> list[list[int]]:
 
 
 def _spoken(pipeline: Pipeline, text: str) -> Samples:
-    pieces = list(pipeline.voice.speak(pipeline.answerer.spoken_form(text)))
-    if not pieces:
-        return np.zeros(FRAME_SAMPLES, np.float32)
-    sound = np.concatenate([piece.samples for piece in pieces]).astype(np.float32) / 2**16
-    return np.pad(soxr.resample(sound, pieces[0].rate_hz, RATE_HZ), (int(LEAD_S * RATE_HZ), 0))
+    sound = pipeline.voice.as_recording(pipeline.answerer.spoken_form(text)) / np.float32(2)
+    return np.pad(sound, (int(LEAD_S * RATE_HZ), 0))

@@ -20,10 +20,7 @@ def browser_kiosk(pipeline: Pipeline, port: int) -> Iterator[Screen]:
         broker.subscribe(screen.on_event)
         screen.tell(keeps_words=False)
         machine.send(SetVolume(100))
-        # Loads the models now, so that the first question does not wait for them.
-        pipeline.visit().listen().close()
-        pipeline.answerer.warm()
-        pipeline.voice.warm()
+        pipeline.warm()
         turns = threading.Thread(target=machine.run, name="turns", daemon=True)
         turns.start()
         try:

@@ -1,12 +1,10 @@
 """The Try tab: puts typed and spoken questions to a bundle, just as a kiosk would. Nothing is logged."""
 
-import io
 import threading
 from dataclasses import asdict
 from typing import Annotated
 
 import numpy as np
-import soundfile
 import soxr
 from msgspec import Meta
 
@@ -62,12 +60,9 @@ class Trial:
     def speech(self) -> bytes:
         """The last answer, as WAV."""
         with self._lock:
-            pieces = list(self._pipeline.voice.speak(self._spoken)) if self._pipeline else []
-        if not pieces:
-            raise FoyerError("there is no answer to say")
-        wav = io.BytesIO()
-        soundfile.write(wav, np.concatenate([piece.samples for piece in pieces]), pieces[0].rate_hz, format="WAV")
-        return wav.getvalue()
+            if not (self._pipeline and self._spoken):
+                raise FoyerError("there is no answer to say")
+            return self._pipeline.voice.as_wav(self._spoken)
 
     def _visitor(self, same: bool) -> Visit:
         bundle = self._publisher.bundle()
