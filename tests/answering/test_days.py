@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foyer.answering.utterance import take_apart
 from foyer.english.days import MONTHS, WEEKDAYS, find_period, with_month_names
+from foyer.understanding.meaning import Meaning
 from foyer.understanding.words import words
+from foyer.venue import Entry, Settings
 
 WEDNESDAY = date(2027, 3, 3)
 
@@ -84,3 +87,8 @@ def test_any_date_in_the_coming_year_is_found(today, ahead, form):
 def test_any_jumble_names_days_in_order_or_none(today, said):
     period = find_period(said, today)
     assert period is None or (period.days and list(period.days) == sorted(period.days) and period.days[0] >= today)
+
+
+def test_figures_in_a_name_are_no_date():
+    meaning = Meaning("What's on in room 2/3?", "sure", "understood", slots={"place": Entry("place", "Room 2/3")})
+    assert not take_apart(meaning, Settings()).names_a_day

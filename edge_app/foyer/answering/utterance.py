@@ -24,10 +24,13 @@ class Utterance:
 
 
 def take_apart(meaning: Meaning, settings: Settings) -> Utterance:
-    said = words(with_month_names(meaning.text, CalendarWords.of(settings).american))
     things = [entry for entry in meaning.slots.values() if not _is_a_day(entry.name)]
+    names, as_written = Lexicon(things), words(meaning.text)
+    said = words(with_month_names(meaning.text, CalendarWords.of(settings).american))
+    if len(names.find(said)) < len(names.find(as_written)):  # the figures were a name's, as in "Room 2/3"
+        said = as_written
     unnamed, found = list(said), set[Entry]()
-    for mention in reversed(Lexicon(things).find(said)):
+    for mention in reversed(names.find(said)):
         del unnamed[mention.start : mention.end]
         found.update(mention.entries)
     period = find_period(unnamed, ANY_DAY)
