@@ -12,10 +12,10 @@ from statistics import median
 from time import process_time
 
 from foyer.answering.dialogue import Answerer
-from foyer.answering.fixed import fixed_texts
-from foyer.bundle import VENUE, Bundle
+from foyer.core.bundle import VENUE, Bundle
+from foyer.core.venue import Answer, Entry, Event, Example, Hours, Settings, Venue
 from foyer.understanding.meaning import Candidate, Meaning
-from foyer.venue import Answer, Entry, Event, Example, Hours, Settings, Venue
+from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.writer import write_bundle
 
 NOW = datetime(2027, 3, 6, 10, tzinfo=UTC)

@@ -19,20 +19,20 @@ import msgspec
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from foyer.app.commands.ask import is_sound_file
+from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
-from foyer.bundle import Bundle
-from foyer.commands.ask import is_sound_file
-from foyer.hearing.heard import Heard
-from foyer.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.heard import Heard
+from foyer.core.venue import is_builtin
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
-from foyer.understanding.memory import Features, Memory
 from foyer.understanding.words import plain, words
-from foyer.venue import is_builtin
-from foyer_models import hall
 from foyer_models.progress import progress
-from foyer_models.rehearsal import Rehearsal
+from foyer_models.recognisers.moonshine.calibrate import Rehearsal
+from foyer_models.simulation import acoustics
 from foyer_tools.building.hearing import REHEARSAL
+from foyer_tools.evaluation.baselines.ib1 import Features, Memory
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.compare import own_examples
 from foyer_tools.evaluation.scoring import percent
@@ -62,7 +62,7 @@ def hear(pipeline: Pipeline, cases: Sequence[Case], folder: Path, noise_file: Pa
     turns = []
     for case in progress(cases, "Listening"):
         speech = read_sound(folder / case.input) if is_sound_file(case.input) else spoken(case.input, VISITOR)
-        sound = hall.mix(speech, noise(noise_file), SPEECH_ABOVE_NOISE_DB, np.random.default_rng(case.place.row))
+        sound = acoustics.mix(speech, noise(noise_file), SPEECH_ABOVE_NOISE_DB, np.random.default_rng(case.place.row))
         turns.append(Turn(case, replace(pipeline.visit().hear_recording(sound), sound=None)))
     return turns
 

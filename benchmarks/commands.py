@@ -25,11 +25,11 @@ from playwright.sync_api import Browser, Page, ViewportSize, expect
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from foyer.audio.samples import RATE_HZ
-from foyer.venue import is_builtin
-from foyer_models.actor import Actor
+from foyer.core.samples import RATE_HZ
+from foyer.core.venue import is_builtin
+from foyer_models.simulation.visitor import SyntheticVisitor
 from foyer_tools.cli import COMMANDS
-from foyer_tools.reading import read_venue
+from foyer_tools.venue_reader import read_venue
 from studio import FOYER, turns
 from support.browser import chromium
 from support.running import running_kiosk
@@ -65,7 +65,7 @@ def command(title: str, *words: object, runs: int = 3) -> None:
 
 
 def write_inputs(venue: Path) -> None:
-    soundfile.write("question.wav", Actor("en_US-john-medium").say(QUESTION), RATE_HZ)
+    soundfile.write("question.wav", SyntheticVisitor("en_US-john-medium").say(QUESTION), RATE_HZ)
     own = [one for one in read_venue(venue).examples if one.id and not is_builtin(one.id) and "{" not in one.text]
     with Path("tests.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(f"So, {one.text}", one.id) for one in own[:: max(1, len(own) // TESTS)][:TESTS]]

@@ -17,20 +17,20 @@ import numpy as np
 import soundfile
 import soxr
 
+from foyer.app.commands.ask import is_sound_file
+from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.bundle import Bundle
-from foyer.commands.ask import is_sound_file
-from foyer.pipeline import Pipeline
-from foyer_models import hall
-from foyer_models.actor import Actor
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ, Samples
 from foyer_models.cache import cached
+from foyer_models.simulation import acoustics
+from foyer_models.simulation.visitor import SyntheticVisitor
 from foyer_tools.bench.recording import speech_span
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.scoring import is_right
 from foyer_tools.tables.problems import Place, Problems
 
-actor = cache(Actor)
+actor = cache(SyntheticVisitor)
 spans: dict[str, tuple[int, ...] | None] = {}  # where each clean question begins and ends
 
 
@@ -51,8 +51,8 @@ def clean_sounds(cases: list[Case], arguments: argparse.Namespace) -> Iterator[t
 
 def degrade(sound: Samples, above_db: float | None, chooser: np.random.Generator, arguments) -> Samples:
     if arguments.room:
-        sound = hall.convolve(sound, read_sound(arguments.room))
-    return sound if above_db is None else hall.mix(sound, noise(arguments.noise), above_db, chooser)
+        sound = acoustics.convolve(sound, read_sound(arguments.room))
+    return sound if above_db is None else acoustics.mix(sound, noise(arguments.noise), above_db, chooser)
 
 
 @cache

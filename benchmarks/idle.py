@@ -13,8 +13,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from foyer.audio.samples import RATE_HZ
-from foyer_models.actor import Actor
+from foyer.core.samples import RATE_HZ
+from foyer_models.simulation.visitor import SyntheticVisitor
 from support.loopback import loopback
 from support.running import running_kiosk
 
@@ -26,7 +26,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("bundle", type=Path)
     bundle = parser.parse_args().bundle
-    questions = list(map(Actor("en_US-john-medium").say, QUESTIONS))
+    questions = list(map(SyntheticVisitor("en_US-john-medium").say, QUESTIONS))
     environment = {"MALLOC_ARENA_MAX": "2"}  # as in systemd/foyer.service
     with loopback() as air, running_kiosk(bundle, "--port", 0, environment=air.environment | environment) as kiosk:
         process = psutil.Process(kiosk.process.pid)

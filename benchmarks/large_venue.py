@@ -14,10 +14,10 @@ import time
 from itertools import product
 from pathlib import Path
 
-from foyer.venue import Venue, is_builtin
-from foyer_tools.reading import read_venue
-from foyer_tools.reading.layouts import MAX_ANSWERS, MAX_ENTRIES, MAX_EXAMPLES
+from foyer.core.venue import Venue, is_builtin
 from foyer_tools.starter import write_starter
+from foyer_tools.venue_reader import read_venue
+from foyer_tools.venue_reader.layouts import MAX_ANSWERS, MAX_ENTRIES, MAX_EXAMPLES
 
 EXAMPLES_OF_BUILT_INS = 100  # room for those that the starter adds to built-in answers, which count too
 SYLLABLES = [start + end for start in "bdfgklmnprstvz" for end in ("a", "en", "il", "o", "ur")]

@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from foyer.understanding.encoder import Encoder
+from foyer.core.encoder import Encoder
 from foyer.understanding.words import plain
 from foyer_models.cache import cached
-from foyer_models.exported import frozen_encoder
+from foyer_models.pretrained.exported import frozen_encoder
 from foyer_tools.studio.learner import Floats, Learner
 
 FIRST_EXAMPLES = 3

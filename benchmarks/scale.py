@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
-from foyer_models.actor import Actor
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer_models.simulation.visitor import SyntheticVisitor
 
 QUESTIONS = [
     "could you point me to the library",
@@ -57,7 +57,7 @@ def main() -> None:
     questions = QUESTIONS * 20
     if arguments.questions:
         questions = [row["input"] for row in csv.DictReader(arguments.questions.read_text("utf-8").splitlines())]
-    sounds = list(map(Actor("en_US-john-medium").say, QUESTIONS))
+    sounds = list(map(SyntheticVisitor("en_US-john-medium").say, QUESTIONS))
     for folder in arguments.bundles:
         print(measure(folder, questions, sounds), flush=True)
 

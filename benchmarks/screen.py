@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from foyer import events
-from foyer.answering.reply import Reply
-from foyer.answering.speech import Phoneme
 from foyer.audio.capture import AlsaMicrophone
-from foyer.audio.cards import CardChooser
 from foyer.audio.playback import AlsaSpeaker
-from foyer.audio.samples import RATE_HZ
+from foyer.audio.sound_cards import CardChooser
+from foyer.core import events
+from foyer.core.reply import Reply
+from foyer.core.samples import RATE_HZ
+from foyer.core.speech import Phoneme
 from foyer.english.spoken_sounds import phonemes
 from foyer.screen.server import FROZEN_S
 
@@ -101,7 +101,9 @@ def mouth_against_sound(rig: Rig) -> None:
         openings = page.evaluate("openings")
     for name, times in [("the sound heard on the loopback", onsets), ("the time that the speaker gave", promised)]:
         late = [opened - 1000 * sounded for opened, sounded in zip(openings, times, strict=True)]
-        print(f"Mouth after {name}: median {statistics.median(late):+.0f} ms, {min(late):+.0f} to {max(late):+.0f}")
+        print(
+            f"SpeechOutput after {name}: median {statistics.median(late):+.0f} ms, {min(late):+.0f} to {max(late):+.0f}"
+        )
 
 
 def frames_a_second(rig: Rig) -> None:

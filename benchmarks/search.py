@@ -16,8 +16,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from foyer.answering.search import Search
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.search.finder import Search
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
 

@@ -11,8 +11,8 @@ import csv
 import tempfile
 from pathlib import Path
 
-from foyer.answering.search import GOOD_MATCH_ASKED, GOOD_MATCH_UNASKED, Search
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.search.finder import GOOD_MATCH_ASKED, GOOD_MATCH_UNASKED, Search
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
 

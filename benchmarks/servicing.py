@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from foyer.upkeep.logbook import Logbook, Row
+from foyer.visit_log.database import LogDatabase, Row
 from support.servicing import Site, foyer
 
 SINGLE_TURNS = 150
@@ -28,7 +28,7 @@ def cpu_s(work: Callable[[], object]) -> float:
 def measure(site: Site, turns: int) -> str:
     kiosk = site.kiosk()
     kiosk.visit(QUESTION)
-    with closing(Logbook(kiosk.upkeep.log.path)) as book:
+    with closing(LogDatabase(kiosk.upkeep.log.path)) as book:
         (one,) = book.turns()
         rows = [Row(replace(one.turn, id=f"{book.id}{n}"), one.words, None) for n in range(turns - SINGLE_TURNS - 1)]
         book.write(rows, book.odometer)

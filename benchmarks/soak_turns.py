@@ -23,15 +23,15 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from foyer import events
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
+from foyer.core import events
+from foyer.core.bundle import Bundle
+from foyer.core.memory import return_memory
+from foyer.core.samples import RATE_HZ
 from foyer.device.hardware import Hardware
 from foyer.device.settings import SettingsStore
-from foyer.memory import return_memory
 from foyer.screen.server import Screen
-from foyer.upkeep.upkeep import Places, Upkeep
-from foyer_models.actor import Actor
+from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer_models.simulation.visitor import SyntheticVisitor
 from support.hall import Hall, UnhurriedPipeline
 from support.loopback import loopback
 from support.waiting import wait_for
@@ -131,7 +131,7 @@ def main():
     parser.add_argument("bundle", type=Path, help="the starter venue, built")
     parser.add_argument("--turns", type=int, default=10_000)
     arguments = parser.parse_args()
-    actor = Actor("en_US-john-medium")
+    actor = SyntheticVisitor("en_US-john-medium")
     questions = [(text, actor.say(text)) for text in QUESTIONS]
     del actor
 
@@ -141,7 +141,7 @@ def main():
         pipeline = UnhurriedPipeline(Bundle(arguments.bundle))
         pipeline.warm()
         hall = Hall(pipeline, echo_s=0.2)
-        upkeep = stack.enter_context(Upkeep(Places(arguments.bundle, data), hall.broker))
+        upkeep = stack.enter_context(Upkeep(KioskPaths(arguments.bundle, data), hall.broker))
         hardware = stack.enter_context(Hardware(SettingsStore(None, data), data, hall.machine.send, lambda: None))
         hall.broker.subscribe(hardware.controls.on_event)
         hall.broker.subscribe(stack.enter_context(Screen(pipeline, hall.machine.send, port=0)).on_event)

@@ -17,9 +17,9 @@ from pathlib import Path
 import numpy  # noqa: F401  (the kiosk has these already, so they are no part of the voice's memory)
 import soundfile  # noqa: F401
 
+from foyer.core.inference import open_model
+from foyer.core.venue import Entry, Settings
 from foyer.english.spoken import SpokenForm
-from foyer.inference import open_model
-from foyer.venue import Entry, Settings
 
 VOICE = Settings().voice
 RENDERED = "The cafe is on floor two, just past the lift."
@@ -51,8 +51,8 @@ def measure(which: str, path: str) -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     base = memory_mb("VmRSS")
     if which == "foyer":
-        from foyer.answering.voice import Voice
-        from foyer.bundle import Bundle
+        from foyer.core.bundle import Bundle
+        from foyer.speaking.voice import Voice
 
         voice = Voice(Bundle(Path(path)))
         speak = voice.speak
@@ -108,7 +108,7 @@ def spoken_form() -> None:
 
 
 def main() -> None:
-    from foyer_models.pretrained import fetch
+    from foyer_models.pretrained.catalogue import fetch
     from foyer_tools.building.speech import add_voice
     from foyer_tools.building.writer import write_bundle
 

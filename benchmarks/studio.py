@@ -19,7 +19,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from foyer_tools.reading import read_venue
+from foyer_tools.venue_reader import read_venue
 from support.servicing import foyer
 from support.studio import Client, collect
 from support.waiting import wait_for

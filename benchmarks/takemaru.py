@@ -8,15 +8,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from foyer.understanding.overlap import OverlapScorer
-from foyer.understanding.svm import SvmScorer
-from foyer_models.overlap import train_overlap
-from foyer_models.svm import train_svm
+from foyer.understanding.scorers.overlap import OverlapScorer
+from foyer.understanding.scorers.svm import SvmScorer
+from foyer_models.classifiers.overlap import train_overlap
+from foyer_models.classifiers.svm import train_svm
 from foyer_tools.evaluation.cases import read_tests
 from foyer_tools.evaluation.compare import own_examples
 from foyer_tools.evaluation.scoring import percent
-from foyer_tools.reading import read_venue
 from foyer_tools.tables.problems import Problems
+from foyer_tools.venue_reader import read_venue
 
 
 def main() -> None:

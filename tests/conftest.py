@@ -25,14 +25,14 @@ def starter_bundle(tmp_path_factory):
 @pytest.fixture(scope="session")
 def visitor_voice():
     """Speaks a question in a voice that builds do not use."""
-    from foyer_models.actor import Actor
+    from foyer_models.simulation.visitor import SyntheticVisitor
 
-    return cache(Actor("en_US-john-medium").say)
+    return cache(SyntheticVisitor("en_US-john-medium").say)
 
 
 @pytest.fixture(scope="session")
 def starter_pipeline(starter_bundle):
-    from foyer.bundle import Bundle
-    from foyer.pipeline import Pipeline
+    from foyer.app.pipeline import Pipeline
+    from foyer.core.bundle import Bundle
 
     return Pipeline(Bundle(starter_bundle))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from emulator import run
 
-from foyer_models.actor import Actor
+from foyer_models.simulation.visitor import Actor
 from foyer_tools.cli import main
 from kiosk import QUESTION, Kiosk, answer_of
 

@@ -7,9 +7,9 @@ import numpy as np
 from emulator import Emulator, wait_for
 from scipy.signal import correlate
 
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ
 
 QUESTION = "How much is a swim?"
 PYTHON = "/usr/lib/foyer/bin/python"

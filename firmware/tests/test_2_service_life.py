@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from emulator import run, wait_for
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
 from kiosk import holds
 
 NEW_TURNS = r": [1-9] new turn"

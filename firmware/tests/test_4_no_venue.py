@@ -25,7 +25,7 @@ def test_a_mistake_in_the_settings_is_shown(kiosk):
 
 
 def test_the_kiosks_user_can_set_the_system_and_battery_clocks(kiosk):
-    machine = "from foyer.upkeep.machine import *; Machine(Path('/run/foyer-steward'))"
+    machine = "from foyer.device.system import *; System(Path('/run/foyer-steward'))"
     assert (
         kiosk.shell(f'setpriv --reuid foyer --regid foyer --clear-groups {PYTHON} -c "{machine}.set_time(2e9)"') == ""
     )

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foyer.answering.utterance import take_apart
+from foyer.core.venue import Entry, Settings
 from foyer.english.days import MONTHS, WEEKDAYS, find_period, with_month_names
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.words import words
-from foyer.venue import Entry, Settings
 
 WEDNESDAY = date(2027, 3, 3)
 

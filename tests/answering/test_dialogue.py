@@ -1,10 +1,10 @@
 import pytest
 
 from foyer.answering.dialogue import Answerer
-from foyer.answering.reply import Passage
-from foyer.answering.search import Search
+from foyer.core.reply import Passage
+from foyer.core.venue import Answer, Entry, Example
+from foyer.search.finder import Search
 from foyer.understanding.meaning import Candidate
-from foyer.venue import Answer, Entry, Example
 from support.conversation import BATHS, Visitor, moment, notice
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from foyer.venue import Entry
+from foyer.core.venue import Entry
 from support.conversation import BATHS, Visitor, event
 
 NEXT_YOGA = (

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foyer.answering.filling import Filler
-from foyer.answering.fixed import MOST_EXTRA_SENTENCES, fixed_texts
 from foyer.answering.question import Question
-from foyer.answering.templates import Placeholder, has_stray_brace, parse, placeholders
+from foyer.core.templates import Placeholder, has_stray_brace, parse, placeholders
+from foyer.core.venue import Answer, Entry, Settings
 from foyer.english.spoken import sentences
-from foyer.venue import Answer, Entry, Settings
+from foyer_tools.building.sentences_to_render import MOST_EXTRA_SENTENCES, fixed_texts
 from support.conversation import BATHS, SATURDAY_MORNING, Visitor
 
 

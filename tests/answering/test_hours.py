@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from foyer.answering.clock import local_time
 from foyer.answering.dialogue import Answerer
-from foyer.answering.timetable import Timetable
-from foyer.venue import Example, Hours
+from foyer.answering.lookups.timetable import Timetable
+from foyer.core.venue import Example, Hours
 from support.conversation import BATHS, EVERY_DAY, WEEKDAYS, Visitor, hours, moment
 
 USUAL_WEEK = "Monday to Friday, 09:00 to 21:00. Saturday, 09:00 to 14:40. Closed on Sunday."

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foyer.answering.dialogue import Answerer
-from foyer_tools.reading import read_venue
 from foyer_tools.starter import write_starter
+from foyer_tools.venue_reader import read_venue
 from support.conversation import Visitor, bundle_of
 from support.venues import INPUTS
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from foyer.bundle import FORMAT_VERSION, MANIFEST, Bundle
-from foyer.errors import FoyerError
-from foyer_models import pretrained
+from foyer.core.bundle import FORMAT_VERSION, MANIFEST, Bundle
+from foyer.core.errors import FoyerError
+from foyer_models.pretrained import catalogue
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.cli import main
 
@@ -66,12 +66,12 @@ def test_a_missing_venue_gets_one_line_and_no_bundle(tmp_path, capsys):
 
 def test_models_come_from_a_named_folder_and_are_pinned(tmp_path, monkeypatch):
     assert main(["models", "silero", "--save", str(tmp_path)]) == 0
-    monkeypatch.setenv(pretrained.FOLDER_VARIABLE, str(tmp_path))
-    (path,) = pretrained.fetch.__wrapped__("silero").values()
+    monkeypatch.setenv(catalogue.FOLDER_VARIABLE, str(tmp_path))
+    (path,) = catalogue.fetch.__wrapped__("silero").values()
     assert path.is_relative_to(tmp_path)
     path.write_bytes(b"something else")
     with pytest.raises(FoyerError, match="not the file that Foyer pins"):
-        pretrained.fetch.__wrapped__("silero")
+        catalogue.fetch.__wrapped__("silero")
 
 
 def test_a_bundle_lists_its_models_licences(starter_bundle):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from foyer.audio.samples import RATE_HZ
+from foyer.core.samples import RATE_HZ
 from foyer_tools.cli import main
 from support.venues import INPUTS
 

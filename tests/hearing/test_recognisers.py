@@ -6,20 +6,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.audio.samples import RATE_HZ
-from foyer.hearing.age import pitch_profile
-from foyer.hearing.ears import FOLDER
-from foyer.hearing.moonshine import START, Moonshine
+from foyer.core.inference import open_model
+from foyer.core.samples import RATE_HZ
+from foyer.core.venue import Answer, Entry, Example, Settings, Venue
+from foyer.hearing.engine import FOLDER
 from foyer.hearing.phrase_table import FINISH
-from foyer.hearing.sphinx_alone import SphinxAlone
-from foyer.hearing.steering import OPENING, Steering, Strength
-from foyer.hearing.views import views, without_echo
-from foyer.inference import open_model
-from foyer.venue import Answer, Entry, Example, Settings, Venue
-from foyer_models.course import Course
-from foyer_models.exported import exported_moonshine
-from foyer_models.phrases import venue_phrases
-from foyer_models.pretrained import fetch
+from foyer.hearing.recognisers.moonshine.age import pitch_profile
+from foyer.hearing.recognisers.moonshine.model import START, Moonshine
+from foyer.hearing.recognisers.moonshine.steering import OPENING, Steering, Strength
+from foyer.hearing.recognisers.moonshine.views import views, without_echo
+from foyer.hearing.recognisers.sphinx.sphinx_alone import SphinxAlone
+from foyer_models.examples.example_set import ExampleSet
+from foyer_models.pretrained.catalogue import fetch
+from foyer_models.pretrained.exported import exported_moonshine
+from foyer_models.recognisers.language_model import venue_phrases
 from support.building import built, hear
 
 ODD_NAMES = ["Quetzalcoatlus", "makerspace", "Room 2.5", "Wi-Fi", "café", "Children’s Corner"]
@@ -36,12 +36,12 @@ def odd_venue(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ODD_NAMES)
-def test_h3_both_recognisers_hear_odd_names(odd_venue, visitor_voice, name):
+def test_both_recognisers_hear_odd_names(odd_venue, visitor_voice, name):
     reply = hear(odd_venue, visitor_voice(f"Where is the {name}?"))
     assert (reply.id, reply.slots) == ("where", {"place": name})
 
 
-def test_h1_neither_recogniser_forces_other_speech_into_an_answer(odd_venue, visitor_voice):
+def test_neither_recogniser_forces_other_speech_into_an_answer(odd_venue, visitor_voice):
     assert hear(odd_venue, visitor_voice("My cat likes cheese.")).outcome in ("unknown", "noise")
 
 
@@ -79,7 +79,7 @@ def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
 def steering():
     lexicon = (Entry("drink", "tea"), Entry("drink", "iced tea"), Entry("milk", "a bit of milk"))
     examples = tuple(Example(text, "order") for text in ("a tea", "a tea with a bit of milk", "get me a tea") * 5)
-    phrases = venue_phrases(Course(Venue(Settings(), (Answer("order", "One {drink}."),), examples, lexicon)))
+    phrases = venue_phrases(ExampleSet(Venue(Settings(), (Answer("order", "One {drink}."),), examples, lexicon)))
     return Steering(phrases, Strength(weight=1, chance=1, strictness=100, coverage=0))
 
 
@@ -115,9 +115,9 @@ def test_pitch_is_found(pitch_hz):
 
 
 def test_a_voice_made_small_is_a_childs(starter_pipeline):
-    from foyer_models.actor import Actor
+    from foyer_models.simulation.visitor import SyntheticVisitor
 
-    actor, question = Actor("en_US-ljspeech-medium"), "Can you tell me where the toilets are, please?"
+    actor, question = SyntheticVisitor("en_US-ljspeech-medium"), "Can you tell me where the toilets are, please?"
     speakers = [starter_pipeline.visit().hear_recording(actor.say(question, pitch=pitch)).speaker for pitch in (1, 1.4)]
     assert speakers == ["adult", "child"]
 

@@ -3,10 +3,10 @@ import pytest
 import soxr
 
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ
+from foyer.core.samples import RATE_HZ
 from foyer.hearing.voice_detector import FRAME_SAMPLES
-from foyer_models import hall
-from foyer_models.actor import Actor
+from foyer_models.simulation import acoustics
+from foyer_models.simulation.visitor import SyntheticVisitor
 from support.building import hear
 
 QUESTION = "Where is the library?"
@@ -34,7 +34,7 @@ def test_a_whole_question_is_answered_sooner_than_a_fragment(starter_pipeline, v
     assert waited_s("Could you tell me where the") > 0.75
 
 
-def test_t4_a_pause_of_700_ms_is_one_question(starter_pipeline, visitor_voice):
+def test_a_pause_of_700_ms_is_one_question(starter_pipeline, visitor_voice):
     sound = np.concatenate([tight(visitor_voice("Where is")), silence(0.7), tight(visitor_voice("the lift?"))])
     assert hear(starter_pipeline, sound).slots == {"place": "Lift"}
 
@@ -46,8 +46,10 @@ def test_a_turn_waits_eight_seconds_and_a_noise_does_not_use_them_up(starter_pip
 
 
 @pytest.mark.parametrize("background", ["fan", "chatter"])
-def test_t3_the_turn_ends_soon_after_a_question_over_a_minute_of_sound(starter_pipeline, visitor_voice, background):
-    talk = Actor("en_US-ljspeech-medium").say("so I told her that we would paint the shed before the winter came along")
+def test_the_turn_ends_soon_after_a_question_over_a_minute_of_sound(starter_pipeline, visitor_voice, background):
+    talk = SyntheticVisitor("en_US-ljspeech-medium").say(
+        "so I told her that we would paint the shed before the winter came along"
+    )
     hum = np.resize(tight(talk), 60 * RATE_HZ) if background == "chatter" else noise(60)
     sound = hum * np.float32(0.09 / np.abs(hum).max())
     question = visitor_voice(QUESTION)
@@ -58,18 +60,18 @@ def test_t3_the_turn_ends_soon_after_a_question_over_a_minute_of_sound(starter_p
     assert heard.ended_s < 1 + len(question) / RATE_HZ + 2
 
 
-def test_t3_a_hard_limit_stands_behind_that(starter_pipeline, visitor_voice):
+def test_a_hard_limit_stands_behind_that(starter_pipeline, visitor_voice):
     endless = np.resize(tight(visitor_voice("and then we went on and on")), 60 * RATE_HZ)
     assert 15 < starter_pipeline.visit().hear_recording(endless).ended_s < 25
 
 
 @pytest.mark.parametrize("gain", [0.005, 12])
-def test_d6_very_low_and_clipped_speech_is_understood(starter_pipeline, visitor_voice, gain):
+def test_very_low_and_clipped_speech_is_understood(starter_pipeline, visitor_voice, gain):
     sound = np.round(np.clip(visitor_voice(QUESTION) * gain, -1, 1) * 32767) / np.float32(32767)
     assert hear(starter_pipeline, sound).slots == {"place": "Library"}
 
 
-def test_d3_a_stereo_file_at_48_khz_with_a_dead_channel(starter_pipeline, visitor_voice, tmp_path):
+def test_a_stereo_file_at_48_khz_with_a_dead_channel(starter_pipeline, visitor_voice, tmp_path):
     import soundfile
 
     sound = soxr.resample(visitor_voice(QUESTION), RATE_HZ, 48_000)
@@ -79,11 +81,11 @@ def test_d3_a_stereo_file_at_48_khz_with_a_dead_channel(starter_pipeline, visito
 
 def test_a_question_in_an_echoing_hall(starter_pipeline, visitor_voice):
     chooser = np.random.default_rng(0)
-    sound = hall.convolve(np.pad(visitor_voice(QUESTION), RATE_HZ), hall.room(0.8, 3, chooser))
-    assert hear(starter_pipeline, hall.mix(sound, noise(5), 15, chooser)).slots == {"place": "Library"}
+    sound = acoustics.convolve(np.pad(visitor_voice(QUESTION), RATE_HZ), acoustics.room(0.8, 3, chooser))
+    assert hear(starter_pipeline, acoustics.mix(sound, noise(5), 15, chooser)).slots == {"place": "Library"}
 
 
-def test_h4_a_loud_noise_leaves_no_trace_on_the_next_turn(starter_pipeline, visitor_voice):
+def test_a_loud_noise_leaves_no_trace_on_the_next_turn(starter_pipeline, visitor_voice):
     cold = starter_pipeline.visit().hear_recording(visitor_voice(QUESTION))
     starter_pipeline.visit().hear_recording(np.clip(noise(3), -1, 1))
     assert starter_pipeline.visit().hear_recording(visitor_voice(QUESTION)) == cold
@@ -104,8 +106,8 @@ def test_what_is_not_speech_is_noise(starter_pipeline, sound):
     "question",
     ["My cat likes cheese.", "Where is the cinema?", "Could you tell me where I can find the bowling alley?"],
 )
-def test_h1_steering_invents_no_question_and_no_slot(starter_pipeline, visitor_voice, question):
-    reply = hear(starter_pipeline, hall.mix(visitor_voice(question), noise(5), 15, np.random.default_rng(0)))
+def test_steering_invents_no_question_and_no_slot(starter_pipeline, visitor_voice, question):
+    reply = hear(starter_pipeline, acoustics.mix(visitor_voice(question), noise(5), 15, np.random.default_rng(0)))
     assert reply.outcome != "answered" and not reply.slots
 
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from foyer.bundle import Bundle, checksum
-from foyer.upkeep.keys import PublicKey
-from foyer.upkeep.storage import read_record
+from foyer.core.bundle import Bundle, checksum
+from foyer.core.files import read_record
+from foyer.core.keys import PublicKey
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.cli import main
-from foyer_tools.reading import read_venue
 from foyer_tools.servicing.keyring import Keyring
+from foyer_tools.venue_reader import read_venue
 
 pytestmark = pytest.mark.skipif(not shutil.which("mcopy"), reason="needs mtools and dosfstools")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from foyer.audio import cards, devices
+from foyer.audio import devices, sound_cards
 from support.sound_cards import FakeAlsa
 
 
@@ -9,8 +9,8 @@ def alsa(tmp_path, monkeypatch):
     fake = FakeAlsa(tmp_path / "sys")
     monkeypatch.setattr(devices, "_alsa", lambda: fake)
     monkeypatch.setattr(devices, "RETRY_S", 0.02)
-    monkeypatch.setattr(cards, "SYSFS", fake.sysfs)
-    monkeypatch.setattr(cards, "_default_is_configured", lambda: False)
+    monkeypatch.setattr(sound_cards, "SYSFS", fake.sysfs)
+    monkeypatch.setattr(sound_cards, "_default_is_configured", lambda: False)
     return fake
 
 

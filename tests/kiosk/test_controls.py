@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from foyer.core.events import Fault, FaultsChanged, Moved, Pressed, StateChanged
 from foyer.device.controls import Controls, header_chip
 from foyer.device.settings import DeviceSettings
-from foyer.events import Fault, FaultsChanged, Moved, Pressed, StateChanged
 from support.waiting import wait_for
 
 
@@ -28,7 +28,7 @@ def press(panel, seconds, bounces=0):
 
 
 @pytest.mark.parametrize(("seconds", "bounces"), [(0.3, 2), (0.06, 0), (0.06, 2), (6, 2)])
-def test_t7_a_bouncing_press_or_a_short_tap_is_one_press(panel, seconds, bounces):
+def test_a_bouncing_press_or_a_short_tap_is_one_press(panel, seconds, bounces):
     press(panel, seconds, bounces)
     assert panel.sent == [Pressed()]
     press(panel, seconds, bounces)
@@ -40,7 +40,7 @@ def test_a_long_hold_calls_the_doctor_once(panel):
     assert panel.sent == [Pressed(), "doctor"]
 
 
-def test_t7_a_button_stuck_down_is_a_fault_until_it_is_freed(panel):
+def test_a_button_stuck_down_is_a_fault_until_it_is_freed(panel):
     panel.button.drive_low()
     assert panel.controls.faults == []
     panel.now += 61
@@ -49,7 +49,7 @@ def test_t7_a_button_stuck_down_is_a_fault_until_it_is_freed(panel):
     assert (panel.controls.faults, panel.sent) == ([], [Pressed()])
 
 
-def test_t8_a_sensor_stuck_high_is_one_movement_and_a_fault_and_the_button_works(panel):
+def test_a_sensor_stuck_high_is_one_movement_and_a_fault_and_the_button_works(panel):
     panel.motion.drive_high()
     panel.now += 3 * 3600
     press(panel, 0.1)

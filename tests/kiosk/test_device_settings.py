@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foyer.core.errors import FoyerError
 from foyer.device.settings import DeviceSettings, SettingsStore, check_settings
-from foyer.errors import FoyerError
 
 
 @pytest.fixture

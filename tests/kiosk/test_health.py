@@ -12,13 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from foyer.device import browser
-from foyer.events import Broker, Fault, FaultsChanged, TurnFailed, TurnFinished
-from foyer.upkeep import board
-from foyer.upkeep.board import Board
-from foyer.upkeep.health import Health
-from foyer.upkeep.journal import MESSAGES_AN_HOUR, RateLimit
-from foyer.upkeep.systemd import notify
+from foyer.core.events import Broker, Fault, FaultsChanged, TurnFailed, TurnFinished
+from foyer.device import board, browser
+from foyer.device.board import Board
+from foyer.device.health import Health
+from foyer.device.journal import MESSAGES_AN_HOUR, RateLimit
+from foyer.device.systemd import notify
 from support.waiting import wait_for
 
 UNITS = Path(__file__).parents[2] / "systemd"
@@ -58,12 +57,12 @@ def test_heat_is_a_fault_that_does_not_flicker(sysfs):
         assert parts(pi.check()) == expected
 
 
-def test_p5_a_nearly_full_disk_is_a_fault(sysfs, monkeypatch):
+def test_a_nearly_full_disk_is_a_fault(sysfs, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2**20))
     assert parts(Board(sysfs, "boot").check()) == ["disk"]
 
 
-def test_p5_a_repeating_error_cannot_fill_the_journal():
+def test_a_repeating_error_cannot_fill_the_journal():
     now = [0.0]
     limit = RateLimit(lambda: now[0])
 
@@ -76,7 +75,7 @@ def test_p5_a_repeating_error_cannot_fill_the_journal():
     assert passed(["the same"]) == 1
 
 
-def test_p6_failed_starts_back_off_to_a_limit_and_systemd_never_gives_up(sysfs):
+def test_failed_starts_back_off_to_a_limit_and_systemd_never_gives_up(sysfs):
     assert [Board(sysfs, "boot").note_start() for _ in range(10)] == [0, 1, 3, 7, 15, 31, 60, 60, 60, 60]
     working = Board(sysfs, "boot")
     working.note_start()
@@ -154,7 +153,7 @@ def test_the_units_verify_and_the_kiosks_is_well_sandboxed():
     subprocess.run(["systemd-analyze", "security", "--offline=true", "--threshold=25", units[0]], check=True)
 
 
-def test_p7_the_browser_waits_for_a_monitor_and_is_vouched_for_only_while_it_draws(tmp_path, monkeypatch):
+def test_the_browser_waits_for_a_monitor_and_is_vouched_for_only_while_it_draws(tmp_path, monkeypatch):
     page = SimpleNamespace(status=200, asked=0)
 
     class Kiosk(BaseHTTPRequestHandler):
@@ -196,7 +195,7 @@ def test_p7_the_browser_waits_for_a_monitor_and_is_vouched_for_only_while_it_dra
         server.shutdown()
 
 
-def test_p7_a_browser_that_crashes_ends_its_unit_so_that_it_restarts(tmp_path, monkeypatch):
+def test_a_browser_that_crashes_ends_its_unit_so_that_it_restarts(tmp_path, monkeypatch):
     monkeypatch.setattr(browser, "_has_monitor", lambda: True)
     monkeypatch.setattr(browser, "_drawing", lambda address: False)
     write(tmp_path / "address", "http://127.0.0.1:1/")

@@ -7,14 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from foyer import events
-from foyer.answering.voice import Voice
-from foyer.bundle import Bundle
+from foyer.app import kiosk as kiosk_module
+from foyer.app.kiosk import Kiosk
+from foyer.core import events
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
 from foyer.device import controls, doctor, findings
-from foyer.device import kiosk as kiosk_module
-from foyer.device.kiosk import Kiosk
-from foyer.errors import FoyerError
-from foyer.upkeep.upkeep import Places, Upkeep
+from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.speaking.voice import Voice
 from support.sound_cards import FakeCard
 from support.waiting import wait_for
 
@@ -32,7 +32,7 @@ def running(starter_bundle, tmp_path, alsa, pins, monkeypatch):
 
     monkeypatch.setattr(kiosk_module, "notify", notify)
     monkeypatch.setattr(kiosk_module, "CHECK_EVERY_S", 0.05)
-    broker, places = events.Broker(), Places(starter_bundle, tmp_path / "data")
+    broker, places = events.Broker(), KioskPaths(starter_bundle, tmp_path / "data")
     broker.subscribe(rig.seen.append)
     with Upkeep(places, broker) as upkeep:
         rig.kiosk = Kiosk(places, tmp_path / "device.toml", broker, upkeep)

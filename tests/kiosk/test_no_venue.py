@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from foyer import events
-from foyer.device import kiosk as kiosk_module
-from foyer.device.kiosk import Kiosk
-from foyer.upkeep.upkeep import Places, Upkeep
+from foyer.app import kiosk as kiosk_module
+from foyer.app.kiosk import Kiosk
+from foyer.core import events
+from foyer.servicing.upkeep import KioskPaths, Upkeep
 from foyer_tools.building.writer import write_bundle
 from support.sound_cards import FakeCard
 from support.waiting import wait_for
@@ -26,7 +26,7 @@ def test_it_is_said_aloud_and_shown(tmp_path, alsa, pins, monkeypatch, cause):
 
     monkeypatch.setattr(kiosk_module, "notify", notify)
     monkeypatch.setattr(kiosk_module, "CHECK_EVERY_S", 0.05)
-    broker, places = events.Broker(), Places(tmp_path / "bundle", tmp_path / "data", sticks=tmp_path / "sticks")
+    broker, places = events.Broker(), KioskPaths(tmp_path / "bundle", tmp_path / "data", sticks=tmp_path / "sticks")
     broker.subscribe(seen.append)
     with Upkeep(places, broker) as upkeep:
         thread = threading.Thread(target=Kiosk(places, None, broker, upkeep).run, args=(None,), daemon=True)

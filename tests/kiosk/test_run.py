@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from rapidfuzz import fuzz
 
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ
 from foyer.understanding.words import words
 from foyer_tools.cli import main
 from support.loopback import loopback

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from foyer.audio import capture, cards, devices, playback
+from foyer.audio import capture, devices, playback, sound_cards
 from foyer.audio.capture import AlsaMicrophone
-from foyer.audio.cards import CardChooser
 from foyer.audio.playback import AlsaSpeaker
-from foyer.errors import FoyerError
+from foyer.audio.sound_cards import CardChooser
+from foyer.core.errors import FoyerError
 from support.sound_cards import FakeCard
 from support.waiting import wait_for
 
@@ -36,7 +36,7 @@ def delivers(microphone):
 
 
 @pytest.mark.parametrize("wanted", ["auto", "usb-1-1.2"])
-def test_d1_the_same_card_is_chosen_after_numbers_and_ids_swap(alsa, tmp_path, wanted):
+def test_the_same_card_is_chosen_after_numbers_and_ids_swap(alsa, tmp_path, wanted):
     alsa.plug(0, usb("1-1.2", "Device"))
     alsa.plug(1, usb("1-1.4", "Device_1"))
     assert CardChooser("microphone", wanted, tmp_path).choose()[0] == "plughw:CARD=Device,DEV=0"
@@ -46,7 +46,7 @@ def test_d1_the_same_card_is_chosen_after_numbers_and_ids_swap(alsa, tmp_path, w
     assert CardChooser("microphone", wanted, tmp_path).choose()[0] == "plughw:CARD=Device_1,DEV=0"
 
 
-def test_d1_a_lost_speaker_is_named_rather_than_replaced_by_an_empty_socket(alsa, tmp_path):
+def test_a_lost_speaker_is_named_rather_than_replaced_by_an_empty_socket(alsa, tmp_path):
     alsa.plug(0, FakeCard("Headphones", streams="p"))
     alsa.plug(1, usb(name="Pebble"))
     assert CardChooser("speaker", "auto", tmp_path).choose()[1] == "Pebble (usb-1-1.2)"
@@ -57,7 +57,7 @@ def test_d1_a_lost_speaker_is_named_rather_than_replaced_by_an_empty_socket(alsa
     assert CardChooser("speaker", "auto", tmp_path).choose()[1] == "Replacement (usb-1-1.3)"
 
 
-def test_d1_a_monitors_card_that_went_is_a_named_fault(alsa, tmp_path):
+def test_a_monitors_card_that_went_is_a_named_fault(alsa, tmp_path):
     alsa.plug(0, FakeCard("Headphones", streams="p"))
     with opened(AlsaSpeaker, tmp_path, "vc4hdmi0") as speaker:
         assert "vc4hdmi0 is missing" in wait_for(lambda: speaker.fault).cause
@@ -69,12 +69,12 @@ def test_alsas_default_is_used_with_no_card_or_when_someone_has_configured_it(al
     assert CardChooser("microphone", "auto", tmp_path).choose()[0] == "default"
     alsa.plug(0, usb())
     monkeypatch.undo()
-    monkeypatch.setattr(cards, "SYSFS", alsa.sysfs)
+    monkeypatch.setattr(sound_cards, "SYSFS", alsa.sysfs)
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "asoundrc"))
     assert CardChooser("microphone", "auto", tmp_path).choose()[0] == "default"
 
 
-def test_d2_a_pulled_microphone_is_a_fault_and_returns_under_a_new_number(alsa, tmp_path):
+def test_a_pulled_microphone_is_a_fault_and_returns_under_a_new_number(alsa, tmp_path):
     alsa.plug(1, usb())
     with opened(AlsaMicrophone, tmp_path) as microphone:
         delivers(microphone)
@@ -87,7 +87,7 @@ def test_d2_a_pulled_microphone_is_a_fault_and_returns_under_a_new_number(alsa, 
 
 
 @pytest.mark.parametrize("kind", [AlsaMicrophone, AlsaSpeaker])
-def test_d4_absent_then_busy_then_free(alsa, tmp_path, kind):
+def test_absent_then_busy_then_free(alsa, tmp_path, kind):
     with opened(kind, tmp_path) as device:
         assert "missing" in wait_for(lambda: device.fault).cause
         card = alsa.plug(0, usb(busy=True))
@@ -98,7 +98,7 @@ def test_d4_absent_then_busy_then_free(alsa, tmp_path, kind):
 
 
 @pytest.mark.parametrize("kind", [AlsaMicrophone, AlsaSpeaker])
-def test_d5_a_stall_is_noticed_reopened_and_then_escalated(alsa, tmp_path, monkeypatch, kind):
+def test_a_stall_is_noticed_reopened_and_then_escalated(alsa, tmp_path, monkeypatch, kind):
     monkeypatch.setattr(capture, "STALL_S", 0.05)
     monkeypatch.setattr(playback, "STALL_S", 0.05)
     card = alsa.plug(0, usb())
@@ -114,7 +114,7 @@ def test_d5_a_stall_is_noticed_reopened_and_then_escalated(alsa, tmp_path, monke
         assert after_the_restart.fault and not after_the_restart.needs_restart
 
 
-def test_d5_a_call_that_never_returns_is_escalated(alsa, tmp_path, monkeypatch):
+def test_a_call_that_never_returns_is_escalated(alsa, tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "THREAD_STUCK_S", 0.1)
     release = threading.Event()
     alsa.plug(0, usb())
@@ -124,7 +124,7 @@ def test_d5_a_call_that_never_returns_is_escalated(alsa, tmp_path, monkeypatch):
         release.set()
 
 
-def test_d5_only_zeros_are_noticed_reopened_and_then_a_fault(alsa, tmp_path, monkeypatch):
+def test_only_zeros_are_noticed_reopened_and_then_a_fault(alsa, tmp_path, monkeypatch):
     monkeypatch.setattr(capture, "FLAT_S", 0.05)
     card = alsa.plug(0, usb(level=0))
     with opened(AlsaMicrophone, tmp_path) as microphone:
@@ -148,7 +148,7 @@ def test_a_format_that_cannot_be_read_is_a_fault(alsa, tmp_path):
         assert "S24_3LE" in wait_for(lambda: microphone.fault).cause
 
 
-def test_d7_a_monitor_that_sleeps_and_lags_plays_a_short_answer_whole(alsa, tmp_path):
+def test_a_monitor_that_sleeps_and_lags_plays_a_short_answer_whole(alsa, tmp_path):
     monitor = alsa.plug(0, FakeCard("vc4hdmi0", streams="p", waking_s=1.5, lag_s=0.5))
     answer = np.arange(100, 5100, dtype=np.int16)
     with opened(AlsaSpeaker, tmp_path) as speaker:

@@ -10,17 +10,17 @@ import psutil
 import pytest
 import soxr
 
-from foyer import events
+from foyer.app.pipeline import Visit
 from foyer.audio.capture import Converter
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
-from foyer.events import Finished, Moved, Pressed, SetVolume, Touched, Typed
-from foyer.pipeline import Visit
+from foyer.core import events
+from foyer.core.bundle import Bundle
+from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed
+from foyer.core.samples import RATE_HZ
+from foyer.servicing.upkeep import KioskPaths, Upkeep
 from foyer.turns import machine
 from foyer.turns.chime import chime, without_chime
 from foyer.turns.machine import TurnMachine
 from foyer.understanding.words import words
-from foyer.upkeep.upkeep import Places, Upkeep
 from support.hall import Hall, UnhurriedPipeline
 
 DOG, PARKING = "Can I bring my dog?", "Where can I park my car?"
@@ -91,7 +91,7 @@ def test_one_visit_from_press_to_leaving(pipeline, ask):
 
 
 @pytest.mark.parametrize("delay_s", [-0.3, 0.0, 0.15])
-def test_t1_a_visitor_who_speaks_over_a_loud_chime_loses_no_word(pipeline, ask, delay_s):
+def test_a_visitor_who_speaks_over_a_loud_chime_loses_no_word(pipeline, ask, delay_s):
     hall = pressed_and_asked(pipeline, 0.3 * ask(PARKING), delay_s, echo_s=0.05, echo_gain=2)
     hall.run(7)
     assert words(hall.replies[0].heard) == words(PARKING)
@@ -105,14 +105,14 @@ def test_taking_the_chime_out_leaves_speech_alone(ask):
 
 
 @pytest.mark.parametrize("echo_s", [0.01, 0.2, 0.4])
-def test_t2_its_own_late_echo_brings_no_second_answer(pipeline, ask, echo_s):
+def test_its_own_late_echo_brings_no_second_answer(pipeline, ask, echo_s):
     hall = pressed_and_asked(pipeline, ask(DOG), echo_s=echo_s)
     hall.run(60)
     assert hall.answers == ["dogs"] and hall.is_idle
 
 
 @pytest.mark.parametrize(("echo_s", "pause_s"), [(None, 0.0), (0.02, 0.1), (0.2, 0.25)])
-def test_t2_a_prompt_follow_up_is_heard_whole_with_no_second_press(pipeline, ask, echo_s, pause_s):
+def test_a_prompt_follow_up_is_heard_whole_with_no_second_press(pipeline, ask, echo_s, pause_s):
     hall = pressed_and_asked(pipeline, ask(DOG), echo_s=echo_s)
     hall.after_first_answer(lambda ends_at: hall.sound(ends_at + pause_s, ask(PARKING)))
     hall.run(60)
@@ -124,7 +124,7 @@ def test_t2_a_prompt_follow_up_is_heard_whole_with_no_second_press(pipeline, ask
     ("rate_hz", "sample_type", "gains"),
     [(44_100, "<i2", [1]), (48_000, "<i4", [1, 1]), (48_000, "<i2", [0, 1]), (16_000, "<i4", [1, -1])],
 )
-def test_d3_any_format_of_microphone_gives_the_same_answer(pipeline, ask, rate_hz, sample_type, gains):
+def test_any_format_of_microphone_gives_the_same_answer(pipeline, ask, rate_hz, sample_type, gains):
     sound = soxr.resample(np.pad(ask(PARKING), 8000), RATE_HZ, rate_hz)
     frames = (np.outer(sound, gains) * np.iinfo(sample_type).max).astype(sample_type)
     convert = Converter(rate_hz, len(gains), sample_type)
@@ -134,7 +134,7 @@ def test_d3_any_format_of_microphone_gives_the_same_answer(pipeline, ask, rate_h
     assert (reply.id, words(reply.heard)) == ("parking", words(PARKING))
 
 
-def test_d2_the_turn_ends_when_the_microphone_goes_and_the_next_one_works(pipeline, ask):
+def test_the_turn_ends_when_the_microphone_goes_and_the_next_one_works(pipeline, ask):
     hall = pressed_and_asked(pipeline, ask(PARKING))
     hall.at(3, setattr, hall, "microphone_works", False)
     hall.at(13, setattr, hall, "microphone_works", True)
@@ -145,14 +145,14 @@ def test_d2_the_turn_ends_when_the_microphone_goes_and_the_next_one_works(pipeli
     assert hall.answers == ["dogs"]
 
 
-def test_t5_a_press_and_silence_return_to_idle(pipeline):
+def test_a_press_and_silence_return_to_idle(pipeline):
     hall = Watched(pipeline, echo_s=0.2)
     hall.send(2, Pressed())
     hall.run(40)
     assert [reply.reason for reply in hall.replies] == ["silence"] and hall.is_idle
 
 
-def test_t5_a_recogniser_that_raises_returns_to_idle_and_tells_no_words(pipeline, ask, monkeypatch, caplog):
+def test_a_recogniser_that_raises_returns_to_idle_and_tells_no_words(pipeline, ask, monkeypatch, caplog):
     def fail(self, heard):
         raise ValueError(heard.hypotheses[0].text)
 
@@ -168,7 +168,7 @@ def test_t5_a_recogniser_that_raises_returns_to_idle_and_tells_no_words(pipeline
     assert hall.answers == ["dogs"]
 
 
-def test_t5_a_recogniser_that_hangs_returns_to_idle(pipeline, monkeypatch):
+def test_a_recogniser_that_hangs_returns_to_idle(pipeline, monkeypatch):
     monkeypatch.setattr("foyer.hearing.listening.Listening.feed", lambda self, samples: None)
     hall = Watched(pipeline)
     hall.send(2, Pressed())
@@ -176,7 +176,7 @@ def test_t5_a_recogniser_that_hangs_returns_to_idle(pipeline, monkeypatch):
     assert "TimeoutError" in hall.all(events.TurnFailed)[0].error and hall.seen[-2][1] == events.VisitorLeft()
 
 
-def test_t6_a_television_gets_few_replies_and_movement_does_not_restart_them(pipeline, ask):
+def test_a_television_gets_few_replies_and_movement_does_not_restart_them(pipeline, ask):
     lines = ["The detective knew that the butler was lying.", "Stir the onions until they turn golden."]
     programme = np.concatenate([np.pad(ask(line), (0, RATE_HZ)) for line in lines])
     hall = Watched(pipeline)
@@ -187,7 +187,7 @@ def test_t6_a_television_gets_few_replies_and_movement_does_not_restart_them(pip
     assert 1 <= len(hall.replies) <= machine.MAX_MISSES and not any(hall.answers) and hall.is_idle
 
 
-def test_t6_a_television_that_is_understood_is_capped_too(pipeline, ask, monkeypatch):
+def test_a_television_that_is_understood_is_capped_too(pipeline, ask, monkeypatch):
     monkeypatch.setattr(machine, "MAX_TURNS_PER_CUE", 3)
     hall = pressed_and_asked(pipeline, ask(DOG))
     hall.broker.subscribe(
@@ -199,7 +199,7 @@ def test_t6_a_television_that_is_understood_is_capped_too(pipeline, ask, monkeyp
     assert hall.answers == ["dogs"] * 3 and hall.is_idle
 
 
-def test_t6_the_button_interrupts_an_answer_at_once(pipeline, ask):
+def test_the_button_interrupts_an_answer_at_once(pipeline, ask):
     hall = pressed_and_asked(pipeline, ask(DOG), echo_s=0.2)
 
     def interrupt(ends_at):
@@ -213,7 +213,7 @@ def test_t6_the_button_interrupts_an_answer_at_once(pipeline, ask):
     assert hall.answers == ["dogs", "parking"] and words(hall.replies[1].heard) == words(PARKING)
 
 
-def test_t7_presses_in_the_middle_of_a_question_leave_it_one_turn(pipeline, ask):
+def test_presses_in_the_middle_of_a_question_leave_it_one_turn(pipeline, ask):
     hall = pressed_and_asked(pipeline, ask(PARKING))
     for seconds in (2.002, 2.004, 2.4, 3.6):
         hall.send(seconds, Pressed())
@@ -221,7 +221,7 @@ def test_t7_presses_in_the_middle_of_a_question_leave_it_one_turn(pipeline, ask)
     assert [words(reply.heard) for reply in hall.replies] == [words(PARKING)]
 
 
-def test_t8_a_sensor_that_fires_in_an_empty_room_brings_no_sound_and_no_turn(pipeline, ask):
+def test_a_sensor_that_fires_in_an_empty_room_brings_no_sound_and_no_turn(pipeline, ask):
     hall = Watched(pipeline)
     for seconds in (10, 190, 370):
         hall.send(seconds, Moved())
@@ -233,7 +233,7 @@ def test_t8_a_sensor_that_fires_in_an_empty_room_brings_no_sound_and_no_turn(pip
     assert hall.answers == ["dogs"]
 
 
-def test_h5_silence_garbled_speech_and_an_unknown_question_have_different_reasons(pipeline, ask):
+def test_silence_garbled_speech_and_an_unknown_question_have_different_reasons(pipeline, ask):
     def reason(sound):
         hall = pressed_and_asked(pipeline, sound)
         hall.run(26)
@@ -249,7 +249,7 @@ def test_h5_silence_garbled_speech_and_an_unknown_question_have_different_reason
     assert any(reason(sound) == "misheard" for sound in garbled)
 
 
-def test_p3_setting_the_clock_in_the_middle_of_a_turn_disturbs_nothing(pipeline, monkeypatch):
+def test_setting_the_clock_in_the_middle_of_a_turn_disturbs_nothing(pipeline, monkeypatch):
     class Unplugged:
         def start(self, deliver): ...
         def stop(self): ...
@@ -273,7 +273,7 @@ def test_p3_setting_the_clock_in_the_middle_of_a_turn_disturbs_nothing(pipeline,
     assert left.wait(60)
 
 
-def test_p4_hundreds_of_turns_leave_nothing_behind(pipeline):
+def test_hundreds_of_turns_leave_nothing_behind(pipeline):
     """benchmarks/soak_turns.py does this with sound, and for longer."""
     hall, counts = Hall(pipeline, echo_s=0.2), []
 
@@ -293,10 +293,10 @@ def test_p4_hundreds_of_turns_leave_nothing_behind(pipeline):
     assert later_objects < objects + 100 and later_descriptors <= descriptors
 
 
-def test_p5_it_keeps_answering_when_nothing_can_be_written(pipeline, tmp_path):
+def test_it_keeps_answering_when_nothing_can_be_written(pipeline, tmp_path):
     (tmp_path / "data").write_text("a file, where the folder should be")
     hall = Watched(pipeline)
-    with Upkeep(Places(pipeline.bundle.folder, tmp_path / "data"), hall.broker) as upkeep:
+    with Upkeep(KioskPaths(pipeline.bundle.folder, tmp_path / "data"), hall.broker) as upkeep:
         for seconds in range(1, 4):
             hall.send(seconds, Typed(DOG))
         hall.run(5)

@@ -5,9 +5,9 @@ import sys
 import pytest
 import soundfile
 
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ
 from foyer_tools.cli import main
 
 TESTS = """input,id,slots

@@ -5,9 +5,9 @@ import subprocess
 import numpy as np
 import pytest
 
+from foyer.core.venue import Entry
 from foyer.understanding.lexicon import Lexicon
-from foyer.understanding.memory import Features, Memory
-from foyer.venue import Entry
+from foyer_tools.evaluation.baselines.ib1 import Features, Memory
 
 needs_timbl = pytest.mark.skipif(not shutil.which("timbl"), reason="needs Debian's timbl package")
 

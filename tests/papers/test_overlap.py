@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.understanding.overlap import OverlapScorer
-from foyer_models.overlap import train_overlap
+from foyer.understanding.scorers.overlap import OverlapScorer
+from foyer_models.classifiers.overlap import train_overlap
 
 TEXTS = ["Where is the café?", "which way to the café from the door", "When do you open?", "when do you close"]
 LABELS = [0, 0, 1, 1]

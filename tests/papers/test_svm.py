@@ -8,13 +8,13 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
 from sklearn.svm import SVC
 
-from foyer.inference import open_model
-from foyer.understanding.svm import SvmScorer
+from foyer.core.inference import open_model
+from foyer.understanding.scorers.svm import SvmScorer
 from foyer.understanding.words import words
-from foyer_models.svm import machines, train_svm
-from foyer_models.svm.machines import Machines
-from foyer_models.svm.platt import fit_sigmoids
-from foyer_models.svm.training import count_words, fit_svm
+from foyer_models.classifiers.svm import machines, train_svm
+from foyer_models.classifiers.svm.machines import Machines
+from foyer_models.classifiers.svm.platt import fit_sigmoids
+from foyer_models.classifiers.svm.training import count_words, fit_svm
 
 FRAMES = ["{}", "please {}", "excuse me {}", "can you tell me {}", "{} today"]
 PHRASINGS = [
@@ -74,7 +74,7 @@ def test_understands_unseen_questions_without_scikit_learn(tmp_path):
     assert (held_out.argmax(axis=1) == LABELS).mean() > 0.9
     program = f"""
 import pathlib, sys
-from foyer.understanding.svm import SvmScorer
+from foyer.understanding.scorers.svm import SvmScorer
 print([int(SvmScorer(pathlib.Path(sys.argv[1])).scores(text).argmax()) for text in {UNSEEN}], "sklearn" in sys.modules)
 """
     printed = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True, check=True)

@@ -10,9 +10,9 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from foyer import events
-from foyer.answering.reply import Passage, Reply, Table
-from foyer.venue import Entry
+from foyer.core import events
+from foyer.core.reply import Passage, Reply, Table
+from foyer.core.venue import Entry
 from support.browser import visit
 from support.screen_rig import MORNING, NIGHT, Rig, write_silent_bundle
 from support.screen_states import STATES, enter

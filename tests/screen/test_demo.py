@@ -5,10 +5,10 @@ import pytest
 import soundfile
 from playwright.sync_api import expect
 
+from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ
 from foyer_tools.cli import main
 from foyer_tools.commands import demo
 from foyer_tools.demo.browser_kiosk import browser_kiosk

@@ -3,7 +3,7 @@
 import pytest
 from PIL import ExifTags, Image
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 from foyer.screen.files import page_name
 from support.screen_rig import write_silent_bundle
 

@@ -8,14 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.answering.reply import Reply, Table
-from foyer.answering.speech import Phoneme
+from foyer.core.events import Speaking
+from foyer.core.reply import Reply, Table
+from foyer.core.speech import Phoneme
+from foyer.core.venue import Entry, Settings
 from foyer.english.spoken_sounds import phonemes as pronounce
-from foyer.events import Speaking
-from foyer.screen import chat, files, lips, staff, theme
+from foyer.screen import files, lips, staff, theme
 from foyer.screen.caption import Caption
-from foyer.screen.cards import cards, takeaway
-from foyer.venue import Entry, Settings
+from foyer.screen.panels import cards, takeaway
+from foyer.turns import greeting
 
 
 def timed(symbols):
@@ -78,11 +79,11 @@ def test_colours_that_are_legible_already_are_kept():
 
 def test_the_greeter_is_silent_by_default_and_otherwise_rests_between_greetings():
     clock, noon = [0.0], datetime(2027, 3, 1, 12, tzinfo=UTC)
-    assert chat.Greeter(Settings()).greeting(noon) is None
-    greeter = chat.Greeter(Settings(speak_when_idle=True), lambda: clock[0])
+    assert greeting.Greeter(Settings()).greeting(noon) is None
+    greeter = greeting.Greeter(Settings(speak_when_idle=True), lambda: clock[0])
     first = greeter.greeting(noon)
     assert "Pip" in first
-    clock[0] = chat.GREETING_GAP_S - 1
+    clock[0] = greeting.GREETING_GAP_S - 1
     assert greeter.greeting(noon) is None
     clock[0] += 1
     assert greeter.greeting(noon) not in {None, first}
@@ -94,9 +95,9 @@ def test_the_greeter_is_silent_by_default_and_otherwise_rests_between_greetings(
 )
 def test_the_greeter_keeps_quiet_hours_in_the_venues_zone(quiet, hour_in_tokyo, speaks):
     settings = Settings(speak_when_idle=True, timezone="Asia/Tokyo", quiet_hours=tuple(map(time, quiet)))
-    assert chat.Greeter(settings).greeting(None) is None  # it might be a quiet hour
+    assert greeting.Greeter(settings).greeting(None) is None  # it might be a quiet hour
     now = datetime(2027, 3, 1, (hour_in_tokyo - 9) % 24, tzinfo=UTC)
-    assert (chat.Greeter(settings).greeting(now) is not None) == speaks
+    assert (greeting.Greeter(settings).greeting(now) is not None) == speaks
 
 
 def test_the_staff_lock_bars_guessing_and_shuts_itself():

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from foyer import events
-from foyer.errors import FoyerError
+from foyer.core import events
+from foyer.core.errors import FoyerError
 from foyer.screen import server
 from foyer.screen.messages import read_message
 from foyer.screen.server import Screen

@@ -11,8 +11,8 @@ import soundfile
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ
 from foyer_tools.studio.api import open_studio
 from support.browser import visit
 from support.running import running_kiosk

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.answering.search_passages import LONGEST_SENTENCE_WORDS, Block, cut
+from foyer.search.passages import LONGEST_SENTENCE_WORDS, Block, cut
 from foyer_tools.building.documents import check_documents
 from foyer_tools.tables.problems import Problems
 from support.documents import pdf

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.answering.search import Search
-from foyer.bundle import Bundle
-from foyer.errors import FoyerError
-from foyer.understanding.encoder import Encoder
+from foyer.core.bundle import Bundle
+from foyer.core.encoder import Encoder
+from foyer.core.errors import FoyerError
+from foyer.search.finder import Search
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
 from support.documents import pdf, write_zim

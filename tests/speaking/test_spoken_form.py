@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foyer.core.venue import Entry
 from foyer.english.spoken import SpokenForm, sentences
-from foyer.venue import Entry
 
 say = SpokenForm()
 

@@ -9,17 +9,17 @@ import pytest
 import soundfile
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-from foyer.answering import speech_synthesis
-from foyer.answering import voice as voice_module
-from foyer.answering.speech_files import INDEX, PLANNER, STYLE, VOCODER, Index, VoiceStyle
-from foyer.answering.speech_synthesis import Synthesiser
-from foyer.answering.voice import Voice
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.inference import open_model
+from foyer.core.venue import Settings
 from foyer.english.spoken_sounds import phonemes
-from foyer.errors import FoyerError
-from foyer.inference import open_model
-from foyer.venue import Settings
-from foyer_models.pretrained import fetch
+from foyer.speaking import synthesis
+from foyer.speaking import voice as voice_module
+from foyer.speaking.synthesis import Synthesiser
+from foyer.speaking.voice import Voice
+from foyer.speaking.voice_files import INDEX, PLANNER, STYLE, VOCODER, Index, VoiceStyle
+from foyer_models.pretrained.catalogue import fetch
 from foyer_tools.building import speech as building
 from foyer_tools.building.writer import write_bundle
 
@@ -56,8 +56,8 @@ def sound(pieces):
 def test_rendered_speech_needs_no_piper(bundle):
     script = f"""
 import sys, pathlib
-from foyer.answering.voice import Voice
-from foyer.bundle import Bundle
+from foyer.speaking.voice import Voice
+from foyer.core.bundle import Bundle
 assert len(list(Voice(Bundle(pathlib.Path(sys.argv[1]))).speak({RENDERED!r}))) == 3
 assert not {{"piper", "onnxruntime"}} & set(sys.modules)
 """
@@ -95,7 +95,7 @@ def test_streamed_pieces_join_without_a_seam(voice, synthesise_whole, monkeypatc
     assert [piece.text for piece in pieces] == [OTHER] + [""] * (len(pieces) - 1)
     assert len(pieces) > 2
     assert pieces[0].duration_s < 0.6
-    monkeypatch.setattr(speech_synthesis, "UNHURRIED_PIECE_FRAMES", 10_000)
+    monkeypatch.setattr(synthesis, "UNHURRIED_PIECE_FRAMES", 10_000)
     assert np.abs(sound(pieces) - synthesise_whole(OTHER).samples).max() <= 2
 
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.changes import replay, reworded_ids, worth_replaying

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from selectolax.lexbor import LexborHTMLParser
 
-from foyer.events import Fault
+from foyer.core.events import Fault
 from support.servicing import foyer
 from support.studio import collect
 

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from foyer.errors import FoyerError
-from foyer_tools.reading import read_venue
+from foyer.core.errors import FoyerError
 from foyer_tools.studio.api import open_studio
+from foyer_tools.venue_reader import read_venue
 from support.studio import ANSWERS, Client, collect, table
 from support.venues import report, write_venue
 from support.waiting import wait_for

@@ -3,8 +3,8 @@
 from datetime import date
 
 from foyer.answering.knowledge import Knowledge
-from foyer.venue import Example
-from foyer_tools.reading import read_venue
+from foyer.core.venue import Example
+from foyer_tools.venue_reader import read_venue
 from support.venues import report, write_venue
 
 

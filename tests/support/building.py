@@ -1,7 +1,7 @@
 """Builds small venues for real."""
 
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
 from foyer_tools.building.build import build_bundle
 from support.venues import write_venue
 

@@ -5,12 +5,12 @@ from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from foyer.answering.dialogue import Answerer
-from foyer.bundle import VENUE, Bundle
+from foyer.core.bundle import VENUE, Bundle
+from foyer.core.venue import Answer, Entry, Event, Example, Hours, Kiosk, Settings, Venue
 from foyer.english.builtin import builtin_answers
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Candidate, Meaning
 from foyer.understanding.words import words
-from foyer.venue import Answer, Entry, Event, Example, Hours, Kiosk, Settings, Venue
 from foyer_tools.building.writer import write_bundle
 
 WEEKDAYS, EVERY_DAY = tuple(range(5)), tuple(range(7))

@@ -8,16 +8,16 @@ from itertools import count
 import numpy as np
 import soxr
 
-from foyer.audio.samples import RATE_HZ
-from foyer.events import Broker
-from foyer.hearing.ears import Ears
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.events import Broker
+from foyer.core.samples import RATE_HZ
+from foyer.hearing.engine import HearingEngine
 from foyer.turns.machine import TurnMachine
 
 PERIOD = 512
 
 
-class _UnhurriedEars(Ears):
+class _UnhurriedEars(HearingEngine):
     """Waits for each decode, or simulated time would leave the recognisers behind."""
 
     keeps_up = True

@@ -7,16 +7,16 @@ from datetime import datetime, timedelta
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
-from foyer import events
 from foyer.answering.dialogue import Answerer
-from foyer.answering.speech import Phoneme
-from foyer.bundle import VENUE, Bundle
+from foyer.core import events
+from foyer.core.bundle import VENUE, Bundle
+from foyer.core.speech import Phoneme
 from foyer.screen.server import Screen
 from foyer.understanding.meaning import Meaning
 from foyer_tools.building.pages import add_pages
 from foyer_tools.building.writer import write_bundle
-from foyer_tools.reading import read_venue
 from foyer_tools.starter import write_starter
+from foyer_tools.venue_reader import read_venue
 
 # The starter's events are dated from the day it is written.
 _TODAY = datetime.now(ZoneInfo("Europe/London")).replace(hour=10, minute=0)

@@ -1,7 +1,7 @@
 """Every state of the screen. Each function brings a page to one, and returns a selector that shows it has arrived."""
 
-from foyer import events
-from foyer.answering.reply import Passage, Reply
+from foyer.core import events
+from foyer.core.reply import Passage, Reply
 from support.screen_rig import NIGHT
 
 

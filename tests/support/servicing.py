@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import msgspec
 
-from foyer.answering.reply import Reply
-from foyer.bundle import MANIFEST, VENUE, Bundle
+from foyer.core.bundle import MANIFEST, VENUE, Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.events import Broker, Notice, TurnFinished, VisitorArrived, VisitorLeft
+from foyer.core.heard import Heard, Hypothesis
+from foyer.core.reply import Reply
+from foyer.core.venue import Answer, Kiosk, Settings, Venue
 from foyer.device.settings import check_settings
-from foyer.errors import FoyerError
-from foyer.events import Broker, Notice, TurnFinished, VisitorArrived, VisitorLeft
-from foyer.hearing.heard import Heard, Hypothesis
-from foyer.upkeep.machine import Machine
-from foyer.upkeep.upkeep import Places, Upkeep
-from foyer.venue import Answer, Kiosk, Settings, Venue
+from foyer.device.system import System
+from foyer.servicing.upkeep import KioskPaths, Upkeep
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.cli import main
 from foyer_tools.servicing.keyring import Keyring
@@ -41,7 +41,7 @@ def foyer(*words):
     return main([str(word) for word in words])
 
 
-class Pi(Machine):
+class Pi(System):
     """Its clocks move only when told to."""
 
     def __init__(self, battery=False):
@@ -192,7 +192,7 @@ class Site:
         card = self.new_folder("card")
         assert foyer("key", "public", NAME, card / "boot/venue.pub") == 0
         (card / "sticks").mkdir()
-        places = Places(self.flashed, card / "data", card / "boot/venue.pub" if keyed else None, card / "sticks")
+        places = KioskPaths(self.flashed, card / "data", card / "boot/venue.pub" if keyed else None, card / "sticks")
         self.kiosks.append(FakeKiosk(places, machine).start())
         return self.kiosks[-1]
 
@@ -222,9 +222,9 @@ class Site:
 @contextmanager
 def open_site(folder, monkeypatch, **settings):
     monkeypatch.setenv("FOYER_HOME", str(folder / "laptop"))
-    monkeypatch.setattr("foyer.upkeep.technician.BUTTON_PAUSE_S", 0)
-    monkeypatch.setattr("foyer.upkeep.technician.TOUCH_PAUSE_S", 0)
-    monkeypatch.setattr("foyer.upkeep.upkeep.LOOK_EVERY_S", 0.02)
+    monkeypatch.setattr("foyer.servicing.technician.BUTTON_PAUSE_S", 0)
+    monkeypatch.setattr("foyer.servicing.technician.TOUCH_PAUSE_S", 0)
+    monkeypatch.setattr("foyer.servicing.upkeep.LOOK_EVERY_S", 0.02)
     site = Site(folder, **settings)
     try:
         yield site

@@ -9,9 +9,9 @@ from urllib.error import HTTPError
 
 import msgspec
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 from foyer.understanding.words import plain
-from foyer.upkeep.records import Report, SealedTurn, Turn, Words
+from foyer.visit_log.records import Report, SealedTurn, Turn, Words
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.history import fingerprint

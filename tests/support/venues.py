@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from foyer.venue import is_builtin
-from foyer_tools.reading import review_venue
+from foyer.core.venue import is_builtin
+from foyer_tools.venue_reader import review_venue
 
 INPUTS = Path(__file__).parents[1] / "venue" / "inputs"
 USUAL = {"answers": "id,answer,questions\nwifi,It is free.,Is there wifi?\n", "venue": 'timezone = "Europe/London"\n'}

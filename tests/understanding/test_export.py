@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from foyer.inference import open_model
+from foyer.core.encoder import TOKENIZER, Encoder, WordPieces
+from foyer.core.inference import open_model
 from foyer.understanding.decision import SCALES
-from foyer.understanding.encoder import TOKENIZER, Encoder, WordPieces
-from foyer.understanding.learnt import OFF_TOPIC
-from foyer_models.classifier_export import export_classifier
-from foyer_models.encoder_export import export_encoder, load_encoder
-from foyer_models.exported import FOR_TUNING, frozen_encoder
-from foyer_models.head import Trial, fit_head, set_thresholds
-from foyer_models.tuning import Tuner, encode, pack, stacked
+from foyer.understanding.model_data import OFF_TOPIC
+from foyer_models.classifiers.confidence import Trial, fit_head, set_thresholds
+from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
+from foyer_models.classifiers.encoder.finetune import Tuner, encode, pack, stacked
+from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
+from foyer_models.sklearn_export import export_classifier
 
 QUESTIONS = ["where is the cafe", "when do you close on sunday", "hello", "can i bring my dog into the garden"]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from foyer.venue import Answer, Entry, Example, Settings, Venue
-from foyer_models.course import Course
-from foyer_models.phrases import sphinx_sentences, venue_phrases
+from foyer.core.venue import Answer, Entry, Example, Settings, Venue
+from foyer_models.examples.example_set import ExampleSet
+from foyer_models.recognisers.language_model import sphinx_sentences, venue_phrases
 
 PLACES = tuple(Entry("place", name) for name in ("Café", "Gym", "Sauna"))
 
@@ -10,7 +10,7 @@ PLACES = tuple(Entry("place", name) for name in ("Café", "Gym", "Sauna"))
 def course(*rows, lexicon=PLACES):
     answers = tuple(Answer(answer_id, text) for answer_id, text, _ in rows)
     examples = tuple(Example(question, answer_id) for answer_id, _, questions in rows for question in questions)
-    return Course(Venue(Settings(), answers, examples, lexicon))
+    return ExampleSet(Venue(Settings(), answers, examples, lexicon))
 
 
 def only(taught):
@@ -41,7 +41,7 @@ def test_a_kind_in_braces_says_so_outright(question):
     assert only(taught) == {"warm": set()}
 
 
-def test_h6_the_product_of_two_kinds_is_never_listed():
+def test_the_product_of_two_kinds_is_never_listed():
     lexicon = [Entry("exhibit", f"exhibit x{chr(97 + n % 26)}{chr(97 + n // 26)}") for n in range(400)]
     lexicon += [Entry("number", str(n)) for n in range(1500)]
     taught = course(("case", "Yes.", ["Is {exhibit} in case {number}?"]), lexicon=tuple(lexicon))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foyer.venue import is_builtin
+from foyer.core.venue import is_builtin
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_free_phrasing(ask, question, answer_id, slots):
         "tell me about the zumba class",
     ],
 )
-def test_h1_h2_what_the_venue_lacks_is_declined_with_suggestions(ask, question):
+def test_what_the_venue_lacks_is_declined_with_suggestions(ask, question):
     reply = ask(question)
     assert (reply.outcome, reply.id) == ("unknown", None)
     assert reply.suggestions and reply.candidates

@@ -2,9 +2,9 @@
 
 import pytest
 
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
-from foyer_models import classifiers
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer_models.classifiers import training
 from foyer_tools.building.build import build_bundle
 from support.building import built
 
@@ -49,7 +49,7 @@ def test_smoking_is_no_fire_and_help_is_understood(tiny):
 
 
 def test_an_edit_to_an_answers_wording_trains_nothing(tiny, tmp_path, monkeypatch):
-    monkeypatch.delattr(classifiers, "_train")
+    monkeypatch.delattr(training, "_train")
     venue = tiny.bundle.folder.with_name("venue")
     (venue / "answers.csv").write_text(ANSWERS.replace("five", "six"), encoding="utf-8")
     advice = build_bundle(venue, tmp_path / "bundle")

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foyer.core.venue import Entry
 from foyer.english.number_words import with_numerals
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.slots import fill_slots
 from foyer.understanding.words import plain, words
-from foyer.venue import Entry
 
 CAFE, GYM = Entry("place", "Café", ("coffee shop",)), Entry("place", "Gym")
 ENTRIES = [

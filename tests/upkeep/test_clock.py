@@ -4,10 +4,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from foyer.events import Chose, Pressed
-from foyer.upkeep.clock import Clock
-from foyer.upkeep.machine import Machine
-from foyer.upkeep.records import DAY_S
+from foyer.core.events import Chose, Pressed
+from foyer.device.clock import Clock
+from foyer.device.system import System
+from foyer.visit_log.records import DAY_S
 from support.servicing import Pi, open_site
 
 
@@ -18,11 +18,11 @@ def set_clock(folder, pi):
 
 
 def test_an_ordinary_computer_is_trusted_and_a_pi_or_a_kiosk_unit_is_not(tmp_path):
-    assert abs(Clock(tmp_path, Machine(root=tmp_path))().timestamp() - time.time()) < 60
-    assert Clock(tmp_path, Machine(steward=tmp_path, root=tmp_path))() is None
+    assert abs(Clock(tmp_path, System(root=tmp_path))().timestamp() - time.time()) < 60
+    assert Clock(tmp_path, System(steward=tmp_path, root=tmp_path))() is None
     (tmp_path / "proc/device-tree").mkdir(parents=True)
     (tmp_path / "proc/device-tree/model").write_text("Raspberry Pi 5 Model B\0")
-    assert Clock(tmp_path, Machine(root=tmp_path))() is None
+    assert Clock(tmp_path, System(root=tmp_path))() is None
 
 
 def test_a_battery_clock_that_nobody_set_is_not_trusted(tmp_path):
@@ -47,7 +47,7 @@ def test_a_pi_5_with_no_battery_is_not_believed_when_the_system_makes_up_a_recen
     assert "battery clock has lost it" in Clock(tmp_path, pi).fault().cause
 
 
-def test_p2_a_clock_three_months_behind_is_flagged_even_after_it_catches_up(tmp_path):
+def test_a_clock_three_months_behind_is_flagged_even_after_it_catches_up(tmp_path):
     set_clock(tmp_path, pi := Pi(battery=True))
     pi.power_cycle(-90 * DAY_S)
     clock = Clock(tmp_path, pi)

@@ -14,12 +14,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foyer.bundle import MANIFEST, VENUE, Bundle
-from foyer.errors import FoyerError
-from foyer.upkeep.orders import Envelope, find_delivery
-from foyer.upkeep.parcels import LENGTH, MAGIC
-from foyer.upkeep.storage import read_record
-from foyer.upkeep.unpacking import Packed
+from foyer.core.bundle import MANIFEST, VENUE, Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.files import read_record
+from foyer.servicing.log_export import LENGTH, MAGIC
+from foyer.servicing.orders import Envelope, find_delivery
+from foyer.servicing.unpacking import Packed
 from foyer_tools.servicing.collecting import _frames
 from support.servicing import foyer, open_site
 

@@ -10,18 +10,18 @@ import numpy as np
 import pytest
 import soundfile
 
-from foyer.answering.reply import Reply
-from foyer.events import TurnFailed, TurnFinished, VisitorArrived, VisitorLeft
-from foyer.hearing.heard import Heard, Hypothesis
-from foyer.upkeep.logbook import Logbook, Odometer, Row
-from foyer.upkeep.records import DAY_S, Turn
+from foyer.core.events import TurnFailed, TurnFinished, VisitorArrived, VisitorLeft
+from foyer.core.heard import Heard, Hypothesis
+from foyer.core.reply import Reply
+from foyer.visit_log.database import LogDatabase, Odometer, Row
+from foyer.visit_log.records import DAY_S, Turn
 from support.servicing import Pi, foyer, heard, open_site
 
 SOUND = np.sin(np.arange(16_000) / 9).astype(np.float32) / 2
 
 
 def on_card(kiosk):
-    with closing(Logbook(kiosk.upkeep.log.path)) as book:
+    with closing(LogDatabase(kiosk.upkeep.log.path)) as book:
         return list(book.turns())
 
 
@@ -83,7 +83,7 @@ def test_odd_numbers_do_not_cost_a_turn(site):
     assert (turn.words.heard, turn.turn.confidence) == ("hm", 0.5)
 
 
-def test_p3_turns_stay_in_order_when_boots_overlap_and_the_clock_is_set(site):
+def test_turns_stay_in_order_when_boots_overlap_and_the_clock_is_set(site):
     kiosk = site.kiosk()
     kiosk.upkeep.clock.set(time.time())
     kiosk.visit("one")
@@ -145,7 +145,7 @@ def test_words_leave_the_laptop_after_90_days_and_an_old_stick_does_not_bring_th
 
 
 def test_the_size_cap_drops_old_recordings_first_and_then_old_turns(tmp_path):
-    with closing(Logbook(tmp_path / "log", max_bytes=400_000)) as book:
+    with closing(LogDatabase(tmp_path / "log", max_bytes=400_000)) as book:
         for number in range(100):
             book.write([row(number, b"w" * 100, b"s" * 10_000)], Odometer())
         turns = list(book.turns())
@@ -159,16 +159,16 @@ def test_the_size_cap_drops_old_recordings_first_and_then_old_turns(tmp_path):
     assert (tmp_path / "log").stat().st_size < 450_000
 
 
-def test_p5_the_log_stops_growing_on_a_nearly_full_card(tmp_path, monkeypatch):
+def test_the_log_stops_growing_on_a_nearly_full_card(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=2**20))
-    with closing(Logbook(tmp_path / "log")) as book:
+    with closing(LogDatabase(tmp_path / "log")) as book:
         for number in range(1500):
             book.write([row(number, b"w" * 3000)], Odometer())
         assert list(book.turns())[-1].turn.id == "1499"
     assert (tmp_path / "log").stat().st_size < 1.1 * 2**20
 
 
-def test_p5_a_repeating_error_is_journalled_once_and_the_turns_wait_for_the_card(site, monkeypatch, caplog):
+def test_a_repeating_error_is_journalled_once_and_the_turns_wait_for_the_card(site, monkeypatch, caplog):
     kiosk = site.kiosk()
 
     def full(*_):
@@ -176,7 +176,7 @@ def test_p5_a_repeating_error_is_journalled_once_and_the_turns_wait_for_the_card
             database.executescript("PRAGMA max_page_count = 1; CREATE TABLE too_much (rows)")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Logbook, "write", full)
+        patch.setattr(LogDatabase, "write", full)
         assert not any(kiosk.visit(f"question {number}") for number in range(20))
     assert "disk is full" in kiosk.faults["log"]
     assert len(caplog.records) == 1

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 from websockets.sync.client import connect
 
-from foyer.bundle import VENUE, Bundle
-from foyer.errors import FoyerError
-from foyer.upkeep.selftest import QUESTIONS, Question, self_test
+from foyer.app.selftest import QUESTIONS, Question, self_test
+from foyer.core.bundle import VENUE, Bundle
+from foyer.core.errors import FoyerError
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store

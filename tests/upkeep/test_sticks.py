@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from foyer.bundle import Manifest
-from foyer.events import Pressed
-from foyer.upkeep import parcels, unpacking
-from foyer.upkeep.orders import Content, Order
-from foyer.upkeep.records import DAY_S
+from foyer.core.bundle import Manifest
+from foyer.core.events import Pressed
+from foyer.servicing import log_export, unpacking
+from foyer.servicing.orders import Content, Order
+from foyer.visit_log.records import DAY_S
 from foyer_tools.servicing.packing import write_stick
 from support.servicing import NAME, foyer, heard
 from support.waiting import wait_for
@@ -179,7 +179,7 @@ def test_even_a_signed_bundle_cannot_write_outside_its_slot(site, name):
 
 def test_the_laptop_warns_before_writing_a_bundle_that_a_known_kiosk_cannot_read(site, capsys, monkeypatch):
     kiosk, stick, bundle = site.kiosk(), site.new_folder("stick"), site.bundle("one")
-    monkeypatch.setattr("foyer.upkeep.service.FORMAT_VERSION", 0)
+    monkeypatch.setattr("foyer.servicing.stick_service.FORMAT_VERSION", 0)
     site.collect(kiosk)
     assert foyer("stick", "prepare", stick, "--bundle", bundle) == 1
     assert "too old to read this bundle" in capsys.readouterr().err
@@ -202,16 +202,16 @@ def test_a_forged_report_can_neither_steer_the_terminal_nor_spoil_the_store(site
     site.collect(site.kiosk())
     with site.store() as store:
         report = replace(store.kiosks()[0], name="\x1b[2Jgone")
-    parcels.write_parcel(site.on(stick := site.stick()) / "logs", site.key.public, report, [])
+    log_export.write_parcel(site.on(stick := site.stick()) / "logs", site.key.public, report, [])
     nested = replace(report, health={"a": msgspec.Raw(b"[" * 500 + b"]" * 500)})
-    parcels.write_parcel(site.on(stick) / "logs", site.key.public, nested, [])
+    log_export.write_parcel(site.on(stick) / "logs", site.key.public, nested, [])
     foyer("stick", "read", stick)
     printed = capsys.readouterr()
     assert " [2Jgone" in printed.out
     assert "not one that a kiosk writes" in printed.err
 
 
-def test_p8_macos_litter_is_ignored(site):
+def test_macos_litter_is_ignored(site):
     kiosk, stick = site.kiosk(), site.stick("--bundle", site.bundle("one"))
     for _ in range(2):
         for path in list(stick.rglob("*")):
@@ -223,7 +223,7 @@ def test_p8_macos_litter_is_ignored(site):
 
 
 @pytest.mark.parametrize(("code", "message"), [(errno.ENOSPC, "no room left"), (errno.EROFS, "read-only")])
-def test_p8_a_full_or_read_only_stick_still_updates_and_no_visit_is_lost(site, monkeypatch, code, message):
+def test_a_full_or_read_only_stick_still_updates_and_no_visit_is_lost(site, monkeypatch, code, message):
     kiosk, stick = site.kiosk(), site.stick("--bundle", site.bundle("one"))
     kiosk.visit("kept")
 
@@ -231,14 +231,14 @@ def test_p8_a_full_or_read_only_stick_still_updates_and_no_visit_is_lost(site, m
         raise OSError(code, os.strerror(code))
 
     with monkeypatch.context() as patch:
-        patch.setattr(parcels, "sync_file", refuse)
+        patch.setattr(log_export, "sync_file", refuse)
         assert message in kiosk.plug(stick)
     assert kiosk.answer == "one"
     assert not list(stick.rglob("*.part"))
     assert heard(site.collect(kiosk)) == ["kept"]
 
 
-def test_p8_the_laptop_leaves_a_full_stick_as_it_was(site, monkeypatch, capsys):
+def test_the_laptop_leaves_a_full_stick_as_it_was(site, monkeypatch, capsys):
     stick, two = site.stick("--bundle", site.bundle("one")), site.bundle("two")
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=100))
@@ -247,7 +247,7 @@ def test_p8_the_laptop_leaves_a_full_stick_as_it_was(site, monkeypatch, capsys):
     assert "is installed" in site.kiosk().plug(stick)
 
 
-def test_p8_a_stick_pulled_during_the_copy_can_be_plugged_in_again(site, monkeypatch):
+def test_a_stick_pulled_during_the_copy_can_be_plugged_in_again(site, monkeypatch):
     kiosk, stick = site.kiosk(), site.stick("--bundle", site.bundle("one"))
     with monkeypatch.context() as patch:
         patch.setattr(unpacking, "sync_file", lambda file: stick.rename(site.folder / "pulled"))
@@ -257,8 +257,8 @@ def test_p8_a_stick_pulled_during_the_copy_can_be_plugged_in_again(site, monkeyp
     assert kiosk.answer == "one"
 
 
-def test_p8_a_parcel_that_was_cut_short_gives_what_it_has_and_says_so(site, monkeypatch, capsys):
-    monkeypatch.setattr(parcels, "BATCH_BYTES", 1)
+def test_a_parcel_that_was_cut_short_gives_what_it_has_and_says_so(site, monkeypatch, capsys):
+    monkeypatch.setattr(log_export, "BATCH_BYTES", 1)
     kiosk = site.kiosk()
     kiosk.visit("one", "two", "three")
     kiosk.plug(stick := site.stick())

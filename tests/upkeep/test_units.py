@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from foyer.errors import FoyerError
-from foyer.upkeep.machine import Machine
+from foyer.core.errors import FoyerError
+from foyer.device.system import System
 
 UNITS = Path(__file__).parents[2] / "systemd"
 
@@ -37,7 +37,7 @@ def steward(name, **options):
         thread = threading.Thread(target=serve)
         thread.start()
         try:
-            yield Machine(Path(folder))
+            yield System(Path(folder))
         finally:
             thread.join()
 
@@ -73,7 +73,7 @@ def test_the_keepsake_helper_writes_one_file(tmp_path):
 
 def test_a_missing_helper_is_a_clear_error(tmp_path):
     with pytest.raises(FoyerError, match="the helper does not answer"):
-        Machine(tmp_path).set_time(0)
+        System(tmp_path).set_time(0)
 
 
 def test_sticks_are_mounted_with_nothing_executable():

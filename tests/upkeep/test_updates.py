@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from foyer.bundle import MANIFEST
-from foyer.errors import FoyerError
-from foyer.upkeep.upkeep import TRIAL_S, inspect
+from foyer.core.bundle import MANIFEST
+from foyer.core.errors import FoyerError
+from foyer.servicing.upkeep import TRIAL_S, inspect
 from support.servicing import FakeKiosk, foyer, heard
 from support.waiting import wait_for
 
@@ -161,7 +161,7 @@ class PowerCut(BaseException):
     pass
 
 
-def test_p1_power_goes_at_each_step_of_an_update(site, monkeypatch):
+def test_power_goes_at_each_step_of_an_update(site, monkeypatch):
     kiosk = updated(site, "first", "before")
     kiosk.visit("finished")
     sync, outcomes = os.fsync, set()

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 from foyer_tools.cli import main
-from foyer_tools.reading import read_venue
-from foyer_tools.reading.layouts import LAYOUTS, MAX_ANSWERS
+from foyer_tools.venue_reader import read_venue
+from foyer_tools.venue_reader.layouts import LAYOUTS, MAX_ANSWERS
 from support.venues import INPUTS, own_examples, report, write_venue
 
 HEAD = "id,answer,questions"
@@ -188,5 +188,5 @@ def test_any_cells_give_a_venue_or_problems_of_one_line(name, rows):
 def test_check_loads_no_model_and_no_trainer():
     script = "import sys; from foyer_tools.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, "check", INPUTS / "clean"], text=True).split()
-    assert "foyer_tools.reading" in loaded
+    assert "foyer_tools.venue_reader" in loaded
     assert {"onnxruntime", "sklearn", "jax", "piper", "openpyxl"}.isdisjoint(loaded)

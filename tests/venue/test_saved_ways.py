@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foyer.venue import Entry, Hours
+from foyer.core.venue import Entry, Hours
 from foyer_tools.cli import main
-from foyer_tools.reading import read_venue
+from foyer_tools.venue_reader import read_venue
 from support.venues import INPUTS, own_answers, own_examples, report, write_venue
 
 CLEAN = read_venue(INPUTS / "clean")

@@ -3,9 +3,9 @@ from datetime import time
 
 import pytest
 
-from foyer.errors import FoyerError
-from foyer.venue import Settings
-from foyer_tools.reading import read_venue
+from foyer.core.errors import FoyerError
+from foyer.core.venue import Settings
+from foyer_tools.venue_reader import read_venue
 from support.venues import report, write_venue
 
 

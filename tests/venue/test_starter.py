@@ -4,13 +4,13 @@ from datetime import date, datetime, timedelta
 import openpyxl
 import pytest
 
-from foyer.answering.templates import placeholders
-from foyer.venue import is_builtin
+from foyer.core.templates import placeholders
+from foyer.core.venue import is_builtin
 from foyer_tools.cli import main
-from foyer_tools.reading import read_venue
-from foyer_tools.reading.layouts import LAYOUTS
 from foyer_tools.starter import write_starter
 from foyer_tools.starter.workbook import workbook_bytes
+from foyer_tools.venue_reader import read_venue
+from foyer_tools.venue_reader.layouts import LAYOUTS
 from support.venues import own_answers, report, write_venue
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.english.typed import read_days, read_moment, read_time
-from foyer_tools.reading import read_venue
+from foyer_tools.venue_reader import read_venue
+from foyer_tools.venue_reader.typed_dates import read_days, read_moment, read_time
 from support.venues import report, write_venue
 
 DAYS = {

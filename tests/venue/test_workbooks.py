@@ -6,9 +6,9 @@ import odfdo
 import openpyxl
 import pytest
 
-from foyer_tools.reading import read_venue
 from foyer_tools.tables import workbook
 from foyer_tools.tables.shown import shown
+from foyer_tools.venue_reader import read_venue
 from support.venues import INPUTS, report, write_venue
 
 

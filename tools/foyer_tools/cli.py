@@ -6,18 +6,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 
 # Each module has `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "new": ("foyer_tools.commands.new", "write a starter venue to edit"),
     "check": ("foyer_tools.commands.check", "list a venue's problems, in seconds"),
     "build": ("foyer_tools.commands.build", "train and render a venue into a bundle"),
-    "ask": ("foyer.commands.ask", "answer typed questions or sound files"),
+    "ask": ("foyer.app.commands.ask", "answer typed questions or sound files"),
     "eval": ("foyer_tools.commands.eval", "score a bundle on test questions"),
     "demo": ("foyer_tools.commands.demo", "try the kiosk on this laptop"),
-    "run": ("foyer.commands.run", "be the kiosk"),
-    "doctor": ("foyer.commands.doctor", "test a kiosk's microphone, speaker, button and health"),
+    "run": ("foyer.app.commands.run", "be the kiosk"),
+    "doctor": ("foyer.app.commands.doctor", "test a kiosk's microphone, speaker, button and health"),
     "bench": ("foyer_tools.commands.bench", "measure the wait, beside a conventional pipeline"),
     "key": ("foyer_tools.commands.key", "make, back up or replace a venue's key"),
     "stick": ("foyer_tools.commands.stick", "prepare a service stick, or read one that has come back"),

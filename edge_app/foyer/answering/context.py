@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from foyer.answering.book import Needs
 from foyer.answering.knowledge import Knowledge
 from foyer.answering.question import Question
-from foyer.answering.templates import SUBJECT_FORMS, fold
+from foyer.answering.rows import Needs
 from foyer.answering.utterance import Utterance
+from foyer.core.templates import SUBJECT_FORMS, fold
+from foyer.core.venue import Entry, is_builtin
 from foyer.english import cues
 from foyer.understanding.words import words
-from foyer.venue import Entry, is_builtin
 
 CANDIDATES_FOR_FOLLOW_UP = 3
 MOST_WORDS_BESIDE_A_SLOT = 3  # in an answer to "Which room?", such as "I'm looking for the gym"

@@ -9,14 +9,14 @@ from foyer.answering.clock import LocalTime, local_time
 from foyer.answering.context import Context
 from foyer.answering.knowledge import Knowledge
 from foyer.answering.question import Missing, NotKnown, Question, Told
-from foyer.answering.reply import Outcome, Reply
-from foyer.answering.search import Search
 from foyer.answering.utterance import Utterance, take_apart
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.core.reply import Outcome, Reply
+from foyer.core.venue import Answer, Mood, is_builtin
 from foyer.english import cues, phrases
 from foyer.english.spoken import SpokenForm
+from foyer.search.finder import Search
 from foyer.understanding.meaning import Meaning
-from foyer.venue import Answer, Mood, is_builtin
 
 REPEAT, HELP, GOODBYE = "foyer.repeat", "foyer.help", "foyer.goodbye"
 SUGGESTIONS_SAID_AS_HELP = 2

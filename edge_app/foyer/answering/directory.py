@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from foyer.answering.templates import Placeholder, fold, parse
+from foyer.core.templates import Placeholder, fold, parse
+from foyer.core.venue import Entry, Venue
 from foyer.english.cues import CATEGORY_FACTS, is_number, stem, stems_of_fact
 from foyer.english.phrases import ends_with_article, with_article
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.words import words
-from foyer.venue import Entry, Venue
 
 LONGEST_VALUE_WORDS = 6  # a longer fact is a description, which nobody asks by
 

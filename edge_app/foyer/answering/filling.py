@@ -9,18 +9,18 @@ from itertools import islice
 
 from foyer.answering.clock import LocalTime
 from foyer.answering.directory import Directory, Group, fact_of
-from foyer.answering.opening import OpeningHours
-from foyer.answering.programme import Programme
+from foyer.answering.lookups.events import Programme
+from foyer.answering.lookups.hours import OpeningHours
+from foyer.answering.lookups.timetable import Timetable
 from foyer.answering.question import Lookup, Missing, NotKnown, Question, Told
-from foyer.answering.reply import Table
-from foyer.answering.templates import SLOT_FORMS, Placeholder, fold, parse, placeholders
-from foyer.answering.timetable import Timetable
+from foyer.core.reply import Table
+from foyer.core.templates import SLOT_FORMS, Placeholder, fold, parse, placeholders
+from foyer.core.venue import Entry, Hours, Venue
 from foyer.english import phrases
 from foyer.english.calendar_words import CalendarWords
 from foyer.english.cues import CATEGORY_FACTS, stem, stems_of_fact
 from foyer.english.hours_wording import HoursWording
 from foyer.understanding.words import words
-from foyer.venue import Entry, Hours, Venue
 
 MOST_LISTED_ALOUD = 6
 MOST_LISTED_ON_SCREEN = 40

@@ -5,16 +5,16 @@ from dataclasses import replace
 from datetime import date
 from itertools import chain, islice, zip_longest
 
-from foyer.answering.book import AnswerBook
 from foyer.answering.clock import LocalTime
 from foyer.answering.filling import Filler
 from foyer.answering.question import Lookup, Question, Told
-from foyer.answering.samples import Samples
-from foyer.answering.templates import placeholders
+from foyer.answering.rows import AnswerRows
+from foyer.answering.suggestions import Samples
+from foyer.core.templates import placeholders
+from foyer.core.venue import Answer, Entry, Venue, is_builtin
 from foyer.english.cues import telling_words
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.words import words
-from foyer.venue import Answer, Entry, Venue, is_builtin
 
 MOST_SUGGESTIONS = 3
 MOST_ANSWERS_TRIED = 50  # for suggestions, so that a venue of expired notices still declines at once
@@ -24,7 +24,7 @@ class Knowledge:
     def __init__(self, venue: Venue, built: date, kiosk_name: str | None = None) -> None:
         self.venue = venue
         self.built = built
-        self.book = AnswerBook(venue, kiosk_name)
+        self.book = AnswerRows(venue, kiosk_name)
         self.filler = Filler(venue, built, kiosk_name)
         self.samples = Samples(venue, self.book, self.filler.directory)
         self.own_ids = [answer_id for answer_id in self.book.ids if not is_builtin(answer_id)]

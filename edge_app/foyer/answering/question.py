@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from foyer.answering.reply import Table
+from foyer.core.reply import Table
+from foyer.core.venue import Entry
 from foyer.english.days import Period, find_period
-from foyer.venue import Entry
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from foyer.answering.question import Question
-from foyer.answering.templates import fold
+from foyer.core.templates import fold
+from foyer.core.venue import Entry, Settings
 from foyer.english.calendar_words import CalendarWords
 from foyer.english.cues import beyond_padding
 from foyer.english.days import ANY_DAY, find_period, with_month_names, without_period
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.words import words
-from foyer.venue import Entry, Settings
 
 
 @dataclass(frozen=True)

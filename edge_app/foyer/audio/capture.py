@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 import soxr
 
-from foyer.audio.cards import CardChooser
 from foyer.audio.devices import STALL_S, SoundDevice, Stalled, Stream
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.events import Fault
+from foyer.audio.sound_cards import CardChooser
+from foyer.core.events import Fault
+from foyer.core.samples import RATE_HZ, Samples
 
 PERIOD_S = 0.032  # one frame of the voice detector
 BUFFER_S = 1.0  # outlasts a recogniser holding the GIL on a slow board

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from foyer.audio.cards import CardChooser, Part
-from foyer.errors import FoyerError
-from foyer.events import Fault
+from foyer.audio.sound_cards import CardChooser, Part
+from foyer.core.errors import FoyerError
+from foyer.core.events import Fault
 
 RETRY_S = 1.0
 STALL_S = 2.0  # with no sound moved

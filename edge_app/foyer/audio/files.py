@@ -6,8 +6,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
+from foyer.core.samples import RATE_HZ, Samples
 
 MAX_SECONDS = 120
 MAX_SAMPLES = MAX_SECONDS * 192_000 * 2

@@ -7,8 +7,8 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from foyer.audio.cards import CardChooser
 from foyer.audio.devices import STALL_S, SoundDevice, Stalled, Stream
+from foyer.audio.sound_cards import CardChooser
 
 RATE_HZ = 22_050  # of Piper's medium voices, so that most speech is written as it is
 PERIOD_S = 0.02

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.audio.samples import Samples
+from foyer.core.samples import Samples
 
 
 class Microphone(Protocol):

@@ -10,8 +10,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from foyer.upkeep.sysfs import read_or_nothing
-from foyer.upkeep.systemd import notify
+from foyer.core.sysfs import read_or_nothing
+from foyer.device.systemd import notify
 
 ADDRESS_FILE = "screen-address"
 DISPLAYS = Path("/sys/class/drm")

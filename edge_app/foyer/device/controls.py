@@ -9,11 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from foyer import events
 from foyer.audio.devices import INSTALL_HINT
+from foyer.core import events
+from foyer.core.events import Fault
+from foyer.core.sysfs import read_or_nothing
 from foyer.device.settings import DeviceSettings
-from foyer.events import Fault
-from foyer.upkeep.sysfs import read_or_nothing
 
 SETTLED_S = 0.05  # contacts bounce for less than this
 HOLD_S = 10.0  # longer than a visitor who takes it for push-to-talk holds it

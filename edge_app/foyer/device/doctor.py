@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from foyer import events
-from foyer.answering.speech import Speech
-from foyer.audio.cards import find_cards
-from foyer.audio.samples import RATE_HZ, Samples
+from foyer.app.pipeline import Pipeline
+from foyer.audio.sound_cards import find_cards
+from foyer.core import events
+from foyer.core.events import Fault
+from foyer.core.samples import RATE_HZ, Samples
+from foyer.core.speech import Speech
 from foyer.device.findings import Finding, failures, judge_hall, judge_level
 from foyer.device.hardware import Hardware
-from foyer.events import Fault
-from foyer.pipeline import Pipeline
 from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
 from foyer.turns.inbox import Cue, Inbox
-from foyer.turns.mouth import Mouth
+from foyer.turns.output import SpeechOutput
 
 HALL_S = 2.0  # also the time that a monitor's speakers need to wake
 LONGEST_QUESTION_S = 4.5  # with its echo, it must fit in what the inbox remembers
@@ -34,7 +34,7 @@ _ASSUMED_WELL = {
 class Doctor:
     """It reads the inbox, so it runs on the turn machine's thread or with no machine."""
 
-    def __init__(self, hardware: Hardware, inbox: Inbox, mouth: Mouth, pipeline: Pipeline | None) -> None:
+    def __init__(self, hardware: Hardware, inbox: Inbox, mouth: SpeechOutput, pipeline: Pipeline | None) -> None:
         self._hardware = hardware
         self._inbox = inbox
         self._mouth = mouth

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from foyer.audio.capture import CLIPPED, decibels
-from foyer.audio.samples import Samples
-from foyer.events import Fault
+from foyer.core.events import Fault
+from foyer.core.samples import Samples
 
 LOUD_HALL_DB = -30.0
 FAINT_DB = -45.0  # of a question's peak

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from foyer import events
 from foyer.audio.capture import AlsaMicrophone
-from foyer.audio.cards import CardChooser
 from foyer.audio.devices import STALL_S
 from foyer.audio.playback import AlsaSpeaker
+from foyer.audio.sound_cards import CardChooser
+from foyer.core import events
+from foyer.core.events import Fault
 from foyer.device.controls import Controls
 from foyer.device.settings import SettingsStore
-from foyer.events import Fault
 
 
 class Hardware:

@@ -12,10 +12,10 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from foyer.errors import FoyerError
-from foyer.events import Fault
-from foyer.typed_files import as_text, as_toml
-from foyer.upkeep.storage import recall, write_record
+from foyer.core.errors import FoyerError
+from foyer.core.events import Fault
+from foyer.core.files import recall, write_record
+from foyer.core.typed_files import as_text, as_toml
 
 FORMAT_VERSION = 1
 DEFAULT_PATH = Path("/boot/firmware/foyer/device.toml")

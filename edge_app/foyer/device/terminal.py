@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from foyer import events
+from foyer.core import events
 
 
 def watch_keyboard(send: Callable[[events.Input], None]) -> None:

@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 
-from foyer.venue import BUILTIN_PREFIX, Answer, Example
+from foyer.core.venue import BUILTIN_PREFIX, Answer, Example
 
 
 def builtin_answers(agent_name: str, record_sound: bool = False) -> dict[Answer, tuple[Example, ...]]:

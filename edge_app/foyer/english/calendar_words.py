@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from foyer.core.venue import Settings
 from foyer.english.days import MONTHS, WEEKDAYS
-from foyer.venue import Settings
 
 _AMERICAN_ZONES = ("America/", "US/", "Canada/", "Pacific/Honolulu")
 

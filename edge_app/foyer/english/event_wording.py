@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from foyer.core.venue import Event
 from foyer.english.calendar_words import CalendarWords
 from foyer.english.cues import number_stems, stem, telling_words
 from foyer.english.days import MONTHS, WEEKDAYS, Period
 from foyer.english.phrases import capitalised, joined
-from foyer.venue import Event
 
 COMING_UP = "Here's what's coming up."
 WITH_DATES = "Here are the events, with their dates."

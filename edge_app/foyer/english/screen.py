@@ -1,6 +1,6 @@
 """What the chat loop says aloud. The words that the screen shows are in foyer/screen/pages/english.js."""
 
-from foyer.venue import Settings
+from foyer.core.venue import Settings
 
 
 def spoken_greetings(settings: Settings) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from foyer.core.venue import Entry
 from foyer.english import (
     spoken_abbreviations,
     spoken_amounts,
@@ -14,7 +15,6 @@ from foyer.english import (
 from foyer.english.spoken_markup import without_markup
 from foyer.english.spoken_names import SayAs
 from foyer.english.spoken_rules import Rule, rewrite
-from foyer.venue import Entry
 
 _PER = r"hour|hr|h|day|night|week|wk|month|mo|year|yr|person|head|adult|child|page|sheet|side|session|item|kg|visit|bed"
 _PER_IN_FULL = {"hr": "hour", "h": "hour", "wk": "week", "mo": "month", "yr": "year", "kg": "kilogram"}

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from foyer.core.venue import Entry
 from foyer.english.spoken_markup import without_markup
-from foyer.venue import Entry
 
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d]+|\S")
 # Names that are other words, said differently, without their capital.

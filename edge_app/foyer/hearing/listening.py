@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foyer.audio.samples import Samples
-from foyer.hearing.ending import AFTER_WHAT_MAY_GO_ON_S, AFTER_WHOLE_QUESTION_S, Decoded, hold_s, is_for_the_kiosk
-from foyer.hearing.heard import Heard
+from foyer.core.heard import Heard
+from foyer.core.samples import Samples
+from foyer.hearing.endpointing import AFTER_WHAT_MAY_GO_ON_S, AFTER_WHOLE_QUESTION_S, Decoded, hold_s, is_for_the_kiosk
 from foyer.hearing.segmenter import PAUSE_FRAMES, Segmenter
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
 
 if TYPE_CHECKING:
-    from foyer.hearing.ears import Ears
+    from foyer.hearing.engine import HearingEngine
 
 PATIENCE_S = 8.0  # for speech to begin
 LONGEST_WAIT_S = 20.0  # noises renew the patience, up to this
@@ -48,7 +48,9 @@ class _Attempt:
 class Listening:
     """When `live` it never waits long for a decode. Otherwise it does, so that only the sample clock counts."""
 
-    def __init__(self, ears: "Ears", is_answerable: Callable[[Heard], bool], patience_s: float, live: bool) -> None:
+    def __init__(
+        self, ears: "HearingEngine", is_answerable: Callable[[Heard], bool], patience_s: float, live: bool
+    ) -> None:
         self.partial = ""
         self._ears = ears
         self._is_answerable = is_answerable

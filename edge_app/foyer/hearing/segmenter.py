@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foyer.audio.samples import Samples
+from foyer.core.samples import Samples
 from foyer.hearing.voice_detector import FRAME_SAMPLES, VoiceDetector
 
 # Silero misses quiet speech, so what it hears is brought up towards this peak.

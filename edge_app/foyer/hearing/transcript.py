@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Protocol
 
-from foyer.audio.samples import Samples
-from foyer.hearing.heard import Hypothesis, Speaker
+from foyer.core.heard import AgeGroup, Hypothesis
+from foyer.core.samples import Samples
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Transcript:
     hypotheses: tuple[Hypothesis, ...]  # best first; none if it was not speech
     confidence: float = 0.0
     goes_on: float = 0.0  # how often the venue's own questions go on from these words
-    speaker: Speaker = "adult"
+    speaker: AgeGroup = "adult"
 
 
 class Recogniser(Protocol):

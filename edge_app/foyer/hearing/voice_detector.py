@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.inference import Session
+from foyer.core.inference import Session
+from foyer.core.samples import RATE_HZ, Samples
 
 FRAME_SAMPLES = 512
 FRAME_S = FRAME_SAMPLES / RATE_HZ

@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from foyer.events import Speaking
+from foyer.core.events import Speaking
 from foyer.understanding.words import words
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
 
 PAGES = Path(__file__).with_name("pages")
 LAYOUTS = {"/": "index.html", "/agent": "index.html", "/information": "index.html", "/both": "both.html"}

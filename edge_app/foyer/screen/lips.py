@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foyer.answering.speech import Phoneme
+from foyer.core.speech import Phoneme
 
 REST = "rest"
 SYMBOLS_BY_SHAPE = {

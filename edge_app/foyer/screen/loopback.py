@@ -8,7 +8,7 @@ import os
 import socket
 from collections.abc import Mapping
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 
 ADDRESS = "127.0.0.1"
 MAX_PORT = 65535

@@ -5,18 +5,18 @@ from datetime import date
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from foyer import events
-from foyer.answering.reply import Reply
-from foyer.bundle import Bundle
+from foyer.core import events
+from foyer.core.bundle import Bundle
+from foyer.core.reply import Reply
+from foyer.core.venue import Settings
 from foyer.screen.caption import Caption
-from foyer.screen.cards import cards, takeaway
 from foyer.screen.files import address
 from foyer.screen.lips import mouth_shapes
+from foyer.screen.panels import cards, takeaway
 from foyer.screen.theme import palette
-from foyer.venue import Settings
 
 if TYPE_CHECKING:
-    from foyer.pipeline import Pipeline
+    from foyer.app.pipeline import Pipeline
 
 Change = dict[str, object]
 

@@ -17,13 +17,13 @@ from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from foyer import events
+from foyer.core import events
 from foyer.screen import files, loopback, messages
 from foyer.screen.scene import Change, Scene
 from foyer.screen.staff import StaffLock
 
 if TYPE_CHECKING:
-    from foyer.pipeline import Pipeline
+    from foyer.app.pipeline import Pipeline
 
 FROZEN_S = 30  # pages report every 5 s
 REFRESH_S = 60

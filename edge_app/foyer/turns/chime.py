@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.audio.samples import RATE_HZ, Samples
+from foyer.core.samples import RATE_HZ, Samples
 
 NOTES_HZ = (1319.0, 1760.0)
 NOTE_S = 0.16

@@ -5,7 +5,7 @@ A fixed deaf spell after each answer would either be too short for a slow loudsp
 
 import numpy as np
 
-from foyer.audio.samples import RATE_HZ, Samples
+from foyer.core.samples import RATE_HZ, Samples
 
 LONGEST_DELAY_S = 0.5
 SHORTEST_DELAY_S = -0.15  # below zero because the two streams' times are estimates

@@ -8,8 +8,8 @@ from typing import Protocol
 
 import numpy as np
 
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.events import Input
+from foyer.core.events import Input
+from foyer.core.samples import RATE_HZ, Samples
 
 REMEMBERED_S = 6.0  # covers the pre-roll, and the stretch of an answer that is matched against its echo
 LONGEST_WAIT_S = 5.0  # with no microphone, waking this often is what shows the watchdog a living thread

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
-from foyer import events
-from foyer.answering.reply import Reply
+from foyer.app.pipeline import Pipeline, Visit
 from foyer.audio.ports import Microphone, Speaker
-from foyer.errors import FoyerError
-from foyer.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
-from foyer.hearing.heard import Heard
-from foyer.pipeline import Pipeline, Visit
+from foyer.core import events
+from foyer.core.errors import FoyerError
+from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
+from foyer.core.heard import Heard
+from foyer.core.reply import Reply
 from foyer.turns.inbox import Clock, Closed, Cue, Inbox, Message, RealClock, Sound
-from foyer.turns.mouth import Mouth
+from foyer.turns.output import SpeechOutput
 
 PRE_ROLL_S = 0.5  # people start speaking as they reach for the button
 DOUBLE_PRESS_S = 1.5  # a second press this soon means no more than the first
@@ -52,7 +52,7 @@ class TurnMachine:
     ) -> None:
         self.pipeline = pipeline  # change it only inside `attend`; with None, no visit begins
         self.inbox = Inbox(clock or RealClock())
-        self.mouth = Mouth(speaker)
+        self.mouth = SpeechOutput(speaker)
         self._microphone = microphone
         self._speaker = speaker
         self._publish = broker.publish

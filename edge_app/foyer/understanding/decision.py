@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from foyer.understanding.tuned import Scores, TunedScorer
-from foyer.venue import Classifier, is_builtin
+from foyer.core.venue import Classifier, is_builtin
+from foyer.understanding.scorers.encoder import Scores, TunedScorer
 
 OWN_ADVANTAGE = 0.04  # by which the venue's own answers win over inherited ones
 STRONGEST_LOG_ODDS = 8.0
@@ -33,10 +33,10 @@ def open_scorer(classifier: Classifier, folder: Path) -> Scorer:
     if classifier == "encoder":
         return TunedScorer(folder)
     if classifier == "svm":
-        from foyer.understanding.svm import SvmScorer
+        from foyer.understanding.scorers.svm import SvmScorer
 
         return SvmScorer(folder)
-    from foyer.understanding.overlap import OverlapScorer
+    from foyer.understanding.scorers.overlap import OverlapScorer
 
     return OverlapScorer(folder)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from foyer.core.venue import Entry
 from foyer.english.grammar import name_variants
 from foyer.understanding.words import words
-from foyer.venue import Entry
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from foyer.hearing.heard import Speaker
-from foyer.venue import Entry
+from foyer.core.heard import AgeGroup
+from foyer.core.venue import Entry
 
 Verdict = Literal["sure", "unsure", "unknown", "noise"]
 Reason = Literal["understood", "silence", "not-speech", "misheard", "low-score", "off-topic", "unknown-name"]
@@ -26,4 +26,4 @@ class Meaning:
     candidates: tuple[Candidate, ...] = ()  # the venue's own answers, best first
     topic: str = ""
     slots: dict[str, Entry] = field(default_factory=dict)  # by kind; filled whatever the verdict
-    speaker: Speaker | None = None  # None: typed
+    speaker: AgeGroup | None = None  # None: typed

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
+from foyer.core.venue import Entry
 from foyer.english.grammar import DETERMINERS, FUNCTION_WORDS, NOT_THINGS, singular, word_list
-from foyer.understanding.learnt import Profile
 from foyer.understanding.lexicon import Lexicon, Mention
-from foyer.venue import Entry
+from foyer.understanding.model_data import Profile
 
 LONGEST_THING = 2  # words
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from foyer.core.venue import Entry
 from foyer.english.grammar import DETERMINERS, LANDMARK_CUES
 from foyer.understanding.lexicon import Mention
-from foyer.venue import Entry
 
 
 def fill_slots(

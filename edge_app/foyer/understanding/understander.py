@@ -6,18 +6,18 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance.Levenshtein import normalized_similarity
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.core.heard import Heard
+from foyer.core.inference import open_model
 from foyer.english.grammar import singular
-from foyer.hearing.heard import Heard
-from foyer.inference import open_model
 from foyer.understanding.decision import Contest, Judge, open_scorer
-from foyer.understanding.learnt import FOLDER, HEAD, LEARNT, OFF_TOPIC, Learnt, as_pattern, tagged
 from foyer.understanding.lexicon import Lexicon, Mention
 from foyer.understanding.meaning import Candidate, Meaning, Reason, Verdict
+from foyer.understanding.model_data import FOLDER, HEAD, LEARNT, OFF_TOPIC, ModelData, as_pattern, tagged
 from foyer.understanding.near_miss import rules_out, strangers
+from foyer.understanding.scorers.encoder import Scores
 from foyer.understanding.slots import fill_slots
 from foyer.understanding.sound_alike import SoundAlike
-from foyer.understanding.tuned import Scores
 from foyer.understanding.words import words
 
 CANDIDATES = 5
@@ -34,7 +34,7 @@ HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.25, "unsure": 0.45, "unknow
 
 class Understander:
     def __init__(self, bundle: Bundle) -> None:
-        learnt = bundle.read(LEARNT, Learnt)
+        learnt = bundle.read(LEARNT, ModelData)
         classifier = bundle.venue.settings.classifier
         self.profiles = learnt.profiles
         self.thresholds = learnt.thresholds

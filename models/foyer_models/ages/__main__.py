@@ -10,12 +10,12 @@ from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from foyer.hearing.age import CHILD_FROM
-from foyer.hearing.moonshine import Matrix, Moonshine
+from foyer.hearing.recognisers.moonshine.age import CHILD_FROM
+from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
 from foyer_models.ages import age_model
 from foyer_models.ages.hearing import hear_all, read_index
-from foyer_models.classifier_export import export_classifier
-from foyer_models.exported import exported_moonshine
+from foyer_models.pretrained.exported import exported_moonshine
+from foyer_models.sklearn_export import export_classifier
 
 FOLDS = 5
 FREEDOM = 0.002  # scikit-learn's C: thousands of features and only a hundred speakers

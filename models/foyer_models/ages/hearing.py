@@ -8,11 +8,11 @@ import numpy as np
 from scipy.signal import lfilter
 
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.hearing.age import voice_features
-from foyer.hearing.moonshine import Matrix, Moonshine
-from foyer_models import hall
+from foyer.core.samples import RATE_HZ, Samples
+from foyer.hearing.recognisers.moonshine.age import voice_features
+from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
 from foyer_models.progress import progress
+from foyer_models.simulation import acoustics
 
 OLDEST_CHILD, YOUNGEST_ADULT = 9, 18
 
@@ -33,7 +33,7 @@ def read_index(corpus: Path) -> list[Sentence]:
 def hear_all(sentences: list[Sentence], model: Moonshine) -> Matrix:
     """For each sentence, its features as it was recorded and as if it had been said elsewhere."""
     chooser = np.random.default_rng(0)
-    talk = hall.hubbub([trimmed(sentence.path) for sentence in sentences[::20]], 40, chooser)
+    talk = acoustics.hubbub([trimmed(sentence.path) for sentence in sentences[::20]], 40, chooser)
     features = []
     for sentence in progress(sentences, "Listening"):
         sound = trimmed(sentence.path)
@@ -51,10 +51,10 @@ def trimmed(path: Path) -> Samples:
 
 def _elsewhere(sound: Samples, talk: Samples, chooser: np.random.Generator) -> Samples:
     if chooser.random() < 0.7:
-        response = hall.room(chooser.uniform(0.15, 1), chooser.uniform(-6, 10), chooser)
-        sound = hall.convolve(sound, response)[: len(sound)]
+        response = acoustics.room(chooser.uniform(0.15, 1), chooser.uniform(-6, 10), chooser)
+        sound = acoustics.convolve(sound, response)[: len(sound)]
     spectrum = np.fft.rfft(sound)
     colour_db = np.interp(np.linspace(0, 1, len(spectrum)) ** 0.5, np.linspace(0, 1, 10), chooser.normal(0, 6, 10))
     sound = np.fft.irfft(spectrum * 10 ** (colour_db / 20), len(sound)).astype(np.float32)
     hiss = lfilter([1], [1, -chooser.uniform(0, 0.98)], chooser.standard_normal(len(sound)))
-    return hall.mix(sound, talk if chooser.random() < 0.5 else hiss, chooser.uniform(8, 35), chooser)
+    return acoustics.mix(sound, talk if chooser.random() < 0.5 else hiss, chooser.uniform(8, 35), chooser)

@@ -2,10 +2,10 @@
 
 import time
 
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.hearing.heard import Heard, Hypothesis
-from foyer.pipeline import Pipeline
-from foyer_models.actor import load_voice
+from foyer.app.pipeline import Pipeline
+from foyer.core.heard import Heard, Hypothesis
+from foyer.core.samples import RATE_HZ, Samples
+from foyer_models.simulation.visitor import load_voice
 from foyer_tools.bench.live import Turn
 from foyer_tools.bench.whisper import Whisper
 

@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer import events
-from foyer.answering.reply import Reply
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.errors import FoyerError
+from foyer.app.pipeline import Pipeline
+from foyer.core import events
+from foyer.core.errors import FoyerError
+from foyer.core.reply import Reply
+from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
-from foyer.pipeline import Pipeline
 from foyer.turns.machine import PRE_ROLL_S, TurnMachine
 
 PATIENCE_S = 90

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from foyer.app.commands.ask import is_sound_file
+from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.commands.ask import is_sound_file
+from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.segmenter import Segmenter
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
-from foyer.pipeline import Pipeline
 
 LEAD_S = 1.0  # more silence than this before a question is skipped, to save time
 LONGEST_PAUSE_S = 2.0

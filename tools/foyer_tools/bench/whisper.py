@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.inference import open_model, usable_cores
-from foyer_models.pretrained import fetch
+from foyer.core.inference import open_model, usable_cores
+from foyer.core.samples import RATE_HZ, Samples
+from foyer_models.pretrained.catalogue import fetch
 
 WINDOW, HOP, BANDS, FRAMES = 400, 160, 80, 3000  # it always takes 30 s
 END, START, NO_TIMESTAMPS = 50256, 50257, 50362

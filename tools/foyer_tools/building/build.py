@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-from foyer.bundle import VENUE
-from foyer.errors import FoyerError
-from foyer.venue import Settings
-from foyer_models.course import Course
-from foyer_models.exported import FOR_SEARCH, FOR_TUNING
-from foyer_models.pretrained import fetch, licence_list
+from foyer.core.bundle import VENUE
+from foyer.core.errors import FoyerError
+from foyer.core.venue import Settings
+from foyer_models.examples.example_set import ExampleSet
+from foyer_models.pretrained.catalogue import fetch, licence_list
+from foyer_models.pretrained.exported import FOR_SEARCH, FOR_TUNING
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.hearing import add_hearing
 from foyer_tools.building.pages import add_pages
@@ -16,9 +16,9 @@ from foyer_tools.building.selftest import add_selftest
 from foyer_tools.building.speech import add_speech
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
-from foyer_tools.reading import review_venue
-from foyer_tools.reading.files import HOMES, Files
 from foyer_tools.tables.problems import Problems
+from foyer_tools.venue_reader import review_venue
+from foyer_tools.venue_reader.files import HOMES, Files
 
 
 def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
@@ -39,7 +39,7 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
             writer.copy(venue_folder / name, name)
         add_pages(venue, writer)
         add_documents(venue_folder, writer)
-        course = Course(venue)
+        course = ExampleSet(venue)
         advice = add_understanding(course, venue.settings.classifier, writer)
         add_hearing(venue, course, writer)
         add_speech(venue, writer)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from foyer.answering.search_passages import Block, Document, cut
+from foyer.search.passages import Block, Document, cut
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.tables.text import INVISIBLE, read_bytes, read_text
 
@@ -48,7 +48,7 @@ def read_document(path: Path, problems: Problems) -> Document | None:
 def _text(content: str, suffix: str) -> tuple[str, list[Block]]:
     from markdown_it import MarkdownIt
 
-    from foyer.answering.search_html import read_html
+    from foyer.search.html import read_html
 
     content = INVISIBLE.sub("", content).replace("\xa0", " ")
     if len(content) > MAX_TEXT_CHARACTERS:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from foyer.answering.search_index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
-from foyer.answering.search_passages import Document
-from foyer.inference import on_all_cores
-from foyer.understanding.encoder import Encoder
+from foyer.core.encoder import Encoder
+from foyer.core.inference import on_all_cores
+from foyer.search.index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
+from foyer.search.passages import Document
 from foyer_models.cache import cached
-from foyer_models.exported import frozen_encoder
+from foyer_models.pretrained.exported import frozen_encoder
 from foyer_models.progress import progress
 from foyer_tools.building.document_readers import READABLE, read_document
 from foyer_tools.building.writer import BundleWriter

@@ -1,24 +1,24 @@
 """Puts the voice detector and the recognisers, made ready for the venue's words, into its bundle."""
 
-from foyer.hearing import age
-from foyer.hearing.ears import DETECTOR, FOLDER
-from foyer.hearing.final_pass import PHRASES, STRENGTH
+from foyer.core.venue import Venue
+from foyer.hearing.engine import DETECTOR, FOLDER
+from foyer.hearing.recognisers.moonshine import age
+from foyer.hearing.recognisers.moonshine.final_pass import PHRASES, STRENGTH
 from foyer.understanding.words import words
-from foyer.venue import Venue
 from foyer_models.ages import age_model
 from foyer_models.cache import cached
-from foyer_models.course import Course
-from foyer_models.exported import exported_moonshine
-from foyer_models.phrases import sphinx_sentences, venue_phrases
-from foyer_models.pretrained import fetch
-from foyer_models.rehearsal import STRENGTHS, rehearse
-from foyer_models.sphinx_model import write_sphinx_model
+from foyer_models.examples.example_set import ExampleSet
+from foyer_models.pretrained.catalogue import fetch
+from foyer_models.pretrained.exported import exported_moonshine
+from foyer_models.recognisers.language_model import sphinx_sentences, venue_phrases
+from foyer_models.recognisers.moonshine.calibrate import STRENGTHS, rehearse
+from foyer_models.recognisers.sphinx.export import write_sphinx_model
 from foyer_tools.building.writer import BundleWriter
 
 REHEARSAL = f"{FOLDER}/rehearsal.json"
 
 
-def add_hearing(venue: Venue, course: Course, writer: BundleWriter) -> None:
+def add_hearing(venue: Venue, course: ExampleSet, writer: BundleWriter) -> None:
     (detector,) = fetch("silero").values()
     writer.copy(detector, DETECTOR)
     sentences = sphinx_sentences(course)

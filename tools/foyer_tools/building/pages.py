@@ -9,9 +9,9 @@ import nh3
 import pypdfium2
 from markdown_it import MarkdownIt
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
+from foyer.core.venue import Venue
 from foyer.screen.files import address, is_picture, page_name
-from foyer.venue import Venue
 from foyer_tools.building.pictures import shrink_pictures
 from foyer_tools.building.writer import BundleWriter
 from foyer_tools.tables.problems import Problems

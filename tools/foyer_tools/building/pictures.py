@@ -2,9 +2,9 @@
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 from foyer_tools.building.writer import BundleWriter
-from foyer_tools.reading.files import HOMES
+from foyer_tools.venue_reader.files import HOMES
 
 LONGEST_SIDE_PIXELS = 1920
 SUFFIXES = {".jpg", ".jpeg", ".png", ".webp"}

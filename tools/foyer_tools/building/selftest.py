@@ -2,20 +2,20 @@
 
 import soundfile
 
+from foyer.app.pipeline import Pipeline
+from foyer.app.selftest import QUESTIONS, Question
 from foyer.audio.files import read_sound
-from foyer.audio.samples import RATE_HZ
-from foyer.bundle import Bundle
-from foyer.pipeline import Pipeline
-from foyer.upkeep.selftest import QUESTIONS, Question
-from foyer_models.course import Course
-from foyer_models.rehearsal import speak, spoken_sample
+from foyer.core.bundle import Bundle
+from foyer.core.samples import RATE_HZ
+from foyer_models.examples.example_set import ExampleSet
+from foyer_models.recognisers.moonshine.calibrate import speak, spoken_sample
 from foyer_tools.building.writer import BundleWriter
 
 KEPT, MOST_TRIED = 3, 10
 CLEARLY_RIGHT = 0.9  # another processor rounds differently, so a close call would be a false alarm
 
 
-def add_selftest(course: Course, writer: BundleWriter) -> None:
+def add_selftest(course: ExampleSet, writer: BundleWriter) -> None:
     """Comes last, since it tries each question on the rest of the bundle."""
     writer.list_files()
     pipeline = Pipeline(Bundle(writer.folder))

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from foyer.answering.fixed import fixed_texts
-from foyer.answering.speech_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
+from foyer.core.inference import on_all_cores
+from foyer.core.venue import Venue
 from foyer.english.spoken import sentences
-from foyer.inference import on_all_cores
-from foyer.venue import Venue
+from foyer.speaking.voice_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
 from foyer_models.cache import cached
-from foyer_models.pretrained import catalogue
+from foyer_models.pretrained.catalogue import catalogue
 from foyer_models.progress import progress
+from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.writer import BundleWriter
 
 if TYPE_CHECKING:
-    from foyer.answering.speech_synthesis import Synthesiser
+    from foyer.speaking.synthesis import Synthesiser
 
 RECIPE = 4  # raise it when a change to the export or the synthesiser changes the sound
 MAX_RENDERED_CHARACTERS = 150_000  # about three hours; the kiosk checks all of it at every start
@@ -67,7 +67,7 @@ class _Renderer:
         return cached("speech", (self._recipe, sentence), lambda folder: self._make(sentence, folder)) / RECORD
 
     def _make(self, sentence: str, folder: Path) -> None:
-        from foyer.answering.speech_synthesis import Synthesiser
+        from foyer.speaking.synthesis import Synthesiser
 
         with self._loading:
             if self._synthesiser is None:
@@ -78,6 +78,6 @@ class _Renderer:
 
 
 def _export(name: str, folder: Path) -> None:
-    from foyer_models.voice_export import export_voice
+    from foyer_models.voices.export import export_voice
 
     export_voice(name, folder)

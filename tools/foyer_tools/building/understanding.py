@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from foyer.understanding.learnt import FOLDER, HEAD, LEARNT, OFF_TOPIC, Learnt
+from foyer.core.venue import Classifier, is_builtin
+from foyer.understanding.model_data import FOLDER, HEAD, LEARNT, OFF_TOPIC, ModelData
 from foyer.understanding.sound_alike import sound_of
-from foyer.venue import Classifier, is_builtin
-from foyer_models.classifiers import Trained, train_classifier
-from foyer_models.course import Course
+from foyer_models.classifiers.training import Trained, train_classifier
+from foyer_models.examples.example_set import ExampleSet
 from foyer_tools.building.writer import BundleWriter
 
 ENOUGH_EXAMPLES = 6
 MOST_LISTED = 10
 
 
-def add_understanding(course: Course, classifier: Classifier, writer: BundleWriter) -> list[str]:
+def add_understanding(course: ExampleSet, classifier: Classifier, writer: BundleWriter) -> list[str]:
     """Returns advice for the author."""
     trained = train_classifier(course, classifier)
     writer.copy(trained.folder, FOLDER)
@@ -23,11 +23,11 @@ def add_understanding(course: Course, classifier: Classifier, writer: BundleWrit
     exact = {text: renumbered[label] for text, label in course.exact().items() if label in renumbered}
     sounds = tuple("".join(map(sound_of, name)) for name, _ in course.lexicon.names)
     profiles = tuple(course.profiles[label] for label in trained.kept)
-    writer.write_json(LEARNT, Learnt(profiles, exact, trained.report.thresholds, sounds))
+    writer.write_json(LEARNT, ModelData(profiles, exact, trained.report.thresholds, sounds))
     return list(_advice(course, trained))
 
 
-def _advice(course: Course, trained: Trained) -> Iterator[str]:
+def _advice(course: ExampleSet, trained: Trained) -> Iterator[str]:
     ids = [course.ids[label] for label in trained.kept]
     trials = [(text, ids[label], ids[best]) for text, label, best in trained.report.trials if label != OFF_TOPIC]
     own = [(text, right, given) for text, right, given in trials if not is_builtin(right)]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from foyer.bundle import FORMAT_VERSION, MANIFEST, Manifest, checksum
-from foyer.errors import FoyerError
+from foyer.core.bundle import FORMAT_VERSION, MANIFEST, Manifest, checksum
+from foyer.core.errors import FoyerError
 
 
 class BundleWriter:

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from foyer.bundle import Bundle
-from foyer.commands.ask import clock_at
-from foyer.errors import FoyerError
-from foyer.pipeline import Pipeline
-from foyer_models.pretrained import FOLDER_VARIABLE, fetch
+from foyer.app.commands.ask import clock_at
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
+from foyer_models.pretrained.catalogue import FOLDER_VARIABLE, fetch
 from foyer_models.progress import progress
 from foyer_tools.bench.conventional import Conventional
 from foyer_tools.bench.live import LiveKiosk, Turn

@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from foyer_models.pretrained import FOLDER_VARIABLE
+from foyer_models.pretrained.catalogue import FOLDER_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from foyer.core.venue import is_builtin
 from foyer.english.phrases import counted
-from foyer.venue import is_builtin
-from foyer_tools.reading import review_venue
+from foyer_tools.venue_reader import review_venue
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

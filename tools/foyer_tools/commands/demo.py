@@ -4,10 +4,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from foyer.app.pipeline import Pipeline, as_first_kiosk
 from foyer.audio.devices import has_sound_card
-from foyer.bundle import Bundle
-from foyer.errors import FoyerError
-from foyer.pipeline import Pipeline, as_first_kiosk
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
 from foyer_tools.browsing import has_display, open_page, wait_for_ctrl_c
 
 VISITOR_VOICE = "en_US-john-medium"
@@ -84,12 +84,12 @@ def _sample_question(pipeline: Pipeline) -> str:
 
 
 def _ask_itself(pipeline: Pipeline, question: str, wav: Path) -> None:
-    from foyer_models.actor import Actor
+    from foyer_models.simulation.visitor import SyntheticVisitor
 
     pipeline.visit().answer_text(question)  # refuses an empty or endless question before Piper is given it
     print(f"The demo speaks its own question: {question}", flush=True)
     visit = pipeline.visit()
-    reply = visit.answer_heard(visit.hear_recording(Actor(VISITOR_VOICE).say(question)))
+    reply = visit.answer_heard(visit.hear_recording(SyntheticVisitor(VISITOR_VOICE).say(question)))
     print(f"Heard:  {reply.heard}")
     print(f"Answer: {reply.text}")
     pipeline.voice.write_wav(reply.spoken, wav)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from foyer.bundle import Bundle
-from foyer.commands.ask import answer_input, clock_at
-from foyer.errors import FoyerError
-from foyer.pipeline import Pipeline
+from foyer.app.commands.ask import answer_input, clock_at
+from foyer.app.pipeline import Pipeline
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
 from foyer_models.progress import progress
 from foyer_tools.evaluation.cases import read_tests
 from foyer_tools.evaluation.scoring import Methods, Result, score

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
 from foyer.device.settings import check_settings
-from foyer_tools.cards.making import make_image
+from foyer_tools.card_image.making import make_image
 from foyer_tools.servicing.keyring import Keyring, name_in
 from foyer_tools.servicing.settings_file import read_settings_file
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from foyer.errors import FoyerError
-from foyer.upkeep.keys import PublicKey
-from foyer.upkeep.storage import recall, write_record
+from foyer.core.errors import FoyerError
+from foyer.core.files import recall, write_record
+from foyer.core.keys import PublicKey
 from foyer_tools.servicing.backup import read_backup, write_backup
 from foyer_tools.servicing.keyring import Keyring, venue_name
 from foyer_tools.servicing.secret import VenueKey

@@ -4,8 +4,8 @@ import argparse
 import shutil
 from pathlib import Path
 
-from foyer.errors import FoyerError
-from foyer_models.pretrained import catalogue, fetch, licence_list
+from foyer.core.errors import FoyerError
+from foyer_models.pretrained.catalogue import catalogue, fetch, licence_list
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

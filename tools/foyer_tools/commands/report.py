@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from foyer.core.errors import FoyerError
 from foyer.english.phrases import counted
-from foyer.errors import FoyerError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     from foyer_tools.servicing.store import expire_words, open_store
     from foyer_tools.studio.draft import Draft
     from foyer_tools.studio.history import read_history
-    from foyer_tools.studio.notebook import Notebook
+    from foyer_tools.studio.label_store import LabelStore
     from foyer_tools.studio.report import MOST_DAYS, as_page
     from foyer_tools.studio.summary import summarise
 
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     with open_store(keyring, keyring.find(require_name(draft.venue.settings.name, arguments.venue))) as store:
         history = read_history(store)
     summary = summarise(
-        history, draft, draft.standing(Notebook(arguments.venue).labels()), arguments.days, to_keep=True
+        history, draft, draft.standing(LabelStore(arguments.venue).labels()), arguments.days, to_keep=True
     )
     arguments.output.write_text(as_page(summary), encoding="utf-8")
     print(f"Wrote {arguments.output}: {counted(summary.visits, 'visit')}.")

@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
 from foyer.device.settings import check_settings
-from foyer.errors import FoyerError
-from foyer.upkeep.orders import EVERY_KIOSK, venue_folders
+from foyer.servicing.orders import EVERY_KIOSK, venue_folders
 from foyer_tools.servicing.keyring import Keyring, name_in, same_name, venue_name
 from foyer_tools.servicing.rounds import Errand, Round
 from foyer_tools.servicing.secret import VenueKey

@@ -5,7 +5,7 @@ import gc
 import signal
 from pathlib import Path
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
 from foyer_tools.browsing import has_display, open_page, wait_for_ctrl_c
 
 

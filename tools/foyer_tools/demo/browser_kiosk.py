@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from foyer.events import Broker, SetVolume
-from foyer.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline
+from foyer.core.events import Broker, SetVolume
 from foyer.screen.server import Screen
 from foyer.turns.machine import TurnMachine
 from foyer_tools.demo.browser_sound import BrowserSound

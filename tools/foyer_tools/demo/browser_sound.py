@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.exceptions import ConnectionClosed
 
-from foyer.audio.samples import RATE_HZ, Samples
-from foyer.events import Event, Fault, FaultsChanged
+from foyer.core.events import Event, Fault, FaultsChanged
+from foyer.core.samples import RATE_HZ, Samples
 from foyer.screen.scene import wall_clock_ms
 
 LEAD_S = 0.06  # for sound to reach the page and be queued there

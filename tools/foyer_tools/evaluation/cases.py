@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
+from foyer.core.venue import Venue, is_builtin
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.words import plain
-from foyer.venue import Venue, is_builtin
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Column, Layout, Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
 
-from foyer.answering.templates import fold, parse
+from foyer.core.templates import fold, parse
+from foyer.core.venue import Venue, is_builtin
 from foyer.understanding.lexicon import Lexicon
-from foyer.understanding.memory import Features, Memory
-from foyer.understanding.overlap import OverlapScorer
-from foyer.understanding.svm import SvmScorer
-from foyer.venue import Venue, is_builtin
-from foyer_models.overlap import train_overlap
-from foyer_models.svm import train_svm
+from foyer.understanding.scorers.overlap import OverlapScorer
+from foyer.understanding.scorers.svm import SvmScorer
+from foyer_models.classifiers.overlap import train_overlap
+from foyer_models.classifiers.svm import train_svm
+from foyer_tools.evaluation.baselines.ib1 import Features, Memory
 from foyer_tools.evaluation.scoring import Methods
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from foyer.answering.reply import Reply
-from foyer.venue import Venue
+from foyer.core.reply import Reply
+from foyer.core.venue import Venue
 from foyer_tools.evaluation.cases import Case
 
 Judgement = Literal["right", "wrong", "clarify", "unknown", "noise", "builtin", "found"]

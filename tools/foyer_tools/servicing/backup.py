@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 from nacl import exceptions, secret
 
-from foyer.errors import FoyerError
-from foyer.upkeep.storage import decode_record, read_record, write_record
+from foyer.core.errors import FoyerError
+from foyer.core.files import decode_record, read_record, write_record
 from foyer_tools.servicing.secret import VenueKey
 
 CODE_BYTES = 15  # 120 bits: too many to guess, so no slow hash is needed

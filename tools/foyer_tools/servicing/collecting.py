@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from foyer.errors import FoyerError
-from foyer.upkeep.orders import LOGS, PARCEL_ENDING
-from foyer.upkeep.parcels import LENGTH, MAGIC
-from foyer.upkeep.records import Report, SealedTurn
-from foyer.upkeep.storage import decode, decode_record, open_plain
+from foyer.core.errors import FoyerError
+from foyer.core.files import decode, decode_record, open_plain
+from foyer.servicing.log_export import LENGTH, MAGIC
+from foyer.servicing.orders import LOGS, PARCEL_ENDING
+from foyer.visit_log.records import Report, SealedTurn
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import VisitStore
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
-from foyer.bundle import MANIFEST, Bundle
-from foyer.errors import FoyerError
-from foyer.upkeep.storage import read_record, write_record
+from foyer.core.bundle import MANIFEST, Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.files import read_record, write_record
 from foyer_tools.servicing.secret import VenueKey
 
 KEY = "key.json"
@@ -22,7 +22,7 @@ def venue_name(venue: str) -> str:
         return venue
     if (folder / MANIFEST).is_file():
         return name_in(Bundle(folder))
-    from foyer_tools.reading import read_venue
+    from foyer_tools.venue_reader import read_venue
 
     return require_name(read_venue(folder).settings.name, folder)
 

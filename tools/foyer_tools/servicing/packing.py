@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from foyer.bundle import MANIFEST, Bundle, checksum
-from foyer.errors import FoyerError
-from foyer.upkeep.orders import FILES, LOGS, ORDER, ROOT, Content, Envelope, Order
-from foyer.upkeep.storage import sync_folder, write_record
-from foyer.upkeep.unpacking import copy_checked
+from foyer.core.bundle import MANIFEST, Bundle, checksum
+from foyer.core.errors import FoyerError
+from foyer.core.files import sync_folder, write_record
+from foyer.servicing.orders import FILES, LOGS, ORDER, ROOT, Content, Envelope, Order
+from foyer.servicing.unpacking import copy_checked
 from foyer_tools.servicing.secret import VenueKey
 
 ROOM_FOR_LOGS_BYTES = 16 * 2**20

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
 from foyer.english.phrases import counted
-from foyer.errors import FoyerError
-from foyer.upkeep.orders import EVERY_KIOSK, Order
-from foyer.upkeep.records import DAY_S, Report
+from foyer.servicing.orders import EVERY_KIOSK, Order
+from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.servicing.collecting import Receipt, collect
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.packing import describe_bundle, folder_on, write_stick

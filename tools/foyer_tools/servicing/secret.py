@@ -9,10 +9,10 @@ from typing import Annotated, Self
 import msgspec
 from nacl import exceptions, public, signing
 
-from foyer.errors import FoyerError
-from foyer.upkeep.keys import KeyBytes, PublicKey, Purpose, Signed, message_for
-from foyer.upkeep.orders import MAX_REPLACEMENTS
-from foyer.upkeep.records import Count
+from foyer.core.errors import FoyerError
+from foyer.core.keys import KeyBytes, PublicKey, Purpose, Signed, message_for
+from foyer.servicing.orders import MAX_REPLACEMENTS
+from foyer.visit_log.records import Count
 
 
 class _Pair:

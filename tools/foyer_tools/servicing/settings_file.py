@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from foyer.core.errors import FoyerError
+from foyer.core.files import read_small
+from foyer.core.typed_files import as_text
 from foyer.device.settings import MAX_BYTES, check_settings
-from foyer.errors import FoyerError
-from foyer.typed_files import as_text
-from foyer.upkeep.storage import read_small
 
 
 def read_settings_file(file: Path) -> str:

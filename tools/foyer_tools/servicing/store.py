@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from foyer.errors import FoyerError
-from foyer.upkeep.records import WORDS_KEPT_S, Report, SealedTurn, Turn, Words
+from foyer.core.errors import FoyerError
+from foyer.visit_log.records import WORDS_KEPT_S, Report, SealedTurn, Turn, Words
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.secret import VenueKey
 

@@ -6,11 +6,11 @@ import re
 from datetime import date, timedelta
 from pathlib import Path
 
-from foyer.errors import FoyerError
-from foyer_tools.reading.files import HOMES
-from foyer_tools.reading.folder import SETTINGS_FILE, is_litter
-from foyer_tools.reading.layouts import LAYOUTS
-from foyer_tools.reading.leftovers import STARTER
+from foyer.core.errors import FoyerError
+from foyer_tools.venue_reader.files import HOMES
+from foyer_tools.venue_reader.folder import SETTINGS_FILE, is_litter
+from foyer_tools.venue_reader.layouts import LAYOUTS
+from foyer_tools.venue_reader.leftovers import STARTER
 
 BLANK_SETTINGS = Path(__file__).with_name("blank.toml")
 

@@ -10,8 +10,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from foyer.venue import Mood
-from foyer_tools.reading.layouts import FACT_NOTE, LAYOUTS, MAX_ANSWERS
+from foyer.core.venue import Mood
+from foyer_tools.venue_reader.layouts import FACT_NOTE, LAYOUTS, MAX_ANSWERS
 
 TEXT = "@"  # so that the spreadsheet leaves 01632, 9.30 and "=" as they are typed
 PROSE_WIDTH, USUAL_WIDTH = 55, 20

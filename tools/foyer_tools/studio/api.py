@@ -7,9 +7,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from foyer.bundle import Bundle
+from foyer.core.bundle import Bundle
 from foyer.screen.theme import palette
-from foyer_tools.studio.desk import Desk
 from foyer_tools.studio.publishing import Publisher
 from foyer_tools.studio.report import MOST_DAYS, as_fragment, as_page
 from foyer_tools.studio.review import Json, Review
@@ -17,13 +16,14 @@ from foyer_tools.studio.server import Server
 from foyer_tools.studio.sticks import Sticks
 from foyer_tools.studio.summary import summarise
 from foyer_tools.studio.trying import Trial
+from foyer_tools.studio.workspace import Workspace
 
 Days = Annotated[int, Meta(ge=1, le=MOST_DAYS)] | None
 
 
 @contextmanager
 def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Iterator[Server]:
-    with Desk(venue) as desk:
+    with Workspace(venue) as desk:
         publisher = Publisher(desk, bundle)
         try:
             with Server(_actions(desk, publisher), port) as server:
@@ -32,7 +32,7 @@ def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Ite
             publisher.stop()
 
 
-def _actions(desk: Desk, publisher: Publisher) -> dict[str, Callable[..., object]]:
+def _actions(desk: Workspace, publisher: Publisher) -> dict[str, Callable[..., object]]:
     """A request's JSON holds a function's arguments, and is checked against their annotations."""
     review, sticks = Review(desk), Sticks(desk, publisher)
     trial = Trial(publisher, review)

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from foyer.answering.reply import Outcome
-from foyer.pipeline import Pipeline
-from foyer.venue import Venue
+from foyer.app.pipeline import Pipeline
+from foyer.core.reply import Outcome
+from foyer.core.venue import Venue
 from foyer_tools.studio.history import Asked
 
 MOST_REPLAYED = 5000

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from foyer.answering.templates import parse
+from foyer.core.templates import parse
+from foyer.core.venue import Answer, is_builtin
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.words import plain
-from foyer.venue import Answer, is_builtin
-from foyer_tools.reading import review_venue
-from foyer_tools.reading.folder import is_litter
-from foyer_tools.reading.taught import ANSWER, OFF_TOPIC
-from foyer_tools.studio.adviser import Lesson
-from foyer_tools.studio.notebook import Label, stamp
+from foyer_tools.studio.label_store import Label, stamp
+from foyer_tools.studio.review_queue import LabelledQuestion
+from foyer_tools.venue_reader import review_venue
+from foyer_tools.venue_reader.folder import is_litter
+from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC
 
 
 def authors_stamp(folder: Path) -> object:
@@ -26,7 +26,7 @@ class Draft:
         for row in sorted(self.venue.answers, key=lambda row: bool(row.kiosk or row.starts or row.expires)):
             self.answers.setdefault(row.id, row)
         self._ids = {answer_id.casefold(): answer_id for answer_id in self.answers}
-        self._written = [Lesson(one.text, one.id) for one in self.venue.examples if not one.from_visitor]
+        self._written = [LabelledQuestion(one.text, one.id) for one in self.venue.examples if not one.from_visitor]
         self._titles = {lesson.id: lesson.text for lesson in reversed(self._written)}
 
     @cached_property
@@ -49,17 +49,20 @@ class Draft:
         """The labels that count, by fingerprint: a question whose answer has gone is unlabelled again."""
         return {label.seen: label for label in labels if label.verdict != ANSWER or self.find(label.id)}
 
-    def lessons(self, labels: Iterable[Label]) -> list[Lesson]:
+    def lessons(self, labels: Iterable[Label]) -> list[LabelledQuestion]:
         """The least telling first."""
         taught = [
-            Lesson(label.question, self.find(label.id) if label.verdict == ANSWER else None)
+            LabelledQuestion(label.question, self.find(label.id) if label.verdict == ANSWER else None)
             for label in labels
             if label.question and label.verdict in (ANSWER, OFF_TOPIC)
         ]
         return [*self._wordings, *self._written, *taught]
 
     @cached_property
-    def _wordings(self) -> list[Lesson]:
+    def _wordings(self) -> list[LabelledQuestion]:
         """An answer's own words stand in where it has no example."""
         untitled = (row for row in self.answers.values() if row.id not in self._titles and not is_builtin(row.id))
-        return [Lesson(" ".join(part for part in parse(row.text) if isinstance(part, str)), row.id) for row in untitled]
+        return [
+            LabelledQuestion(" ".join(part for part in parse(row.text) if isinstance(part, str)), row.id)
+            for row in untitled
+        ]

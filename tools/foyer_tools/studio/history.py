@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from foyer.answering.reply import Outcome
+from foyer.core.reply import Outcome
 from foyer.english.cues import agrees
 from foyer.understanding.words import plain
-from foyer.upkeep.records import Report
-from foyer_tools.reading.layouts import MAX_QUESTION_LETTERS
+from foyer.visit_log.records import Report
 from foyer_tools.servicing.store import LoggedTurn, VisitStore
+from foyer_tools.venue_reader.layouts import MAX_QUESTION_LETTERS
 
 # Replies that leant on an earlier turn, so that their words mean nothing alone.
 IN_CONTEXT = frozenset({"follow-up", "confirmed", "slot-filled", "said-no", "nothing-pending", "repeated"})

@@ -11,18 +11,18 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from foyer.bundle import Bundle
-from foyer.errors import FoyerError
-from foyer.events import describe_safely
-from foyer.pipeline import as_first_kiosk
+from foyer.app.pipeline import as_first_kiosk
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.events import describe_safely
 from foyer_models.cache import cache_folder
-from foyer_tools.reading.files import HOMES
-from foyer_tools.reading.folder import is_litter
 from foyer_tools.studio.builder import Builder
 from foyer_tools.studio.changes import Change, replay, reworded_ids, worth_replaying
-from foyer_tools.studio.desk import Desk
 from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.review import Json
+from foyer_tools.studio.workspace import Workspace
+from foyer_tools.venue_reader.files import HOMES
+from foyer_tools.venue_reader.folder import is_litter
 
 CHANGES_SHOWN = 100  # of each kind
 
@@ -41,7 +41,7 @@ class _Job:
 class Publisher:
     """Each build has a folder of its own, so the last one can be tried while the next is made."""
 
-    def __init__(self, desk: Desk, bundle: Bundle | None = None) -> None:
+    def __init__(self, desk: Workspace, bundle: Bundle | None = None) -> None:
         self._desk = desk
         self._home = cache_folder() / "studio" / hashlib.sha256(os.fsencode(desk.folder.resolve())).hexdigest()[:16]
         self._bundle = bundle

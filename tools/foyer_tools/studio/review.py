@@ -7,19 +7,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
+from foyer.core.venue import is_builtin
 from foyer.understanding.words import plain, words
-from foyer.venue import is_builtin
-from foyer_tools.reading.layouts import MAX_ANSWER_LETTERS, MAX_NAME_LETTERS, MAX_QUESTION_LETTERS
-from foyer_tools.reading.taught import ANSWER, GARBLED, NOISE
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
-from foyer_tools.studio.desk import Desk
 from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.history import Asked
-from foyer_tools.studio.notebook import Cells
+from foyer_tools.studio.label_store import Cells
+from foyer_tools.studio.workspace import Workspace
 from foyer_tools.tables.problems import quoted
 from foyer_tools.tables.text import tidy
+from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS, MAX_NAME_LETTERS, MAX_QUESTION_LETTERS
+from foyer_tools.venue_reader.taught import ANSWER, GARBLED, NOISE
 
 GROUPS_SHOWN = 6
 STEPS_SHOWN = 5
@@ -39,7 +39,7 @@ class NewAnswer:
 
 
 class Review:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Workspace) -> None:
         self._desk = desk
         self._steps_shown = STEPS_SHOWN
         self._skipped: Counter[str] = Counter()

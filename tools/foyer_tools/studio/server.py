@@ -15,8 +15,8 @@ from typing import Self, cast
 
 import msgspec
 
-from foyer.errors import FoyerError
-from foyer.events import describe_safely
+from foyer.core.errors import FoyerError
+from foyer.core.events import describe_safely
 from foyer.screen import files, loopback
 
 PAGES = Path(__file__).with_name("pages")

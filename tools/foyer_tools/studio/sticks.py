@@ -7,16 +7,16 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 from foyer_tools.servicing.keyring import Keyring, name_in, same_name
 from foyer_tools.servicing.rounds import Errand, Round
-from foyer_tools.studio.desk import Desk
 from foyer_tools.studio.publishing import Publisher
 from foyer_tools.studio.review import Json
+from foyer_tools.studio.workspace import Workspace
 
 
 class Sticks:
-    def __init__(self, desk: Desk, publisher: Publisher) -> None:
+    def __init__(self, desk: Workspace, publisher: Publisher) -> None:
         self._desk = desk
         self._publisher = publisher
         self._lock = threading.Lock()

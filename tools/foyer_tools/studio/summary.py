@@ -11,13 +11,13 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from foyer.core.venue import Settings
 from foyer.english.cues import telling_words
-from foyer.upkeep.records import DAY_S, Report
-from foyer.venue import Settings
-from foyer_tools.reading.taught import ANSWER
+from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.history import Asked, History, Moment
-from foyer_tools.studio.notebook import Label
+from foyer_tools.studio.label_store import Label
+from foyer_tools.venue_reader.taught import ANSWER
 
 MOST_LISTED = 10
 MOST_BARS = 120

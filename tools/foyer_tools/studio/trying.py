@@ -8,12 +8,12 @@ import numpy as np
 import soxr
 from msgspec import Meta
 
-from foyer.answering.reply import Reply
-from foyer.audio.samples import RATE_HZ
-from foyer.errors import FoyerError
-from foyer.hearing.heard import Heard
+from foyer.app.pipeline import Pipeline, Visit, as_first_kiosk
+from foyer.core.errors import FoyerError
+from foyer.core.heard import Heard
+from foyer.core.reply import Reply
+from foyer.core.samples import RATE_HZ
 from foyer.hearing.listening import Listening
-from foyer.pipeline import Pipeline, Visit, as_first_kiosk
 from foyer_tools.studio.publishing import Publisher
 from foyer_tools.studio.review import Json, Question, Review
 

@@ -7,7 +7,7 @@ from typing import Literal
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from foyer.errors import FoyerError
+from foyer.core.errors import FoyerError
 
 NEAR_MISS = 0.66  # one slip in three letters; lower suggests unrelated words
 MAX_QUOTED = 70

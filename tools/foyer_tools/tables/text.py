@@ -4,8 +4,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-from foyer.errors import FoyerError
-from foyer.typed_files import as_text
+from foyer.core.errors import FoyerError
+from foyer.core.typed_files import as_text
 from foyer_tools.tables.problems import Place, Problems
 
 MAX_FILE_BYTES = 64 * 2**20

@@ -1,0 +1,1 @@
+"""Puts the stages together as the pipeline, the kiosk and its commands."""

@@ -1,0 +1,217 @@
+"""Puts the kiosk together, and is the host that upkeep services."""
+
+import gc
+import logging
+import os
+import threading
+import time
+import weakref
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from foyer.app.pipeline import Pipeline
+from foyer.audio.files import read_sound
+from foyer.core import events
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.events import Fault
+from foyer.core.memory import return_memory
+from foyer.core.samples import RATE_HZ
+from foyer.core.speech import Speech
+from foyer.device.board import Board
+from foyer.device.browser import point_browser
+from foyer.device.doctor import Doctor
+from foyer.device.hardware import Hardware
+from foyer.device.health import CHECK_EVERY_S, Health
+from foyer.device.settings import SettingsStore, check_settings
+from foyer.device.system import System
+from foyer.device.systemd import notify
+from foyer.english.no_venue import NO_VENUE_SOUND
+from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.turns.greeting import Greeter
+from foyer.turns.machine import TurnMachine
+
+if TYPE_CHECKING:
+    from foyer.screen.server import Screen
+
+LONGEST_ANNOUNCEMENT_S = 90.0
+UNDRAWN_FAULT_S = 300.0  # time for the browser's own unit to have restarted it
+CLOSE_PATIENCE_S = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Kiosk:
+    def __init__(self, places: KioskPaths, settings: Path | None, broker: events.Broker, upkeep: Upkeep) -> None:
+        self._places = places
+        self._broker = broker
+        self._upkeep = upkeep
+        self._settings = SettingsStore(settings, places.data)
+        self._hardware = Hardware(self._settings, places.data, self.send, self._call_doctor)
+        self._turns = TurnMachine(None, self._hardware.microphone, self._hardware.speaker, broker)
+        self._health = Health(broker, self._turns.inbox, upkeep.bundle_failed)
+        self._board = Board(places.data, System(places.steward).boot_id)
+        self._screen: Screen | None = None
+        self._greeter: Greeter | None = None
+        self._no_bundle: Fault | None = None
+        self._started_at = time.monotonic()
+        broker.subscribe(self._hardware.controls.on_event)
+        broker.subscribe(self._follow)
+
+    def send(self, input: events.Input) -> None:
+        if self._upkeep.take(input):
+            return
+        if self._no_bundle and isinstance(input, events.Pressed):
+            self._say_no_venue()
+        else:
+            self._turns.send(input)
+
+    def run(self, port: int | None) -> None:
+        """Serves until a KeyboardInterrupt. This thread checks the kiosk's health and feeds the watchdog."""
+        back_off_s = self._board.note_start()
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            if "NOTIFY_SOCKET" in os.environ:
+                time.sleep(back_off_s)  # systemd can back off by itself only from version 254
+            self._load_first_bundle()
+            if port is not None:
+                self._open_screen(stack, port)
+            stack.enter_context(self._hardware)
+            turns = threading.Thread(target=self._turns.run, name="turns", daemon=True)
+            turns.start()
+            stack.callback(turns.join, CLOSE_PATIENCE_S)
+            stack.callback(self._turns.close)
+            self._follow_settings()
+            self._upkeep.serve(self)
+            self._hardware.wait_until_tried()
+            self._check_health()
+            if self._no_bundle:
+                self._say_no_venue()
+            self._board.note_ready()
+            notify("READY=1")
+            print("Ready. Press the button or Enter, and ask a question.", flush=True)
+            while True:
+                time.sleep(CHECK_EVERY_S)
+                self._check_health()
+        self._settings.save()
+        self._board.note_clean_exit()
+
+    @property
+    def name(self) -> str | None:
+        return self._settings.current.name.strip() or None
+
+    def attend(self) -> AbstractContextManager[None]:
+        return self._turns.attend()
+
+    def say(self, text: str) -> None:
+        self._turns.say(text).wait(LONGEST_ANNOUNCEMENT_S)
+
+    def unload(self) -> None:
+        if self._turns.pipeline is None:
+            return
+        old, deadline = weakref.ref(self._turns.pipeline), time.monotonic() + CLOSE_PATIENCE_S
+        self._use(None)
+        while old() is not None and time.monotonic() < deadline:  # the screen lets go on its own thread
+            time.sleep(0.02)
+            gc.collect()
+        gc.collect()
+        return_memory()
+
+    def load(self, bundle: Bundle) -> None:
+        self.unload()
+        pipeline = Pipeline(bundle, self._upkeep.clock, self.name)
+        pipeline.warm()
+        return_memory()
+        self._greeter, self._no_bundle = Greeter(bundle.venue.settings), None
+        self._use(pipeline)
+
+    def apply_settings(self, text: str) -> None:
+        name = self.name
+        self._settings.change(check_settings(text))
+        self._settings.save()
+        self._follow_settings()
+        if self.name != name and (bundle := self._turns.pipeline and self._turns.pipeline.bundle):
+            self.load(bundle)  # some answers and the "you are here" belong to one kiosk
+
+    def health(self) -> dict[str, object]:
+        return {
+            "faults": [asdict(fault) for fault in self._health.faults],
+            "settings": asdict(self._settings.current),
+            "microphone": self._hardware.microphone.description,
+            "speaker": self._hardware.speaker.description,
+            **self._hardware.microphone.levels(),
+            **self._board.readings(),
+            "running_s": round(time.monotonic() - self._started_at),
+            "turns": self._health.turns,
+            "failed_turns": self._health.failed_turns,
+            "screen_undrawn_s": self._screen and self._screen.undrawn_s(),
+        }
+
+    def _load_first_bundle(self) -> None:
+        try:
+            self._upkeep.load(self.load)
+        except Exception as error:  # a bundle from another release can fail in any way
+            if self._places.sticks is None:  # then nothing can bring it another
+                raise
+            cause = str(error) if isinstance(error, FoyerError) else f"it does not start ({type(error).__name__})"
+            cause = cause if self._places.bundle.exists() else "this card has no venue"
+            remedy = "Flash the card with an image from `foyer image`, or install the venue's bundle from a stick"
+            self._no_bundle = Fault("bundle", cause, remedy)
+
+    def _say_no_venue(self) -> None:
+        def play() -> None:
+            if time.monotonic() > self._turns.mouth.voice_ends_at:
+                samples = (read_sound(NO_VENUE_SOUND) * 32767).clip(-32767, 32767).astype("int16")
+                self._turns.mouth.speak(Speech("", samples, RATE_HZ, ()), continues=False)
+
+        self._turns.between_visitors(play)
+
+    def _open_screen(self, stack: ExitStack, port: int) -> None:
+        from foyer.screen.server import Screen
+
+        self._screen = stack.enter_context(Screen(self._turns.pipeline, self.send, port=port))
+        self._broker.subscribe(self._screen.on_event)
+        print(f"The screen is at {self._screen.url}", flush=True)
+
+    def _use(self, pipeline: Pipeline | None) -> None:
+        self._turns.pipeline = pipeline
+        if self._screen:
+            self._screen.use(pipeline)
+
+    def _follow_settings(self) -> None:
+        self._hardware.follow_settings()
+        self._turns.send(events.SetVolume(self._settings.current.volume))
+        if self._screen:
+            point_browser(self._screen.url, self._settings.current.screens, self._settings.current.touch)
+
+    def _follow(self, event: events.Event) -> None:
+        if isinstance(event, events.VolumeChanged) and event.percent != self._settings.current.volume:
+            self._settings.change({"volume": event.percent})
+        walked_up = event == events.VisitorArrived("motion")
+        if walked_up and self._greeter and (greeting := self._greeter.greeting(self._upkeep.clock())):
+            self._turns.say(greeting)
+
+    def _check_health(self) -> None:
+        self._settings.save()
+        if self._screen:
+            self._screen.tell(keeps_words=self._upkeep.keeps_words, knows_as_of=self._upkeep.knows_as_of)
+        self._health.check([*self._hardware.faults, *self._standing_faults()])
+        if self._health.turns_progress and not self._hardware.needs_restart:
+            notify("WATCHDOG=1")
+        else:
+            log.error("turns, capture or playback have stopped, so the watchdog is not being fed")
+
+    def _standing_faults(self) -> list[Fault]:
+        faults = [*self._board.check(), *self._upkeep.faults(), *filter(None, [self._no_bundle])]
+        if self._screen and self._settings.current.screens and (self._screen.undrawn_s() or 0) > UNDRAWN_FAULT_S:
+            faults.append(Fault("screen", "the page has stopped drawing", "Check the monitor's power and cable"))
+        return faults
+
+    def _call_doctor(self) -> None:
+        def examine() -> None:
+            doctor = Doctor(self._hardware, self._turns.inbox, self._turns.mouth, self._turns.pipeline)
+            doctor.examine_aloud(self._standing_faults(), self._broker)
+
+        self._turns.send(events.Finished())  # the press that began the hold also began a visit
+        self._turns.between_visitors(examine)

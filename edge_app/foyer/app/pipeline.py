@@ -1,0 +1,97 @@
+"""The one way from sound or text to a reply, shared by `ask`, `eval`, `run` and `bench`."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cached_property
+
+from foyer.answering.dialogue import Answerer, Dialogue
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.heard import Heard
+from foyer.core.reply import Reply
+from foyer.core.samples import Samples
+from foyer.english.cues import agrees
+from foyer.hearing.engine import HearingEngine
+from foyer.hearing.listening import PATIENCE_S, Listening
+from foyer.speaking.voice import Voice
+from foyer.understanding.meaning import Meaning
+from foyer.understanding.understander import Understander
+from foyer.understanding.words import words
+
+MAX_QUESTION_CHARACTERS = 1000
+
+# The time with its zone, or None when the clock cannot be trusted.
+TrustedClock = Callable[[], datetime | None]
+
+
+def laptop_clock() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Pipeline:
+    """A bundle's models. The ears and the voice load when first used, so typed questions start fast."""
+
+    def __init__(self, bundle: Bundle, clock: TrustedClock = laptop_clock, kiosk_name: str | None = None) -> None:
+        self.bundle = bundle
+        self.clock = clock
+        self.understander = Understander(bundle)
+        self.answerer = Answerer(bundle, kiosk_name)
+
+    @cached_property
+    def ears(self) -> HearingEngine:
+        return HearingEngine(self.bundle)
+
+    @cached_property
+    def voice(self) -> Voice:
+        return Voice(self.bundle)
+
+    def warm(self) -> None:
+        """Loads ahead all that the first visitor would otherwise wait for."""
+        self.ears.warm()
+        self.voice.warm()
+        self.answerer.warm()
+
+    def visit(self) -> "Visit":
+        return Visit(self, self.answerer.begin())
+
+
+def as_first_kiosk(bundle: Bundle) -> Pipeline:
+    """For trying a venue on a laptop, which is none of its kiosks."""
+    return Pipeline(bundle, kiosk_name=next((kiosk.name for kiosk in bundle.venue.kiosks), None))
+
+
+class Visit:
+    """One visitor's conversation. Dropping it forgets them."""
+
+    def __init__(self, pipeline: Pipeline, dialogue: Dialogue) -> None:
+        self._pipeline = pipeline
+        self._dialogue = dialogue
+        self._asked_back = False
+
+    def listen(self, patience_s: float = PATIENCE_S) -> Listening:
+        """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
+        return self._pipeline.ears.listen(self._is_answerable, patience_s=patience_s, live=True)
+
+    def hear_recording(self, sound: Samples) -> Heard:
+        """Treats a recording as a live turn, on the recording's own sample clock."""
+        return self._pipeline.ears.listen(self._is_answerable, patience_s=PATIENCE_S, live=False).play(sound)
+
+    def answer_heard(self, heard: Heard) -> Reply:
+        return self._respond(self._pipeline.understander.understand(heard))
+
+    def answer_text(self, text: str) -> Reply:
+        if not text.strip():
+            raise FoyerError("the question is empty")
+        if len(text) > MAX_QUESTION_CHARACTERS:
+            raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
+        return self._respond(self._pipeline.understander.read(text.strip()))
+
+    def _respond(self, meaning: Meaning) -> Reply:
+        reply = self._dialogue.respond(meaning, self._pipeline.clock())
+        self._asked_back = reply.outcome == "clarify" or (reply.outcome == "noise" and self._asked_back)
+        return reply
+
+    def _is_answerable(self, heard: Heard) -> bool:
+        meaning = self._pipeline.understander.understand(heard)
+        replies = self._asked_back and (bool(meaning.slots) or agrees(words(meaning.text)) is not None)
+        return replies or self._pipeline.understander.is_whole(meaning)

@@ -1,0 +1,36 @@
+"""The sentence encoder: text in, a unit vector out."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from foyer.core.inference import open_model
+
+MODEL = "encoder.onnx"
+TOKENIZER = "tokenizer.json"
+MAX_TOKENS = 128
+
+Vector = NDArray[np.float32]
+
+
+class WordPieces:
+    def __init__(self, path: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(path)).compile()
+
+    def __call__(self, text: str, limit: int = MAX_TOKENS) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(text, padding=None, truncation=None).ids
+        return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
+
+
+class Encoder:
+    """Takes one text at a time: int8 scales are set per call, so a batch would change each text's vector."""
+
+    def __init__(self, folder: Path) -> None:
+        self._pieces = WordPieces(folder / TOKENIZER)
+        self._model = open_model(folder / MODEL)
+
+    def embed(self, text: str) -> Vector:
+        vector: Vector = self._model.run(None, {"ids": np.array(self._pieces(text), np.int64)})[0]
+        return vector

@@ -1,0 +1,27 @@
+"""What hearing hands to understanding."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foyer.core.samples import Samples
+
+AgeGroup = Literal["adult", "child"]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    score: float = 0.0  # the recogniser's log score; it compares only within one list
+
+
+@dataclass(frozen=True)
+class Heard:
+    """The end of one spell of listening."""
+
+    kind: Literal["speech", "noise", "silence"]
+    hypotheses: tuple[Hypothesis, ...] = ()  # best first; empty unless `kind` is speech
+    confidence: float = 0.0
+    speaker: AgeGroup = "adult"
+    sound: Samples | None = field(default=None, compare=False, repr=False)
+    timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
+    ended_s: float = field(default=0.0, compare=False)  # how much sound had been heard when the turn ended

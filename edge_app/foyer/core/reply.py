@@ -1,0 +1,52 @@
+"""What the kiosk says and shows in answer to one question."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foyer.core.heard import AgeGroup
+from foyer.core.venue import Entry, Mood
+from foyer.understanding.meaning import Candidate
+
+Outcome = Literal["answered", "builtin", "clarify", "found", "unknown", "noise"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Hours, events, or a list (one column)."""
+
+    title: str
+    rows: tuple[tuple[str, ...], ...]
+    header: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A search result in its document."""
+
+    source: str  # such as "documents/history.md"
+    title: str
+    text: str
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    outcome: Outcome
+    text: str  # as written, for the screen
+    spoken: str  # as said, for the voice
+    reason: str  # why this outcome, for the log
+    heard: str = ""
+    id: str | None = None  # set only when the outcome is `answered`
+    topic: str = ""
+    slots: dict[str, str] = field(default_factory=dict)  # lexicon names by kind
+    confidence: float = 0.0
+    speaker: AgeGroup | None = None
+    candidates: tuple[Candidate, ...] = ()
+    mood: Mood = "neutral"
+    show: str | None = None  # a picture or page in the bundle
+    places: tuple[Entry, ...] = ()  # to mark on a map, where they have the facts `map`, `x` and `y`
+    table: Table | None = None
+    passage: Passage | None = None
+    suggestions: tuple[str, ...] = ()  # things to say or tap next; always the author's words
+    ends_visit: bool = False  # a goodbye

@@ -1,0 +1,66 @@
+"""The computer under the kiosk: its boot, its clocks, and the two things that need root."""
+
+import socket
+import time
+from pathlib import Path
+
+from foyer.core.errors import FoyerError
+from foyer.core.files import replace_file
+from foyer.core.sysfs import read_or_nothing
+
+STEWARD_PATIENCE_S = 30
+CLOSE_ENOUGH_S = 60  # a technician gives the time to the minute
+
+
+class System:
+    """`steward` is the folder of the sockets behind which systemd runs the privileged helpers."""
+
+    def __init__(self, steward: Path | None = None, root: Path = Path("/")) -> None:
+        self._steward = steward
+        self._root = root
+        self.boot_id = self._read("proc/sys/kernel/random/boot_id")
+        # Laptops and desktops have a battery, a network and an owner who sees the time.
+        self.keeps_own_time = steward is None and "Raspberry Pi" not in self._read("proc/device-tree/model")
+
+    def system_time(self) -> float:
+        return time.time()
+
+    def running_time(self) -> float:
+        """Seconds since the boot."""
+        return time.monotonic()
+
+    def battery_time(self) -> float | None:
+        """What the real-time clock says. None when there is none, or it knows that it has stopped."""
+        seconds = self._read("sys/class/rtc/rtc0/since_epoch")
+        return float(seconds) if seconds.isdigit() else None
+
+    def set_time(self, seconds: float) -> None:
+        """Sets the system's clock, and the battery clock if there is one."""
+        if self._steward is not None:
+            _ask_helper(self._steward / "clock", b"%d\n" % round(seconds))
+        elif abs(seconds - self.system_time()) > CLOSE_ENOUGH_S:
+            raise FoyerError("the kiosk may not set the clock, as it was started without --steward")
+
+    def keep(self, path: Path, content: bytes) -> None:
+        """Writes the keepsake. On a kiosk it lies on the boot partition, which only root can write."""
+        if self._steward is not None:
+            _ask_helper(self._steward / "keepsake", content)
+        else:
+            replace_file(path, content)
+
+    def _read(self, name: str) -> str:
+        return read_or_nothing(self._root / name)
+
+
+def _ask_helper(address: Path, request: bytes) -> None:
+    try:
+        with socket.socket(socket.AF_UNIX) as helper:
+            helper.settimeout(STEWARD_PATIENCE_S)
+            helper.connect(str(address))
+            helper.sendall(request)
+            helper.shutdown(socket.SHUT_WR)
+            reply = helper.recv(16)
+    except OSError as error:
+        raise FoyerError(f"{address}: the helper does not answer ({error.strerror or 'timed out'})") from error
+    if reply.strip() != b"ok":
+        raise FoyerError(f"{address}: the helper failed; see the system journal")

@@ -1,0 +1,49 @@
+"""Judges a pause: how long it must last to end the turn, and whether what came before it was a visitor's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foyer.core.heard import Heard
+from foyer.english.grammar import may_go_on, trails_off
+
+# The silence that ends a turn.
+AFTER_WHOLE_QUESTION_S = 0.22
+AFTER_WHAT_MAY_GO_ON_S = 0.44
+AFTER_FRAGMENT_S = 0.85
+# Between the first two, by how often the venue's questions go on from the same words.
+HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
+# Noise hides the ends of words, so that pauses seem longer.
+NOISY_BELOW_DB, NOISY_EXTRA_S = 35.0, 0.35
+OFTEN_GOES_ON = 0.42  # only such words are given that extra time
+
+# A voice that does not stand out of the hall's hubbub counts only if it clearly asks something that has an answer.
+PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
+SURE_PROMINENCE_DB = 15.0  # whatever its clarity, which echo lowers
+CLEAR_CONFIDENCE, CLEAR_WORDS = 0.5, 3
+
+
+@dataclass(frozen=True)
+class Decoded:
+    heard: Heard
+    answerable: bool = False
+    goes_on: float = 0.0
+
+
+def hold_s(result: Decoded, prominence_db: float) -> float:
+    if not result.answerable or trails_off(result.heard.hypotheses[0].text):
+        return AFTER_FRAGMENT_S
+    goes_on = 1.0 if may_go_on(result.heard.hypotheses[0].text) else result.goes_on
+    usual_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
+    at_risk = prominence_db < NOISY_BELOW_DB and result.goes_on >= OFTEN_GOES_ON
+    return usual_s + (NOISY_EXTRA_S * result.goes_on if at_risk else 0)
+
+
+def is_for_the_kiosk(result: Decoded, clarity: float, prominence_db: float) -> bool:
+    heard = result.heard
+    if heard.kind != "speech":
+        return False
+    if prominence_db >= (PLAIN_PROMINENCE_DB if clarity >= PLAIN_CLARITY else SURE_PROMINENCE_DB):
+        return True
+    long_enough = len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
+    return result.answerable and long_enough and heard.confidence >= CLEAR_CONFIDENCE

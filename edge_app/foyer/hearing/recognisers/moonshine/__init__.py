@@ -1,0 +1,1 @@
+"""Moonshine, steered by the venue's words."""

@@ -1,0 +1,101 @@
+"""Moonshine's N-best list, and the choice between what the venue expects and what was plainly said."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+
+import msgspec
+from rapidfuzz.distance import Levenshtein
+
+from foyer.core.heard import Hypothesis
+from foyer.core.samples import Samples
+from foyer.english.swearing import without_swearing
+from foyer.hearing.phrase_table import Phrases
+from foyer.hearing.recognisers.moonshine.age import AgeModel
+from foyer.hearing.recognisers.moonshine.beam import BeamSearch, Reading, Readings
+from foyer.hearing.recognisers.moonshine.model import Encoded, Moonshine
+from foyer.hearing.recognisers.moonshine.spellings import Spellings
+from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
+from foyer.hearing.transcript import Transcript
+
+PHRASES = "phrases.json"
+STRENGTH = "strength.json"
+WIDTH, HURRIED_WIDTH = 6, 3
+MOST_HYPOTHESES = 6
+LIKENESS = 0.55
+NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
+SHORTEST_LETTERS = 6
+
+# In nats for each letter.
+EXPECTED_NATS = 0.1  # a reading that the steering penalises by less than this is a phrase of the venue's
+ALLOWANCE, SET_PHRASE_ALLOWANCE = 0.05, 0.45
+DOUBT_ALLOWANCE = 3.0  # times the unsteered reading's own misfit
+
+
+class FinalPass:
+    def __init__(self, folder: Path) -> None:
+        self.model = Moonshine(folder)
+        self._age = AgeModel(folder)
+        phrases = msgspec.json.decode((folder / PHRASES).read_bytes(), type=Phrases)
+        strength = msgspec.json.decode((folder / STRENGTH).read_bytes(), type=Strength)
+        self._reader = Reader(self.model, Spellings(self.model.pieces), Steering(phrases, strength))
+
+    def transcribe(self, sound: Samples, cancelled: Event, hurried: bool) -> Transcript:
+        if cancelled.is_set():
+            return Transcript(())
+        encoded = self.model.encode(sound, view_count=1 if hurried else 2)
+        transcript = self._reader.read(encoded, cancelled, HURRIED_WIDTH if hurried else WIDTH)
+        return replace(transcript, speaker=self._age.speaker(sound, encoded))
+
+
+class Reader:
+    """Reads encoded sound with one strength of steering."""
+
+    def __init__(self, model: Moonshine, spellings: Spellings, steering: Steering) -> None:
+        self._model = model
+        self._spellings = spellings
+        self._steering = steering
+        self._search = BeamSearch(spellings, steering)
+
+    def read(self, encoded: Encoded, cancelled: Event, width: int = WIDTH) -> Transcript:
+        readings = self._search.search(self._model.tree(encoded), encoded.seconds, width, cancelled)
+        free = readings.unsteered
+        # Among finished readings, favour the one that has most of the unsteered reading's letters.
+        weight = LIKENESS * self._steering.strength.coverage
+        steered = [(one, score + weight * (one.length - _difference(one, free))) for one, score in readings.steered]
+        steered = [(one, score) for one, score in steered if one.words]
+        steered.sort(key=lambda scored: -scored[1])
+        if free.has_ended and free.words and (not steered or _is_forced(steered[0][0], free)):
+            steered = [(free, free.sound)]
+        if not steered or readings.nothing >= NOT_SPEECH:
+            return Transcript(())
+        best = steered[0][0]
+        hypotheses = tuple(
+            Hypothesis(without_swearing(self._spellings.text(one.tokens)), score)
+            for one, score in steered[:MOST_HYPOTHESES]
+        )
+        return Transcript(hypotheses, _confidence(best, readings), self._steering.outlook(best.state).goes_on)
+
+
+def _difference(reading: Reading, other: Reading) -> int:
+    return Levenshtein.distance("".join(reading.words), "".join(other.words))
+
+
+def _fit(reading: Reading) -> float:
+    """Nats for each letter: near 0 for clear speech, and below -0.3 for a guess."""
+    return reading.sound / max(reading.length, SHORTEST_LETTERS)
+
+
+def _is_forced(steered: Reading, free: Reading) -> bool:
+    """The surer the unsteered reading, the less the steered one may fall short of it."""
+    expected = steered.earned >= -EXPECTED_NATS * steered.length
+    allowance = (SET_PHRASE_ALLOWANCE if expected else ALLOWANCE) - DOUBT_ALLOWANCE * _fit(free)
+    return (free.sound - steered.sound) / max(steered.length, SHORTEST_LETTERS) > allowance
+
+
+def _confidence(best: Reading, readings: Readings) -> float:
+    """Low if the words fit the sound badly, if the two readings have little in common, or if it may not be speech."""
+    free = readings.unsteered
+    unlike = _difference(best, free) / max(best.length, free.length, 1)
+    return math.exp(_fit(best)) * max(0.0, 1 - unlike**2) * (1 - readings.nothing)

@@ -1,0 +1,46 @@
+"""Moonshine's tokens as the steering sees them: lower-case letters, with a space wherever a word ends."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from foyer.hearing.phrase_table import FINISH
+from foyer.hearing.recognisers.moonshine.model import END, MASKED, VOCABULARY
+from foyer.understanding.words import unaccented
+
+# Anything else, such as a dash or a music note, is a way for the decoder to pass over sound without a word.
+_ALLOWED = re.compile(r"[A-Za-z0-9'▁]+|[.,?!:%-]|▁?[$£&]")
+_BETWEEN_WORDS = re.compile(r"[^a-z0-9']+")
+LONGEST_PIECES = 2  # of a word's beginning; shorter ones only lead the beam into odd spellings
+
+
+def spelling(text: str) -> str:
+    return _BETWEEN_WORDS.sub(" ", unaccented(text).lower())
+
+
+class Spellings:
+    def __init__(self, pieces: Sequence[str]) -> None:
+        self._pieces = pieces
+        self.of = {
+            token: spelling(piece) for token, piece in enumerate(pieces) if _ALLOWED.fullmatch(unaccented(piece))
+        }
+        self.of[END] = f" {FINISH} "
+        self.tokens: dict[str, list[int]] = defaultdict(list)
+        for token, spelt in self.of.items():
+            self.tokens[spelt].append(token)
+        self.barred = np.full(VOCABULARY, MASKED, np.float32)
+        self.barred[list(self.of)] = 0
+        self.wordless = [END, *(token for token in self.tokens[" "] if pieces[token] != "▁")]
+
+    def beginnings(self, texts: Iterable[str]) -> list[str]:
+        """The spellings of the tokens with which these texts would begin."""
+        found = set()
+        for text in texts:
+            known = [text[:end] for end in range(1 + text.startswith(" "), len(text) + 1) if text[:end] in self.tokens]
+            found.update(known[-LONGEST_PIECES:])
+        return sorted(found)
+
+    def text(self, tokens: Iterable[int]) -> str:
+        return "".join(self._pieces[token] for token in tokens if token > END).replace("▁", " ").strip()

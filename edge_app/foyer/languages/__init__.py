@@ -1,0 +1,1 @@
+"""One folder for each language. Only `foyer.language.loading` opens them."""

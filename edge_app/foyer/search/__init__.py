@@ -1,0 +1,1 @@
+"""Finds a passage in the venue's documents."""

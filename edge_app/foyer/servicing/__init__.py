@@ -1,0 +1,1 @@
+"""Sticks, signed orders, trusted keys and bundle updates."""

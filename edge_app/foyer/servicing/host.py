@@ -1,0 +1,32 @@
+"""What upkeep needs of the running kiosk."""
+
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from foyer.core.bundle import Bundle
+
+
+class Host(Protocol):
+    """All of it is called on upkeep's own thread."""
+
+    @property
+    def name(self) -> str | None:
+        """The kiosk's name in its device settings."""
+
+    def attend(self) -> AbstractContextManager[None]:
+        """Waits until no visitor is present, then starts no visit until the block ends."""
+
+    def say(self, text: str) -> None:
+        """Speaks written text and waits for its end. With no speaker, or no bundle loaded, it does nothing."""
+
+    def unload(self) -> None:
+        """Lets go of the models, so that an update's self-test fits in the memory limit."""
+
+    def load(self, bundle: Bundle) -> None:
+        """Answers from this bundle from now on. Raises if it cannot."""
+
+    def apply_settings(self, text: str) -> None:
+        """Checks, keeps and applies TOML that holds the device settings to change. Raises FoyerError if it is bad."""
+
+    def health(self) -> dict[str, object]:
+        """A report that JSON can hold, with the kiosk's own faults as dictionaries under `faults`."""

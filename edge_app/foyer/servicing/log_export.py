@@ -1,0 +1,61 @@
+"""A parcel takes one kiosk's report and log home, sealed to the venue's key.
+
+After `MAGIC` come frames, each a length and a sealed box: the report, lists of turns, and an empty list to end.
+So neither side ever holds a whole log in memory, and a parcel that was cut short is known to be.
+"""
+
+import secrets
+import struct
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from foyer.core.errors import FoyerError
+from foyer.core.files import sync_file, sync_folder
+from foyer.core.keys import PublicKey
+from foyer.servicing.orders import PARCEL_ENDING
+from foyer.visit_log.records import Report, SealedTurn
+
+MAGIC = b"foyer parcel 1\n"
+LENGTH = struct.Struct(">I")
+BATCH_BYTES = 2**20
+
+
+def write_parcel(folder: Path, key: PublicKey, report: Report, turns: Iterable[SealedTurn]) -> None:
+    if folder.is_symlink():
+        raise FoyerError(f"{folder}: not a plain folder")
+    folder.mkdir(exist_ok=True)
+    draft = folder / f"{report.kiosk_id}-{secrets.token_hex(4)}.part"
+    try:
+        with draft.open("xb") as file:
+            file.write(MAGIC)
+            for content in _frames(report, turns):
+                sealed = key.seal(content)
+                file.write(LENGTH.pack(len(sealed)) + sealed)
+            sync_file(file)
+        # FAT gives a renamed file a new entry, which says that it is empty until the file itself is synced again.
+        with draft.rename(draft.with_suffix(PARCEL_ENDING)).open("rb+") as renamed:
+            sync_file(renamed)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    sync_folder(folder)
+    sync_folder(folder.parent)
+
+
+def _frames(report: Report, turns: Iterable[SealedTurn]) -> Iterator[bytes]:
+    yield msgspec.json.encode(report)
+    batch: list[msgspec.Raw] = []
+    size = 0
+    for turn in turns:
+        batch.append(msgspec.Raw(msgspec.json.encode(turn)))
+        size += len(batch[-1])
+        if size >= BATCH_BYTES:
+            yield msgspec.json.encode(batch)
+            batch, size = [], 0
+    if batch:
+        yield msgspec.json.encode(batch)
+    yield b"[]"

@@ -1,0 +1,1 @@
+"""The voice: sentences that the build rendered, and Piper for the rest."""

@@ -1,0 +1,125 @@
+"""The kiosk's voice: sentences that the build rendered, and Piper for the rest."""
+
+import io
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import soundfile
+import soxr
+from numpy.typing import NDArray
+
+from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
+from foyer.core.memory import return_memory
+from foyer.core.samples import RATE_HZ, Samples
+from foyer.core.speech import Phoneme, Speech
+from foyer.english.spoken import sentences
+from foyer.speaking.voice_files import STYLE, RenderedSpeech, VoiceStyle
+
+if TYPE_CHECKING:
+    from foyer.speaking.synthesis import Synthesiser
+
+THREADS = 4
+SENTENCE_GAP_S = 0.3
+PIECES_AHEAD = 6
+REMEMBERED_S = 120  # of synthesised speech, which is about 5 MB
+
+
+class Voice:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._style = bundle.read(STYLE, VoiceStyle)
+        self._rendered = RenderedSpeech(bundle)
+        self._recent = _RecentSpeech()
+        self._loading = threading.Lock()
+        self._loaded: Synthesiser | None = None
+
+    def warm(self) -> None:
+        """Loads Piper now, so that no visitor waits for it."""
+        self._synthesiser().whole("Hello.")
+        return_memory()
+
+    def speak(self, spoken: str) -> Generator[Speech, None, None]:
+        """Pieces of one continuous sound, to be played back to back. Later ones are made while earlier ones play."""
+        pieces = self._pieces(spoken)
+        worker = ThreadPoolExecutor(1, "voice")
+        try:
+            coming = deque(worker.submit(next, pieces, None) for _ in range(PIECES_AHEAD))
+            while piece := coming.popleft().result():
+                coming.append(worker.submit(next, pieces, None))
+                yield piece
+        finally:
+            worker.shutdown(wait=False, cancel_futures=True)
+
+    def as_recording(self, spoken: str) -> Samples:
+        """In the form that the recognisers take."""
+        sound: Samples = soxr.resample(self._whole(spoken) / np.float32(32768), self._style.rate_hz, RATE_HZ)
+        return sound
+
+    def as_wav(self, spoken: str) -> bytes:
+        wav = io.BytesIO()
+        soundfile.write(wav, self._whole(spoken), self._style.rate_hz, format="WAV")
+        return wav.getvalue()
+
+    def write_wav(self, spoken: str, path: Path) -> None:
+        try:
+            path.write_bytes(self.as_wav(spoken))
+        except OSError as error:
+            raise FoyerError(f"{path}: cannot be written ({error.strerror})") from error
+
+    def _whole(self, spoken: str) -> NDArray[np.int16]:
+        return np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken))])
+
+    def _pieces(self, spoken: str) -> Iterator[Speech]:
+        for number, sentence in enumerate(sentences(spoken)):
+            if number:
+                silence = np.zeros(round(SENTENCE_GAP_S * self._style.rate_hz), np.int16)
+                yield Speech("", silence, self._style.rate_hz, (Phoneme(" ", 0.0, SENTENCE_GAP_S),))
+            if rendered := self._rendered.get(sentence):
+                yield rendered
+            else:
+                yield from self._recent.get(sentence) or self._synthesise(sentence)
+
+    def _synthesise(self, sentence: str) -> Iterator[Speech]:
+        pieces = []
+        try:
+            for piece in self._synthesiser().stream(sentence):
+                pieces.append(piece)
+                yield piece
+            self._recent.add(sentence, pieces)
+        finally:
+            return_memory()
+
+    def _synthesiser(self) -> "Synthesiser":
+        from foyer.speaking.synthesis import Synthesiser
+
+        with self._loading:
+            self._loaded = self._loaded or Synthesiser(self._bundle.path, self._style, THREADS)
+            return self._loaded
+
+
+class _RecentSpeech:
+    """The sentences most recently used, up to a total length."""
+
+    def __init__(self) -> None:
+        self._pieces: OrderedDict[str, list[Speech]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, sentence: str) -> list[Speech] | None:
+        with self._lock:
+            if sentence in self._pieces:
+                self._pieces.move_to_end(sentence)
+            return self._pieces.get(sentence)
+
+    def add(self, sentence: str, pieces: list[Speech]) -> None:
+        if not pieces:
+            return
+        with self._lock:
+            self._pieces[sentence] = pieces
+            while sum(piece.duration_s for kept in self._pieces.values() for piece in kept) > REMEMBERED_S:
+                self._pieces.popitem(last=False)

@@ -1,0 +1,85 @@
+"""Makes the kiosk's sounds, and remembers them so as to take them out of what it hears."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from foyer.audio.ports import Speaker
+from foyer.core.samples import RATE_HZ, Samples
+from foyer.core.speech import Speech
+from foyer.turns.chime import chime, without_chime
+from foyer.turns.echo import LONGEST_DELAY_S, after_ringing, echo_delay_s
+
+MATCHED_S = 1.4  # this much of the end of an answer is looked for in the microphone
+AUDIBLE = 0.02  # of the peak; below it, a sentence's end is only padding
+
+
+@dataclass(frozen=True)
+class _Said:
+    speech: Speech
+    starts_at: float
+
+
+class SpeechOutput:
+    def __init__(self, speaker: Speaker) -> None:
+        self.volume_percent = 100
+        self.voice_ends_at = -math.inf
+        self._chime_ends_at = -math.inf
+        self._speaker = speaker
+        self._said: list[_Said] = []
+
+    @property
+    def echoes_end_at(self) -> float:
+        return max(self.voice_ends_at, self._chime_ends_at) + LONGEST_DELAY_S
+
+    def chime(self) -> None:
+        self._chime_ends_at = self._play(chime(), RATE_HZ) + len(chime()) / RATE_HZ
+
+    def speak(self, speech: Speech, *, continues: bool) -> float:
+        """Returns when its first sample will sound."""
+        starts_at = self._play(speech.samples, speech.rate_hz)
+        if not continues:
+            self._said = []
+        self._said.append(_Said(speech, starts_at))
+        self.voice_ends_at = starts_at + speech.duration_s
+        return starts_at
+
+    def hush(self, now: float) -> None:
+        if now < self.voice_ends_at:
+            self._speaker.stop()
+            self.voice_ends_at = now
+
+    def others(self, sound: Samples, starts_at: float, since: float) -> Samples:
+        """What the microphone heard from `since` on, less the kiosk's own chime and voice."""
+        delay_s = None
+        if since < self.voice_ends_at + LONGEST_DELAY_S:
+            window_starts_at = max(self.voice_ends_at - MATCHED_S, starts_at)
+            voice = self._voice_from(window_starts_at)
+            if voice.any():
+                delay_s = echo_delay_s(voice, _from(sound, window_starts_at - starts_at))
+                audible_s = np.flatnonzero(np.abs(voice) > AUDIBLE * np.abs(voice).max())[-1] / RATE_HZ
+                since = max(since, window_starts_at + audible_s + (delay_s or 0.0))
+        sound = _from(sound, since - starts_at)
+        if since < self._chime_ends_at + LONGEST_DELAY_S:
+            sound = without_chime(sound)
+        return sound if delay_s is None else after_ringing(sound)
+
+    def _play(self, samples: NDArray[np.int16], rate_hz: int) -> float:
+        gain = np.float32((self.volume_percent / 100) ** 2)  # squared, so that equal steps sound about equal
+        return self._speaker.play((samples * gain).astype(np.int16), rate_hz)
+
+    def _voice_from(self, moment: float) -> Samples:
+        voice = np.zeros(max(round((self.voice_ends_at - moment) * RATE_HZ), 0), np.float32)
+        for said in self._said:
+            skipped = max(round((moment - said.starts_at) * said.speech.rate_hz), 0)
+            place = _from(voice, said.starts_at - moment)
+            part = soxr.resample(said.speech.samples[skipped:] / np.float32(32768), said.speech.rate_hz, RATE_HZ)
+            place[: len(part)] = part[: len(place)]
+        return voice
+
+
+def _from(sound: Samples, seconds: float) -> Samples:
+    return sound[max(round(seconds * RATE_HZ), 0) :]

@@ -1,0 +1,63 @@
+"""What a build learnt about a venue's answers, apart from the classifier's own files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from foyer.understanding.lexicon import Mention
+from foyer.understanding.words import plain
+
+FOLDER = "understanding"
+LEARNT = f"{FOLDER}/learnt.json"
+HEAD = f"{FOLDER}/head.onnx"
+OFF_TOPIC = -1  # the label of what must not be answered; an answer's label is its place in `ModelData.profiles`
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What one answer is about."""
+
+    id: str
+    topic: str
+    takes: frozenset[str]  # kinds that its questions or its text name
+    needs: frozenset[str]  # kinds without which it cannot be given
+    only: dict[str, frozenset[str]]  # by kind, the only entries that it is true of
+    subject: frozenset[str]  # words for the one thing it is about, where the lexicon lacks it
+    vocabulary: frozenset[str]  # the words of its questions and text, in the singular
+    open_ended: bool  # its questions name all sorts of things, so a new one is no surprise
+    looks_up: bool = False  # it gives the hours of whatever place is named
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """On the probability that the best answer is the right one."""
+
+    answer: float
+    ask_back: float
+
+
+@dataclass(frozen=True)
+class ModelData:
+    profiles: tuple[Profile, ...]
+    exact: dict[str, int]  # labels by example, in normal form or as a pattern
+    thresholds: Thresholds
+    sounds: tuple[str, ...]  # of each of the lexicon's names, in order
+
+
+def marker(kind: str) -> str:
+    return "{" + "_".join(kind.split()) + "}"
+
+
+def as_pattern(question: Sequence[str], mentions: Sequence[Mention]) -> tuple[str, ...]:
+    """With `{kind}` in place of each name."""
+    pattern = list(question)
+    for mention in reversed(mentions):
+        pattern[mention.start : mention.end] = [marker(mention.entries[0].kind)]
+    return tuple(pattern)
+
+
+def tagged(question: Sequence[str], mentions: Sequence[Mention]) -> str:
+    """What the classifier reads. As in August, each name carries its kind, so that one it has not met still counts."""
+    text = list(question)
+    for mention in reversed(mentions):
+        text.insert(mention.end, plain(mention.entries[0].kind))
+    return " ".join(text)

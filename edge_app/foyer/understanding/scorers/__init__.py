@@ -1,0 +1,1 @@
+"""The classifiers, each of which scores every answer for a question."""

@@ -1,1 +1,0 @@
-"""Staying up and being serviced: health, the visit log, sticks and updates."""

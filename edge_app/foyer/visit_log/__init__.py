@@ -1,0 +1,1 @@
+"""What the kiosk keeps about each turn."""

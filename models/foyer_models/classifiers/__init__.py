@@ -1,0 +1,1 @@
+"""Trains the classifiers, and sets their thresholds."""

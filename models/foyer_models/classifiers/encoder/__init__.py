@@ -1,0 +1,1 @@
+"""The default classifier: a sentence encoder, tuned on the venue."""

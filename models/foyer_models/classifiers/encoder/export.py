@@ -1,0 +1,70 @@
+"""Exports MiniLM, tuned or as published, as the int8 ONNX model that `Encoder` runs."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from foyer.core.encoder import MAX_TOKENS, MODEL, TOKENIZER
+from foyer_models.graph import Graph, Weights, ints
+from foyer_models.pretrained.catalogue import fetch
+from foyer_models.pretrained.exported import FOR_SEARCH
+
+HEADS = 12
+NORM_EPSILON = 1e-12
+
+Layer = dict[str, Weights]
+
+
+def load_encoder(name: str) -> tuple[Layer, list[Layer]]:
+    """The published embeddings and layers. Matrices are input by output, with query, key and value side by side."""
+    stored = load_file(fetch(name)["model.safetensors"])
+    embeddings = {
+        "words": stored["embeddings.word_embeddings.weight"],
+        "positions": stored["embeddings.position_embeddings.weight"][:MAX_TOKENS]
+        + stored["embeddings.token_type_embeddings.weight"][0],
+        "norm": stored["embeddings.LayerNorm.weight"],
+        "norm_bias": stored["embeddings.LayerNorm.bias"],
+    }
+    parts = {
+        "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
+        "mix": ["attention.output.dense"],
+        "mix_norm": ["attention.output.LayerNorm"],
+        "widen": ["intermediate.dense"],
+        "narrow": ["output.dense"],
+        "narrow_norm": ["output.LayerNorm"],
+    }
+    layers = [
+        {
+            name + suffix: np.concatenate([stored[f"encoder.layer.{index}.{key}.{kind}"].T for key in keys], axis=-1)
+            for name, keys in parts.items()
+            for kind, suffix in (("weight", ""), ("bias", "_bias"))
+        }
+        for index in range(sum(key.endswith("query.bias") for key in stored))
+    ]
+    return embeddings, layers
+
+
+def export_encoder(embeddings: Layer, layers: list[Layer], folder: Path) -> None:
+    graph = Graph()
+
+    def norm(value: str, layer: Layer, name: str) -> str:
+        return graph("LayerNormalization", value, layer[name], layer[f"{name}_bias"], epsilon=NORM_EPSILON)
+
+    def dense(value: str, layer: Layer, name: str) -> str:
+        return graph.dense(value, layer[name], layer[f"{name}_bias"])
+
+    ids = graph.input("ids", np.int64, ["tokens"])
+    positions = graph("Slice", embeddings["positions"], ints(0), graph("Shape", ids))
+    state = graph("Unsqueeze", graph("Add", graph.look_up(embeddings["words"], ids), positions), ints(0))
+    state = norm(state, embeddings, "norm")
+    for layer in layers:
+        query, key, value = graph.several(3, "Split", dense(state, layer, "attend"), axis=-1)
+        attended = graph("MultiHeadAttention", query, key, value, num_heads=HEADS)
+        state = norm(graph("Add", state, dense(attended, layer, "mix")), layer, "mix_norm")
+        widened = graph("Gelu", dense(state, layer, "widen"))
+        state = norm(graph("Add", state, dense(widened, layer, "narrow")), layer, "narrow_norm")
+    graph.output("vector", graph("LpNormalization", graph("ReduceMean", state, axes=[0, 1], keepdims=0)))
+    graph.save(folder / MODEL)
+    shutil.copyfile(fetch(FOR_SEARCH)["tokenizer.json"], folder / TOKENIZER)

@@ -1,0 +1,162 @@
+"""Tunes MiniLM so that each answer's examples gather round one direction, and off-topic remarks round none.
+
+JAX does the work, since its plain install is small and runs on the CPU on every system.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from foyer.understanding.model_data import OFF_TOPIC
+from foyer_models.classifiers.encoder.export import HEADS, NORM_EPSILON, Layer
+from foyer_models.graph import Weights
+from foyer_models.progress import progress
+
+# Questions are packed end to end into rows, so that no time goes on padding and one shape is compiled.
+ROW_TOKENS = 64
+ROWS = 6
+BATCH_QUESTIONS = 64
+STEPS_AT_ONCE = 8  # each call maps its working memory afresh, which takes a fifth of a step
+
+LEARNING_RATE = 1.5e-4
+DIRECTION_RATE = 2e-3
+SHARPNESS = 16.0  # turns cosines into logits
+OFF_TOPIC_COSINE = 0.45  # "none of these" competes as if it had this cosine
+MARGIN = 0.15  # by which the right answer must lead
+# With ten examples an answer, these two keep the encoder from learning them by heart.
+WORD_DROPOUT = 0.12
+EMBEDDING_NOISE = 0.02
+WARM_UP = 0.1
+
+
+def _norm(state: Any, layer: Layer, name: str) -> Any:
+    centred = state - state.mean(-1, keepdims=True)
+    scaled = centred * jax.lax.rsqrt((centred**2).mean(-1, keepdims=True) + NORM_EPSILON)
+    return scaled * layer[name] + layer[f"{name}_bias"]
+
+
+def _unit(vectors: Any) -> Any:
+    return vectors * jax.lax.rsqrt((vectors**2).sum(-1, keepdims=True) + 1e-12)
+
+
+def stacked(parts: Sequence[Any]) -> Any:
+    """Layers, or batches, as one, with a new first axis to loop over."""
+    return jax.tree.map(lambda *arrays: np.stack(arrays), *parts)
+
+
+def encode(embeddings: Layer, layers: Layer, inputs: Any, owners: Any) -> Any:
+    """A unit vector for each question of a packed batch. `owners` gives each token's question, or -1."""
+    rows = owners.reshape(ROWS, ROW_TOKENS)
+    apart = jnp.where(rows[:, None, :, None] == rows[:, None, None, :], 0.0, -1e9)
+
+    def through(state: Any, layer: Layer) -> tuple[Any, None]:
+        projected = state @ layer["attend"] + layer["attend_bias"]
+        query, key, value = projected.reshape(ROWS, ROW_TOKENS, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)
+        attention = jax.nn.softmax(query @ key.swapaxes(-1, -2) / query.shape[-1] ** 0.5 + apart)
+        attended = (attention @ value).swapaxes(1, 2).reshape(state.shape)
+        state = _norm(state + attended @ layer["mix"] + layer["mix_bias"], layer, "mix_norm")
+        widened = jax.nn.gelu(state @ layer["widen"] + layer["widen_bias"])
+        return _norm(state + widened @ layer["narrow"] + layer["narrow_bias"], layer, "narrow_norm"), None
+
+    state, _ = jax.lax.scan(through, _norm(inputs, embeddings, "norm"), layers)  # so one layer is compiled, not twelve
+    return _unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
+
+
+def pack(questions: Iterator[tuple[list[int], int]], embeddings: Layer) -> Iterator[tuple[Any, Any, Any, Any]]:
+    """Yields each batch's token embeddings, their owners, and the questions' labels and weights."""
+    waiting = next(questions, None)
+    while waiting:
+        ids, positions, owners = np.zeros((3, ROWS, ROW_TOKENS), np.int32)
+        owners -= 1
+        labels: list[int] = []
+        used = np.zeros(ROWS, int)
+        while waiting and len(labels) < BATCH_QUESTIONS and used.min() + len(waiting[0]) <= ROW_TOKENS:
+            tokens, label = waiting
+            row = np.where(used + len(tokens) <= ROW_TOKENS, used, -1).argmax()
+            place = np.s_[row, used[row] : used[row] + len(tokens)]
+            ids[place], positions[place], owners[place] = tokens, range(len(tokens)), len(labels)
+            used[row] += len(tokens)
+            labels.append(label)
+            waiting = next(questions, None)
+        inputs = embeddings["words"][ids.ravel()] + embeddings["positions"][positions.ravel()]
+        spare = (0, BATCH_QUESTIONS - len(labels))
+        yield (
+            inputs,
+            owners.ravel(),
+            np.pad(np.array(labels, np.int32), spare),
+            np.pad(np.ones(len(labels), np.float32), spare),
+        )
+
+
+class Tuner:
+    def __init__(self, embeddings: Layer, layers: list[Layer], directions: Weights) -> None:
+        self._embeddings = embeddings
+        self._random = np.random.default_rng(0)
+        self._weights = jax.tree.map(jnp.array, {"layers": stacked(layers), "directions": directions})
+        adam = optax.scale_by_adam()
+        self._moments = adam.init(self._weights)
+
+        def loss(weights: Any, inputs: Any, owners: Any, labels: Any, counted: Any) -> Any:
+            cosines = encode(embeddings, weights["layers"], inputs, owners) @ _unit(weights["directions"]).T
+            cosines = jnp.pad(cosines, ((0, 0), (1, 0)), constant_values=OFF_TOPIC_COSINE)
+            truth = jax.nn.one_hot(labels - OFF_TOPIC, cosines.shape[1])
+            logits = SHARPNESS * (cosines - MARGIN * truth)
+            return optax.softmax_cross_entropy(logits, truth) @ counted / counted.sum()
+
+        def step(weights: Any, moments: Any, pace: Any, batch: Any) -> Any:
+            changes, moments = adam.update(jax.grad(loss)(weights, *batch), moments)
+            rates = {"layers": LEARNING_RATE, "directions": DIRECTION_RATE}
+            return {
+                part: jax.tree.map(
+                    lambda old, change, rate=rate: old - pace * rate * change, weights[part], changes[part]
+                )
+                for part, rate in rates.items()
+            }, moments
+
+        @partial(jax.jit, donate_argnums=0)
+        def take_steps(start: Any, count: Any, plan: Any) -> Any:
+            def take(index: Any, state: Any) -> Any:
+                weights, moments = state
+                return step(weights, moments, *jax.tree.map(lambda array: array[index], plan))
+
+            return jax.lax.fori_loop(0, count, take, start)
+
+        self._take_steps = take_steps
+
+    @property
+    def layers(self) -> list[Layer]:
+        stacks = {name: np.array(stack) for name, stack in self._weights["layers"].items()}
+        return [dict(zip(stacks, layer, strict=True)) for layer in zip(*stacks.values(), strict=True)]
+
+    @property
+    def directions(self) -> Weights:
+        return np.array(_unit(self._weights["directions"]))
+
+    def train(
+        self, tokens: Sequence[list[int]], labels: Sequence[int], shares: Any, steps: int, title: str, peak: float = 1.0
+    ) -> None:
+        """Draws questions in proportion to their `shares`, with a learning rate that rises and then falls."""
+        batches = pack(self._draw(tokens, labels, shares), self._embeddings)
+        plan = []
+        for number in progress(range(steps), title):
+            pace = peak * min((number + 1) / (WARM_UP * steps), (steps - number) / ((1 - WARM_UP) * steps))
+            inputs, *rest = next(batches)
+            inputs += EMBEDDING_NOISE * self._random.standard_normal(inputs.shape, np.float32)
+            plan.append((np.float32(pace), (inputs, *rest)))
+            if len(plan) == STEPS_AT_ONCE or number == steps - 1:
+                padded = stacked(plan + plan[:1] * (STEPS_AT_ONCE - len(plan)))
+                state = self._take_steps((self._weights, self._moments), len(plan), padded)
+                (self._weights, self._moments), plan = jax.block_until_ready(state), []
+
+    def _draw(self, tokens: Sequence[list[int]], labels: Sequence[int], shares: Any) -> Iterator[tuple[list[int], int]]:
+        while True:
+            copies = np.floor(shares + self._random.random(len(shares))).astype(int)
+            for index in self._random.permutation(np.repeat(np.arange(len(tokens)), copies)):
+                first, *middle, last = tokens[index]
+                kept = [token for token in middle if self._random.random() >= WORD_DROPOUT]
+                yield [first, *(kept if len(kept) > 2 else middle), last], labels[index]

@@ -1,0 +1,142 @@
+"""Trains the default classifier, and tries it on examples that it has not yet seen."""
+
+import random
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from foyer.core.encoder import TOKENIZER, Encoder, WordPieces
+from foyer.core.inference import on_all_cores
+from foyer.understanding.model_data import OFF_TOPIC
+from foyer.understanding.scorers.encoder import DIRECTIONS, EXAMPLES, WORDS, TunedScorer, WordIndex, terms
+from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
+from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, ROWS, Tuner
+from foyer_models.examples.training_set import TrainingItem
+from foyer_models.graph import Weights
+from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
+from foyer_models.progress import progress
+
+HELD_OUT = 0.25
+MOST_HELD_OUT = 1500
+FEWEST_TO_HOLD_OUT = 4  # examples of one answer
+FIRST_EPOCHS, FINAL_EPOCHS = 4.0, 3.0
+FINAL_PACE = 0.6
+FEWEST_STEPS, MOST_STEPS = 30, 700  # for each of the two rounds
+REMARK_SHARE = 0.3
+TYPICAL_EXAMPLES = 10  # answers with fewer are drawn more often
+MOST_DRAWN = 100  # examples of one answer in an epoch
+MOST_KEPT, MOST_KEPT_IN_ALL = 100, 30_000  # example vectors, for one answer and for the venue
+
+
+def train_tuned(
+    items: Sequence[TrainingItem], hints: Sequence[TrainingItem], class_count: int, folder: Path
+) -> tuple[list[int], NDArray[np.float32]]:
+    """Tunes on most items, scores the rest, then goes on with all. Returns those held out, and their scores.
+
+    `hints` are learnt too, but are no questions, so they are never held out.
+    """
+    embeddings, layers = load_encoder(FOR_TUNING)
+    held_out = _hold_out(items)
+    items = [*items, *hints]
+    seen = [item for index, item in enumerate(items) if index not in held_out]
+    frozen = frozen_encoder(FOR_TUNING)
+    tuner = Tuner(embeddings, layers, _centres(_vectors(Encoder(frozen), seen, class_count, most=TYPICAL_EXAMPLES)))
+    pieces = WordPieces(frozen / TOKENIZER)
+
+    def tune(
+        items: Sequence[TrainingItem], shares: list[float], epochs: float, pace: float, title: str, into: Path
+    ) -> None:
+        rows = [(pieces(text, ROW_TOKENS), item.label, share / len(item.texts) ** 0.5)
+                for item, share in zip(items, shares, strict=True) for text in item.texts]  # fmt: skip
+        tokens, labels, weights = zip(*rows, strict=True)
+        steps = epochs * np.dot(weights, [len(question) for question in tokens]) / (ROWS * ROW_TOKENS)
+        tuner.train(tokens, labels, np.array(weights), int(np.clip(steps, FEWEST_STEPS, MOST_STEPS)), title, pace)
+        export_encoder(embeddings, tuner.layers, into)
+        _save(items, tuner.directions, into)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        tune(seen, _shares(seen), FIRST_EPOCHS, 1.0, "Learning the questions (1 of 2)", Path(scratch))
+        scorer = TunedScorer(Path(scratch))
+        scores = np.array([scorer.scores(items[index].texts[0]) for index in sorted(held_out)], np.float32)
+        del scorer  # Windows cannot delete a file that is mapped
+    catching_up = [share * (2 if index in held_out else 1) for index, share in enumerate(_shares(items))]
+    tune(items, catching_up, FINAL_EPOCHS / (1 + HELD_OUT), FINAL_PACE, "Learning the questions (2 of 2)", folder)
+    return sorted(held_out), scores.reshape(-1, class_count)
+
+
+def _hold_out(items: Sequence[TrainingItem]) -> set[int]:
+    by_label = defaultdict(list)
+    for index, item in enumerate(items):
+        if item.label != OFF_TOPIC or item.inherited:
+            by_label[item.label].append(index)
+    chooser = random.Random(0)
+    share = min(HELD_OUT, MOST_HELD_OUT / len(items))
+    held_out = set()
+    for label, indices in sorted(by_label.items()):
+        if len(indices) >= FEWEST_TO_HOLD_OUT:
+            count = len(indices) * (HELD_OUT if label == OFF_TOPIC else share)
+            held_out.update(chooser.sample(indices, int(count + chooser.random())))
+    return held_out
+
+
+def _shares(items: Sequence[TrainingItem]) -> list[float]:
+    """How often each item is drawn in an epoch, so that a large answer does not drown a small one."""
+    counts = Counter(item.label for item in items if not item.inherited)
+    typical = max(TYPICAL_EXAMPLES, float(np.median(list(counts.values()))))
+    return [
+        REMARK_SHARE if item.inherited else min((typical / counts[item.label]) ** 0.5, MOST_DRAWN / counts[item.label])
+        for item in items
+    ]
+
+
+def _by_label(items: Sequence[TrainingItem], class_count: int) -> list[list[str]]:
+    texts: list[list[str]] = [[] for _ in range(class_count)]
+    for item in items:
+        if item.label != OFF_TOPIC:
+            texts[item.label] += item.texts
+    return texts
+
+
+def _vectors(encoder: Encoder, items: Sequence[TrainingItem], class_count: int, most: int) -> list[Weights]:
+    most = min(most, MOST_KEPT_IN_ALL // class_count)
+
+    def embed(own: list[str]) -> Weights:
+        return np.array([encoder.embed(text) for text in own[:: 1 + (len(own) - 1) // most]])
+
+    return list(progress(on_all_cores(embed, _by_label(items, class_count)), "Reading the examples", class_count))
+
+
+def _centres(vectors: list[Weights]) -> Weights:
+    return _unit(np.array([own.mean(axis=0) for own in vectors]))
+
+
+def _unit(vectors: Weights) -> Weights:
+    unit: Weights = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return unit
+
+
+def _save(items: Sequence[TrainingItem], directions: Weights, folder: Path) -> None:
+    vectors = _vectors(Encoder(folder), items, len(directions), MOST_KEPT)
+    np.save(folder / DIRECTIONS, (directions + _centres(vectors)) / 2)
+    np.save(folder / EXAMPLES, np.vstack(vectors))
+    starts = np.cumsum([0, *map(len, vectors)]).tolist()
+    (folder / WORDS).write_bytes(msgspec.json.encode(_index_words(items, len(directions), starts)))
+
+
+def _index_words(items: Sequence[TrainingItem], class_count: int, example_starts: list[int]) -> WordIndex:
+    counter = TfidfVectorizer(analyzer=lambda own: [term for text in own for term in terms(text)], sublinear_tf=True)
+    matrix = counter.fit_transform(_by_label(items, class_count)).tocsc()
+    return WordIndex(
+        {term: int(number) for term, number in counter.vocabulary_.items()},
+        counter.idf_.round(3).tolist(),
+        matrix.indptr.tolist(),
+        matrix.indices.tolist(),
+        matrix.data.round(4).tolist(),
+        example_starts,
+    )

@@ -1,0 +1,1 @@
+"""Turns a venue's examples into training data."""

@@ -1,0 +1,38 @@
+"""An example question, with the lexicon's names found in it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from foyer.core.venue import Entry
+from foyer.understanding.lexicon import Mention
+from foyer.understanding.model_data import as_pattern, tagged
+
+
+@dataclass(frozen=True)
+class TaggedExample:
+    """One example, with an entry standing in for each `{kind}`."""
+
+    words: tuple[str, ...]
+    mentions: tuple[Mention, ...]
+    label: int
+    outright: bool  # the author wrote `{kind}`
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [mention.entries[0] for mention in self.mentions]
+
+    @property
+    def pattern(self) -> tuple[str, ...]:
+        return as_pattern(self.words, self.mentions)
+
+    @property
+    def text(self) -> str:
+        return tagged(self.words, self.mentions)
+
+
+def grouped(lessons: Iterable[TaggedExample]) -> dict[int, list[TaggedExample]]:
+    by_label = defaultdict(list)
+    for lesson in lessons:
+        by_label[lesson.label].append(lesson)
+    return by_label

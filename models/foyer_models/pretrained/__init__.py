@@ -1,0 +1,1 @@
+"""The pinned catalogue of pretrained models, and their exported forms."""

@@ -1,0 +1,34 @@
+"""The published models in the form that the kiosk runs, each exported once.
+
+The exporters are imported only when the cache lacks a model, since onnx holds up every thread for 0.4 s as it loads.
+"""
+
+from pathlib import Path
+
+from foyer_models.cache import cached
+from foyer_models.pretrained.catalogue import catalogue
+
+FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"  # they share one tokenizer
+MOONSHINE_RECIPE = 1  # raise it when the graphs change, so that cached ones are not reused
+
+
+def frozen_encoder(name: str = FOR_SEARCH) -> Path:
+    """A folder with the encoder as published."""
+
+    def export(folder: Path) -> None:
+        from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
+
+        export_encoder(*load_encoder(name), folder)
+
+    return cached("frozen-encoder", catalogue()[name], export)
+
+
+def exported_moonshine(name: str) -> Path:
+    """A folder for `Moonshine`; the name is "moonshine" or "moonshine-base"."""
+
+    def export(folder: Path) -> None:
+        from foyer_models.recognisers.moonshine.export import export_moonshine
+
+        export_moonshine(name, folder)
+
+    return cached("moonshine", (MOONSHINE_RECIPE, catalogue()[name]), export)

@@ -1,0 +1,1 @@
+"""Makes each recogniser ready for a venue."""

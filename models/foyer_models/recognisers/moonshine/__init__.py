@@ -1,0 +1,1 @@
+"""Exports Moonshine, and finds how hard to steer it."""

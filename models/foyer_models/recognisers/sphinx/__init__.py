@@ -1,0 +1,1 @@
+"""Makes pocketsphinx's language model."""

@@ -1,0 +1,1 @@
+"""Synthetic visitors, noise and rooms."""

@@ -1,0 +1,1 @@
+"""Methods from the papers that no kiosk runs."""

@@ -1,0 +1,140 @@
+"""Suggests answers from the venue's examples and the labels so far, and puts unlabelled questions in order."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foyer.core.inference import on_all_cores
+from foyer.understanding.lexicon import Lexicon
+from foyer.understanding.model_data import tagged
+from foyer.understanding.slots import fill_slots
+from foyer.understanding.words import words
+from foyer_tools.studio.history import Asked
+from foyer_tools.studio.learner import Floats, Learner
+
+MOST_LESSONS = 2500  # at the start, shared among the answers; the build learns from all
+FAILURE_WEIGHT = 0.2  # on the learner's scale of usefulness, for each doubling of the times that the kiosk failed
+COUNT_WEIGHT = 0.02
+SKIPPED = 100.0
+SAME_GROUP = 0.72  # cosine with the group's first question
+MOST_IN_GROUP = 8
+SUGGESTIONS = 4
+NEAREST = 4
+WORTH_OFFERING = 0.08  # scores
+WORTH_ONE_KEY = 0.3
+
+
+class LabelledQuestion(NamedTuple):
+    text: str
+    id: str | None  # None: off topic
+
+
+@dataclass(frozen=True)
+class Advice:
+    suggestions: list[tuple[str | None, float]]  # best first
+    confident: bool  # enough for one key to accept the first
+    nearest: list[tuple[LabelledQuestion, float]]
+    slots: dict[str, str]
+
+
+def urgency(asked: Asked) -> float:
+    return FAILURE_WEIGHT * math.log2(1 + asked.failures) + COUNT_WEIGHT * math.log2(asked.count)
+
+
+class ReviewQueue:
+    def __init__(
+        self,
+        embed: Callable[[str], Floats],
+        lexicon: Lexicon,
+        questions: Sequence[Asked],
+        lessons: Sequence[LabelledQuestion],
+    ) -> None:
+        self._embed = embed
+        self.lexicon = lexicon
+        self._questions = questions
+        self._rows = {asked.seen: row for row, asked in enumerate(questions)}
+        self._urgency = np.array([urgency(asked) for asked in questions], np.float32)
+        self._learner = Learner(self._vectors(asked.words for asked in questions))
+        self._open = np.ones(len(questions), bool)
+        self._labels: dict[str | None, int] = {}
+        self._lessons: list[LabelledQuestion] = []  # as the learner has them
+        self._offered = set(lessons)
+        self._learn(_fair_share(lessons))
+
+    def follow(self, lessons: Sequence[LabelledQuestion], closed: Iterable[str]) -> None:
+        """Takes in what has been labelled or undone."""
+        wanted = set(lessons)
+        new = [lesson for lesson in lessons if lesson not in self._offered]
+        keep = next((index for index, lesson in enumerate(self._lessons) if lesson not in wanted), len(self._lessons))
+        again = [lesson for lesson in self._lessons[keep:] if lesson in wanted]
+        self._learner.forget(keep)
+        del self._lessons[keep:]
+        self._learn(again + _fair_share(new))
+        self._offered = wanted
+        self._open[:] = True
+        self._open[[self._rows[seen] for seen in closed if seen in self._rows]] = False
+
+    def groups(self, skipped: Mapping[str, int], first: str | None = None) -> Iterator[list[Asked]]:
+        """Unlabelled questions that ask the same: `first`, then the most useful of those skipped least often."""
+        value = self._learner.usefulness() + self._urgency
+        for seen in skipped.keys() & self._rows.keys():
+            value[self._rows[seen]] -= SKIPPED * skipped[seen]
+        if first in self._rows:
+            value[self._rows[first]] = np.inf
+        left = self._open.copy()
+        while left.any():
+            rows = self._group(int(np.where(left, value, -np.inf).argmax()), left)
+            left[rows] = False
+            yield [self._questions[row] for row in rows]
+
+    def has(self, seen: str) -> bool:
+        return seen in self._rows
+
+    def advise(self, text: str) -> Advice:
+        vectors = self._vectors([text])
+        scores, likeness = self._learner.score(vectors)[0].tolist(), self._learner.likeness(vectors[0])
+        ranked = sorted(((name, scores[label]) for name, label in self._labels.items()), key=lambda one: -one[1])
+        suggestions = [one for one in ranked[:SUGGESTIONS] if one[1] >= WORTH_OFFERING]
+        nearest = [(self._lessons[index], float(likeness[index])) for index in np.argsort(-likeness)[:NEAREST]]
+        confident = bool(suggestions) and suggestions[0][1] >= WORTH_ONE_KEY
+        return Advice(suggestions, confident, nearest, self._slots(text))
+
+    def _group(self, lead: int, left: NDArray[np.bool_]) -> list[int]:
+        """Alike, about the same things, and with the same suggestion or with none."""
+        scores, likeness = self._learner.scores, self._learner.questions @ self._learner.questions[lead]
+        near = np.flatnonzero(left & (likeness >= SAME_GROUP))
+        contest = scores[[lead, *near]]
+        suggested = np.where(contest.max(axis=1) >= WORTH_ONE_KEY, contest.argmax(axis=1), -1)
+        near = near[(near != lead) & (suggested[1:] == suggested[0])]
+        slots = self._slots(self._questions[lead].words)
+        closest = near[np.argsort(-likeness[near])][: 4 * MOST_IN_GROUP].tolist()
+        return [lead, *(row for row in closest if self._slots(self._questions[row].words) == slots)][:MOST_IN_GROUP]
+
+    def _learn(self, lessons: Sequence[LabelledQuestion]) -> None:
+        labels = [self._labels.setdefault(lesson.id, len(self._labels)) for lesson in lessons]
+        self._learner.learn(self._vectors(lesson.text for lesson in lessons), labels)
+        self._lessons += lessons
+
+    def _vectors(self, texts: Iterable[str]) -> Floats:
+        vectors = list(on_all_cores(self._embed, [tagged(said, self.lexicon.find(said)) for said in map(words, texts)]))
+        return np.array(vectors, np.float32).reshape(-1, len(self._embed("")))
+
+    def _slots(self, text: str) -> dict[str, str]:
+        said = words(text)
+        return {kind: entry.name for kind, entry in fill_slots(said, self.lexicon.find(said), frozenset())[0].items()}
+
+
+def _fair_share(lessons: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:
+    """As many of each answer's latest lessons as there is room for, and at least one. They keep their order."""
+    counts: Counter[str | None] = Counter()
+    ages = []
+    for lesson in reversed(lessons):
+        ages.append(counts[lesson.id])
+        counts[lesson.id] += 1
+    too_old = max(1, sorted(ages)[MOST_LESSONS]) if len(ages) > MOST_LESSONS else math.inf
+    return [lesson for lesson, age in zip(lessons, reversed(ages), strict=True) if age < too_old]

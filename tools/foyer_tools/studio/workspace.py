@@ -1,0 +1,164 @@
+"""Holds the venue, its logs and its labels, and keeps up with their files in the background."""
+
+import heapq
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+from foyer.core.encoder import Encoder
+from foyer.core.errors import FoyerError
+from foyer.core.events import describe_safely
+from foyer_models.pretrained.exported import frozen_encoder
+from foyer_tools.servicing.keyring import Keyring, require_name
+from foyer_tools.servicing.secret import VenueKey
+from foyer_tools.servicing.store import expire_words, open_store
+from foyer_tools.studio.draft import Draft, authors_stamp
+from foyer_tools.studio.history import History, read_history
+from foyer_tools.studio.label_store import Label, LabelStore
+from foyer_tools.studio.learner import Floats
+from foyer_tools.studio.review_queue import ReviewQueue, urgency
+
+LOOK_EVERY_S = 3
+EXPIRE_EVERY_S = 3600
+CLOSING_PATIENCE_S = 10  # it may be in a download
+FIRST_QUESTIONS = 500  # offered while the rest are being read
+MOST_QUESTIONS = 15_000  # in order at one time
+MOST_SCORES = 4_000_000  # questions times answers
+REMEMBERED_VECTORS = 25_000
+
+log = logging.getLogger(__name__)
+
+
+class Workspace:
+    """A context manager. Hold `lock` to use the notebook or the adviser."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.lock = threading.RLock()
+        self.draft = Draft(folder)
+        self.notebook = LabelStore(folder)
+        self.history = History()
+        self.labels: dict[str, Label] = {}  # those that count
+        self.adviser: ReviewQueue | None = None
+        self.revision = 0  # rises when anything above changes other than by a label
+        self.busy = "Reading the logs"
+        self.trouble = ""
+        self.key_trouble = ""
+        self._authors_stamp = authors_stamp(folder)
+        self._logs_stamp: object = None
+        self._expired_at = 0.0
+        self._waiting: set[str] = set()  # questions that are not already examples
+        self._stale = True
+        self._ordered_among = 0  # how many questions there were when the adviser was made
+        self._wake, self._closing = threading.Event(), False
+        self._keeper = threading.Thread(target=self._keep, name="desk", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._keeper.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing = True
+        self._wake.set()
+        self._keeper.join(CLOSING_PATIENCE_S)
+
+    def key(self) -> VenueKey:
+        return Keyring().find(require_name(self.draft.venue.settings.name, self.folder))
+
+    def unlabelled_count(self) -> int:
+        return len(self._waiting) - len(self._waiting.intersection(self.labels))
+
+    def look(self, *, order_again: bool = False) -> None:
+        """Looks at the files now."""
+        self._stale |= order_again
+        self._wake.set()
+
+    def take_labels(self) -> None:
+        with self.lock:
+            self.labels = self.draft.standing(self.notebook.labels())
+            if self.adviser:
+                self.adviser.follow(self.draft.lessons(self.labels.values()), self.labels)
+
+    def _keep(self) -> None:
+        while not self._closing:
+            self._wake.clear()
+            try:
+                self._follow_venue()
+                self._follow_logs()
+                if self._stale:
+                    self._order_questions()
+                self.trouble = ""
+            except (FoyerError, OSError) as error:
+                self.trouble = str(error)
+            except Exception as error:
+                self.trouble = f"the studio failed while reading ({describe_safely(error)})"
+                log.error(self.trouble)
+            self.busy = ""
+            self._wake.wait(EXPIRE_EVERY_S if self.trouble else LOOK_EVERY_S)  # a download is not tried over and over
+
+    def _follow_venue(self) -> None:
+        with self.lock:
+            stamp = authors_stamp(self.folder)
+            if stamp != self._authors_stamp or self.notebook.was_edited:
+                self.notebook, self.draft = LabelStore(self.folder), Draft(self.folder)
+                self._authors_stamp, self._stale = stamp, True
+                self.take_labels()
+
+    def _follow_logs(self) -> None:
+        """Reading them afresh each hour drops expired words from memory too."""
+        keyring, hour = Keyring(), time.time() // EXPIRE_EVERY_S
+        if hour != self._expired_at:
+            expire_words(keyring)
+            self._expired_at = hour
+        try:
+            key, self.key_trouble = self.key(), ""
+        except FoyerError as error:
+            self.key_trouble, self._stale = str(error), self._stale or self._logs_stamp is not None
+            self.history, self._logs_stamp = History(), None
+            return
+        with open_store(keyring, key) as store:
+            if (stamp := (key.id, store.revision(), hour)) == self._logs_stamp:
+                return
+            self.busy = "Reading the logs"
+            self.history, self._logs_stamp, self._stale = read_history(store), stamp, True
+
+    def _order_questions(self) -> None:
+        self.busy, self._stale = "Putting the questions in order", False
+        self.take_labels()
+        draft, labels, asked = self.draft, self.labels, self.history.asked
+        self._waiting = {seen for seen, one in asked.items() if one.words not in draft.examples}
+        self.revision += 1
+        most = min(MOST_QUESTIONS, MOST_SCORES // len(draft.answers))
+        questions = heapq.nlargest(most, (one for one in asked.values() if self._is_open(one.seen)), urgency)
+        lessons = draft.lessons(labels.values())
+        quick_start = len(asked) > 2 * self._ordered_among  # otherwise the last adviser serves meanwhile
+        try:
+            for size in (FIRST_QUESTIONS, most) if quick_start and len(questions) > 2 * FIRST_QUESTIONS else (most,):
+                adviser = ReviewQueue(self._embed, draft.lexicon, questions[:size], lessons)
+                with self.lock:
+                    self.adviser, self._ordered_among = adviser, len(asked)
+                    self.take_labels()
+                    self.revision += 1
+        except BaseException:
+            self._stale = True
+            raise
+
+    def _is_open(self, seen: str) -> bool:
+        return seen in self._waiting and seen not in self.labels
+
+    @cached_property
+    def _embed(self) -> Callable[[str], Floats]:
+        """Vectors stay in memory alone: on disk they would outlive the words that they give away."""
+        encoder = Encoder(frozen_encoder())
+
+        @lru_cache(REMEMBERED_VECTORS)
+        def embed(text: str) -> Floats:
+            if self._closing:
+                raise FoyerError("the studio is closing")
+            return encoder.embed(text)
+
+        return embed

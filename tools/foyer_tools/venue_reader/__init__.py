@@ -1,0 +1,92 @@
+"""Reads a venue's folder as its author saved it, and finds everything that is wrong with it."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from foyer.core.templates import TIMED_FORMS, placeholders
+from foyer.core.venue import Answer, Venue
+from foyer.english.builtin import builtin_answers
+from foyer_tools.tables.problems import Place, Problems
+from foyer_tools.venue_reader.answers import read_answers, with_ids
+from foyer_tools.venue_reader.cells import Cells
+from foyer_tools.venue_reader.events import read_events
+from foyer_tools.venue_reader.examples import find_untaught, read_examples
+from foyer_tools.venue_reader.files import Files
+from foyer_tools.venue_reader.folder import SETTINGS_FILE, Folder
+from foyer_tools.venue_reader.hours import read_hours
+from foyer_tools.venue_reader.leftovers import find_leftovers
+from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
+from foyer_tools.venue_reader.places import Places
+from foyer_tools.venue_reader.settings import read_settings
+from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
+from foyer_tools.venue_reader.wording import Wording
+
+
+def read_venue(folder: Path) -> Venue:
+    """Raises FoyerError with every error, one a line."""
+    venue, problems = review_venue(folder)
+    problems.raise_errors()
+    return venue
+
+
+def review_venue(path: Path) -> tuple[Venue, Problems]:
+    """The venue is fit to build only if the problems hold no errors."""
+    problems = Problems()
+    folder = Folder(path, problems)
+    files = Files(path, problems)
+    settings, setting_places = read_settings(folder.settings_file, files, problems)
+    settings_are_whole = not problems.errors
+    tables = folder.read_tables()
+    tables["answers"] = with_ids(tables["answers"])
+    taught = read_taught(path, problems)
+    tables["answers"] += list(new_answers(taught["answers"], tables["answers"], problems))
+    cells = Cells(settings, (*tables["answers"], *tables["hours"], *tables["events"]), problems)
+    inherited = builtin_answers(settings.agent_name, settings.record_sound)
+
+    lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files), taught["names"], problems)
+    kiosks = read_kiosks(tables["kiosks"], cells, files)
+    places = Places(lexicon, settings.name, problems)
+    hours = read_hours(tables["hours"], cells, places)
+    events = read_events(tables["events"], cells, places)
+    answers = read_answers(tables["answers"], cells, files, kiosks, inherited)
+    examples, inherited_examples = read_examples(tables, answers, inherited, problems)
+    written = (*(example for _, example in examples), *inherited_examples)
+    labelled = labelled_examples(taught["labels"], (*answers.values(), *inherited), written, problems)
+    find_untaught(answers, {example.id for example in (*written, *labelled)}, problems)
+    venue = Venue(
+        settings,
+        (*answers.values(), *_not_rewritten(inherited, answers.values())),
+        (*written, *labelled),
+        (*lexicon, *places.added),
+        tuple(hours),
+        tuple(events),
+        tuple(kiosks),
+    )
+
+    wording = Wording(venue, problems)
+    if not any(folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks")):
+        for place, answer in answers.items():
+            wording.check_answer(place, answer)
+        for place, example in examples:
+            wording.check_example(place, example)
+    for fact in settings.facts:
+        wording.check_speech(setting_places["facts"], fact)
+    if settings_are_whole and not settings.timezone and (timed := next(_timed(answers), None)):
+        cause = f'add a line such as timezone = "Europe/London", since an answer depends on the time ({timed})'
+        problems.error(Place(str(folder.settings_file or path / SETTINGS_FILE)), cause)
+    if settings_are_whole:
+        find_leftovers(path, settings, setting_places, tables, files.names, problems)
+    return venue, problems
+
+
+def _not_rewritten(inherited: Iterable[Answer], own: Iterable[Answer]) -> list[Answer]:
+    """A built-in answer stays behind a row of the author's that holds only at some times, or for some visitors."""
+    general = {answer.id for answer in own if answer.text and not (answer.starts or answer.expires or answer.kiosk)}
+    return [answer for answer in inherited if answer.id not in general]
+
+
+def _timed(answers: dict[Place, Answer]) -> Iterator[Place]:
+    for place, answer in answers.items():
+        forms = {placeholder.form for placeholder in placeholders(f"{answer.text} {answer.child_text}")}
+        if answer.starts or answer.expires or forms & TIMED_FORMS:
+            yield place

@@ -1,0 +1,81 @@
+"""Reads the table `events`, and writes out each occurrence of a row that repeats."""
+
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from foyer.core.venue import Event
+from foyer_tools.tables.layout import Row
+from foyer_tools.venue_reader import typed_dates
+from foyer_tools.venue_reader.cells import DAY, Cells
+from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS, MAX_EVENTS, MAX_NAME_LETTERS
+from foyer_tools.venue_reader.places import Places
+from foyer_tools.venue_reader.settings import read_choice
+
+EARLIEST_USUAL_START = time(8)  # "7:30" is more likely to mean the evening
+LONGEST_NIGHT = timedelta(hours=12)
+
+
+def read_events(rows: list[Row], cells: Cells, places: Places) -> list[Event]:
+    events: list[Event] = []
+    for row in rows:
+        if event := _read_row(row, cells, places):
+            events += _occurrences(event, row, cells)
+        if len(events) > MAX_EVENTS:
+            cells.problems.error(row.place, f"with their repeats, the events pass the limit of {MAX_EVENTS:,}")
+            break
+    return events
+
+
+def _read_row(row: Row, cells: Cells, places: Places) -> Event | None:
+    title = cells.name(row, "title", MAX_NAME_LETTERS)
+    cells.name(row, "starts", MAX_NAME_LETTERS)
+    if not (start := cells.read(row, "starts", lambda text: _start(text, cells))):
+        return None
+    all_day = start[1] is None
+    starts = datetime.combine(start[0], start[1] or time())
+    ends = cells.read(row, "ends", lambda text: _end(text, starts, all_day, cells))
+    place = places.spelling(cells.text(row, "place", MAX_NAME_LETTERS))
+    description = cells.text(row, "description", MAX_ANSWER_LETTERS)
+    return Event(title, starts, ends or (starts + DAY if all_day else None), place, description, all_day)
+
+
+def _start(text: str, cells: Cells) -> tuple[date, time | None]:
+    clock = cells.moment(text).clock
+    # A date such as 2027-03-06 7:30 comes from a program, which counts to 24.
+    if clock and not clock.certain and clock.time < EARLIEST_USUAL_START and not text[:4].isdigit():
+        raise ValueError("could be am or pm; add which")
+    return cells.dated(text)
+
+
+def _end(text: str, starts: datetime, all_day: bool, cells: Cells) -> datetime | None:
+    moment = cells.moment(text)
+    if moment.day is None and moment.clock:
+        if all_day:
+            raise ValueError("is a time, and starts has none; add one there")
+        length = (datetime.combine(starts.date(), moment.clock.time) - starts) % DAY
+        if length > LONGEST_NIGHT and not moment.clock.certain:
+            raise ValueError("could be am or pm; add which")
+        ends = starts + length
+    elif all_day or moment.clock is None:
+        ends = cells.moment_after(text)
+    else:
+        ends = cells.first_moment(text)
+    if ends < starts + (DAY if all_day and moment.clock is None else timedelta()):
+        raise ValueError("is before the event starts")
+    return ends if ends > starts else None
+
+
+def _occurrences(event: Event, row: Row, cells: Cells) -> list[Event]:
+    repeats = cells.read(row, "repeats", lambda text: read_choice(text, typed_dates.REPEAT_DAYS))
+    expires = cells.read(row, "until", cells.moment_after)
+    if bool(row["repeats"]) != bool(row["until"]):
+        cells.problems.error(
+            row.place, "an event that repeats needs both repeats and until; one that does not, neither"
+        )
+    if not repeats or not expires:
+        return [event]
+    if expires <= event.starts:
+        cells.problems.error(row.place, "until is before the event starts")
+    step = typed_dates.REPEAT_DAYS[repeats] * DAY
+    shifts = (index * step for index in range(-((event.starts - expires) // step)))
+    return [replace(event, starts=event.starts + shift, ends=event.ends and event.ends + shift) for shift in shifts]

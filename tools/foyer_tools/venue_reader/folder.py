@@ -1,0 +1,89 @@
+"""Finds a venue's settings and tables among the files of its folder."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from foyer.core.errors import FoyerError
+from foyer_tools.tables.csv_file import read_csv
+from foyer_tools.tables.layout import Row, read_rows
+from foyer_tools.tables.problems import Place, Problems, nearest
+from foyer_tools.tables.workbook import read_workbook
+from foyer_tools.venue_reader.layouts import LAYOUTS
+
+SETTINGS_FILE = "venue.toml"
+WORKBOOKS = ("venue.xlsx", "venue.ods")
+TEXT_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+MISSPELT_NAME = 0.7
+
+
+def is_litter(path: Path) -> bool:
+    """Whether a system or a spreadsheet left this file behind."""
+    return path.name.startswith((".", "~$")) or path.name.lower() in ("thumbs.db", "desktop.ini")
+
+
+class Folder:
+    def __init__(self, path: Path, problems: Problems) -> None:
+        if not path.exists():
+            raise FoyerError(f"{path}: no such venue; make one with `foyer new {path}`")
+        if not path.is_dir():
+            raise FoyerError(f"{path}: a venue is a folder; name the folder that holds this file")
+        self._path = path
+        self._problems = problems
+        self._files = sorted(file for file in path.iterdir() if file.is_file() and not is_litter(file))
+        self.settings_file = next((file for file in self._files if file.name.lower() == SETTINGS_FILE), None)
+        self.sources: dict[str, str] = {}  # where each table is
+
+    def read_tables(self) -> dict[str, list[Row]]:
+        """Every table by name, with no rows where the venue lacks it."""
+        tables: dict[str, list[Row]] = {name: [] for name in LAYOUTS}
+        strays: list[tuple[Place, str]] = []
+        for name, source, rows in self._found(strays):
+            if name in self.sources:
+                self._problems.error(Place(source), f"{name} is also in {self.sources[name]}; keep one of the two")
+            else:
+                self.sources[name], tables[name] = source, rows
+        self._report_strays(strays)
+        if not tables["answers"] and not self._problems.errors:
+            if "answers" in self.sources:
+                self._problems.error(Place(self.sources["answers"]), "has no answers yet; add one below the headings")
+            else:
+                cause = "has no answers.csv, nor a sheet called answers in venue.xlsx or venue.ods"
+                self._problems.error(Place(str(self._path)), f"{cause}; `foyer new` writes a venue to start from")
+        return tables
+
+    def is_unreadable(self, name: str, rows: list[Row]) -> bool:
+        return not rows and any(error.place.source == self.sources.get(name) for error in self._problems.errors)
+
+    def _found(self, strays: list[tuple[Place, str]]) -> Iterator[tuple[str, str, list[Row]]]:
+        for file in self._files:
+            name, suffix = _plain(file.stem), file.suffix.lower()
+            if name in LAYOUTS and suffix in TEXT_SUFFIXES:
+                yield name, str(file), read_csv(file, LAYOUTS[name], self._problems)
+            elif file.name.lower() in WORKBOOKS:
+                for title, grid in read_workbook(file, lambda title: _plain(title) in LAYOUTS, self._problems).items():
+                    source = f"{file}, sheet {title.strip()}"
+                    if layout := LAYOUTS.get(_plain(title)):
+                        yield layout.name, source, read_rows(grid, layout, source, self._problems)
+                    else:
+                        strays.append((Place(source), title))
+            elif suffix in TABLE_SUFFIXES or name.partition(".")[0] in LAYOUTS:
+                strays.append((Place(str(file)), file.stem))
+            elif not self.settings_file and (suffix == ".toml" or name == SETTINGS_FILE):
+                self._problems.warn(Place(str(file)), f"is not read; settings belong in a file called {SETTINGS_FILE}")
+
+    def _report_strays(self, strays: list[tuple[Place, str]]) -> None:
+        """A table under a slightly wrong name would be dropped without a word."""
+        absent = [name for name in LAYOUTS if name not in self.sources]
+        for place, name in strays:
+            meant = [nearest(word, absent, MISSPELT_NAME) for word in re.findall("[a-z]+", name.lower())]
+            if table := next(filter(None, meant), None):
+                report = self._problems.error if len(meant) == 1 else self._problems.warn
+                report(place, f"is not read; did you mean `{table}.csv`, or a sheet `{table}` in venue.xlsx?")
+            elif "answers" in absent:
+                self._problems.warn(place, "is not read; call a workbook venue.xlsx, and its first sheet answers")
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower()
