@@ -102,7 +102,7 @@ def mouth_against_sound(rig: Rig) -> None:
     for name, times in [("the sound heard on the loopback", onsets), ("the time that the speaker gave", promised)]:
         late = [opened - 1000 * sounded for opened, sounded in zip(openings, times, strict=True)]
         print(
-            f"SpeechOutput after {name}: median {statistics.median(late):+.0f} ms, {min(late):+.0f} to {max(late):+.0f}"
+            f"Mouth after {name}: median {statistics.median(late):+.0f} ms, {min(late):+.0f} to {max(late):+.0f}"
         )
 
 

@@ -25,7 +25,7 @@ def read(tmp_path, content):
     [
         "input,id,slots\nwhere is the café,where,place=Café; dayType=Bank Holiday\ncheese,,\n",
         "\ufeffinput,id,slots,notes\r\nwhere is the café,Where,Place = cafe;daytype=bank holiday;,x\r\n\r\ncheese\r\n",
-        b'Tests\nInput ;ID;BundleSlots\nwhere is the caf\xe9;where;"place=coffee shop\ndayType=Bank Holiday"\ncheese;;\n',
+        b'Tests\nInput ;ID;Slots\nwhere is the caf\xe9;where;"place=coffee shop\ndayType=Bank Holiday"\ncheese;;\n',
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
