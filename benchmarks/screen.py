@@ -101,9 +101,7 @@ def mouth_against_sound(rig: Rig) -> None:
         openings = page.evaluate("openings")
     for name, times in [("the sound heard on the loopback", onsets), ("the time that the speaker gave", promised)]:
         late = [opened - 1000 * sounded for opened, sounded in zip(openings, times, strict=True)]
-        print(
-            f"Mouth after {name}: median {statistics.median(late):+.0f} ms, {min(late):+.0f} to {max(late):+.0f}"
-        )
+        print(f"Mouth after {name}: median {statistics.median(late):+.0f} ms, {min(late):+.0f} to {max(late):+.0f}")
 
 
 def frames_a_second(rig: Rig) -> None:

@@ -36,3 +36,50 @@ def starter_pipeline(starter_bundle):
     from foyer.core.bundle import Bundle
 
     return Pipeline(Bundle(starter_bundle))
+
+
+@pytest.fixture(scope="session")
+def microphone_file(tmp_path_factory):
+    """What the browser's microphone hears, once, from the moment that a page opens it."""
+    return tmp_path_factory.mktemp("microphone") / "question.wav"
+
+
+@pytest.fixture(scope="session")
+def browser(microphone_file):
+    from support.browser import chromium
+
+    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={microphone_file}%noloop"]
+    with chromium(*fake) as browser:
+        yield browser
+
+
+@pytest.fixture
+def alsa(tmp_path, monkeypatch):
+    from foyer.audio import devices, sound_cards
+    from support.sound_cards import FakeAlsa
+
+    fake = FakeAlsa(tmp_path / "sys")
+    monkeypatch.setattr(devices, "_alsa", lambda: fake)
+    monkeypatch.setattr(devices, "RETRY_S", 0.02)
+    monkeypatch.setattr(sound_cards, "SYSFS", fake.sysfs)
+    monkeypatch.setattr(sound_cards, "_default_is_configured", lambda: False)
+    return fake
+
+
+@pytest.fixture
+def pins(monkeypatch):
+    from gpiozero import Device
+    from gpiozero.pins.mock import MockFactory
+
+    factory = MockFactory()
+    monkeypatch.setattr(Device, "pin_factory", factory)
+    yield factory
+    factory.close()
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    from support.servicing import open_site
+
+    with open_site(tmp_path, monkeypatch) as site:
+        yield site

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 from emulator import run
-
-from foyer_models.simulation.visitor import Actor
-from foyer_tools.cli import main
 from kiosk import QUESTION, Kiosk, answer_of
+
+from foyer_models.simulation.visitor import SyntheticVisitor
+from foyer_tools.cli import main
 
 CARD_BYTES = 7_700_000_000  # a mean "8 GB"
 LOOPBACK = 'microphone = "plughw:Loopback,1,0"\nspeaker = "plughw:Loopback,0,1"\n'
@@ -22,7 +22,9 @@ class Installer:
         self.old, self.new = (Path(os.environ["FOYER_WORK"], f"{name}.bundle").resolve() for name in ("old", "new"))
         self.old_answer, self.new_answer = answer_of(self.old), answer_of(self.new)
         self.settings, self.question = folder / "device.toml", folder / "question.raw"
-        self.question.write_bytes((Actor("en_US-john-medium").say(QUESTION) * 32767).astype("int16").tobytes())
+        self.question.write_bytes(
+            (SyntheticVisitor("en_US-john-medium").say(QUESTION) * 32767).astype("int16").tobytes()
+        )
         self.foyer("key", "make", self.old)
 
     def foyer(self, *words):

@@ -5,7 +5,7 @@ from pathlib import Path
 from foyer.core.venue import is_builtin
 from foyer_tools.venue_reader import review_venue
 
-INPUTS = Path(__file__).parents[1] / "venue" / "inputs"
+INPUTS = Path(__file__).parents[1] / "venue_reader" / "inputs"
 USUAL = {"answers": "id,answer,questions\nwifi,It is free.,Is there wifi?\n", "venue": 'timezone = "Europe/London"\n'}
 
 

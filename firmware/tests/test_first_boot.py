@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 from emulator import wait_for
-from PIL import Image
-
 from kiosk import holds
+from PIL import Image
 
 AGENT_COLOURS = [(0x62, 0xB2, 0x70), (0xF2, 0xA5, 0x41)]  # its leaves and its body
 HEADER_COLOUR = (0x14, 0x60, 0x6B)

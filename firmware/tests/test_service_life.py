@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 from emulator import run, wait_for
+from kiosk import holds
 
 from foyer.core.bundle import Bundle
-from kiosk import holds
 
 NEW_TURNS = r": [1-9] new turn"
 

@@ -1,10 +1,10 @@
 """The image as it is released, with no venue, and with a slip in its settings."""
 
 import pytest
+from kiosk import PYTHON, holds
 
 from foyer.audio.files import read_sound
 from foyer.english.no_venue import NO_VENUE_SOUND
-from kiosk import PYTHON, holds
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +25,7 @@ def test_a_mistake_in_the_settings_is_shown(kiosk):
 
 
 def test_the_kiosks_user_can_set_the_system_and_battery_clocks(kiosk):
-    machine = "from foyer.device.system import *; System(Path('/run/foyer-steward'))"
-    assert (
-        kiosk.shell(f'setpriv --reuid foyer --regid foyer --clear-groups {PYTHON} -c "{machine}.set_time(2e9)"') == ""
-    )
+    system = "from foyer.device.system import *; System(Path('/run/foyer-steward'))"
+    assert kiosk.shell(f'setpriv --reuid foyer --regid foyer --clear-groups {PYTHON} -c "{system}.set_time(2e9)"') == ""
     for seconds in kiosk.shell("date +%s; cat /sys/class/rtc/rtc0/since_epoch").split():
         assert abs(int(seconds) - 2e9) < 120

@@ -8,7 +8,6 @@ import re
 
 import pytest
 from emulator import wait_for
-
 from kiosk import holds
 
 # A new card is cut once it has taken this many writes: in growing, formatting and making its identity.

@@ -62,7 +62,7 @@ def bundle_of(tmp_path, monkeypatch):
 
     def build(files):
         with write_bundle(tmp_path / "bundle") as writer:
-            writer.write_json("venue.json", read_venue(REPOSITORY / "tests/venue/inputs/clean"))
+            writer.write_json("venue.json", read_venue(REPOSITORY / "tests/venue_reader/inputs/clean"))
             for name, content in files.items():
                 writer.path(name).write_bytes(content)
         return tmp_path / "bundle"
