@@ -4,8 +4,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DATA ?= ../shared/data
 STARTER := build/starter.bundle
+RELEASE_COMMIT := 22b41da
+RELEASE := build/release
+# With a cache of its own, so that no part of its bundles was made by today's code.
+RECORD := FOYER_CACHE=$(RELEASE)/cache PYTHONPATH=$(RELEASE)/tests:tests/upgrade \
+	$(RELEASE)/.venv/bin/python tests/upgrade/recorder/record.py
 
-.PHONY: demo test lint install soak learning-curve
+.PHONY: demo test lint install soak learning-curve upgrade-test upgrade-fixtures
 
 demo: $(VENV)/.installed
 	$(BIN)/foyer demo
@@ -26,6 +31,25 @@ soak: $(VENV)/.test-tools $(STARTER)
 
 learning-curve: $(VENV)/.installed
 	$(BIN)/python benchmarks/learning_curve.py $(DATA)/clinc150
+
+upgrade-test: $(VENV)/.test-tools $(RELEASE)/.recorded
+	FOYER_RELEASED_DATA=$(RELEASE)/stored $(BIN)/pytest -q tests/upgrade
+
+upgrade-fixtures: $(RELEASE)/.installed
+	rm -rf tests/upgrade/stored
+	$(RECORD) tests/upgrade/stored
+
+$(RELEASE)/.recorded: $(RELEASE)/.installed tests/upgrade/readings.py $(wildcard tests/upgrade/recorder/*.py)
+	rm -rf $(RELEASE)/stored
+	$(RECORD) $(RELEASE)/stored --with-models
+	touch $@
+
+$(RELEASE)/.installed: | $(VENV)/.installed
+	mkdir -p $(RELEASE)
+	git archive $(RELEASE_COMMIT) | tar -x -C $(RELEASE)
+	$(PYTHON) -m venv $(RELEASE)/.venv
+	$(RELEASE)/.venv/bin/pip install --quiet "./$(RELEASE)[train]" time-machine
+	touch $@
 
 $(STARTER): $(VENV)/.installed FORCE
 	$(BIN)/foyer build tools/foyer_tools/starter/venue -o $@
