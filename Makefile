@@ -23,6 +23,7 @@ test: $(VENV)/.test-tools
 lint: $(VENV)/.test-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 soak: $(VENV)/.test-tools $(STARTER)

@@ -28,10 +28,12 @@ def cpu_s(work: Callable[[], object]) -> float:
 def measure(site: Site, turns: int) -> str:
     kiosk = site.kiosk()
     kiosk.visit(QUESTION)
-    with closing(LogDatabase(kiosk.upkeep.log.path)) as book:
-        (one,) = book.turns()
-        rows = [Row(replace(one.turn, id=f"{book.id}{n}"), one.words, None) for n in range(turns - SINGLE_TURNS - 1)]
-        book.write(rows, book.odometer)
+    with closing(LogDatabase(kiosk.state.log.path)) as database:
+        (one,) = database.turns()
+        rows = [
+            Row(replace(one.turn, id=f"{database.id}{n}"), one.words, None) for n in range(turns - SINGLE_TURNS - 1)
+        ]
+        database.write(rows, database.odometer)
     log_s = cpu_s(lambda: kiosk.visit(*[QUESTION] * SINGLE_TURNS))
     stick = site.stick()
     collect_s = cpu_s(lambda: kiosk.plug(stick))
@@ -40,7 +42,7 @@ def measure(site: Site, turns: int) -> str:
         list_s = cpu_s(lambda: list(store.turns()))
     kiosk.stop()
     return (
-        f"{turns:,} turns, {kiosk.places.data.joinpath('visits.sqlite').stat().st_size / 1e6:.1f} MB: "
+        f"{turns:,} turns, {kiosk.paths.data.joinpath('visits.sqlite').stat().st_size / 1e6:.1f} MB: "
         f"log one {log_s / SINGLE_TURNS * 1000:.2f} ms; copy to stick {collect_s:.2f} s; "
         f"read {first_s:.2f} s; read again {again_s:.2f} s; list {list_s:.2f} s"
     )

@@ -1,6 +1,6 @@
-"""Kills a kiosk's upkeep at random points of updates and log writes, and checks what is left after each kill.
+"""Kills a kiosk's servicing at random points of updates and log writes, and checks what is left after each kill.
 
-The child is the real upkeep on real files. Its bundles are 1 MB and hold no models, so that a round takes a moment.
+The child is the real servicer on real files. Its bundles are 1 MB and hold no models, so a round takes a moment.
 A kill keeps the page cache, which a power cut does not: this tests the order of the steps, not the card.
 """
 
@@ -79,7 +79,7 @@ def soak(site: Site, kills: int, chance: random.Random) -> str:
         files = {f"models/{number}.bin": chance.randbytes(BUNDLE_BYTES // 8) for number in range(8)}
         stick = site.stick("--bundle", site.bundle(new, files=files))
         kiosk.stop()
-        kiosk.machine.power_cycle()
+        kiosk.system.power_cycle()
         told, lived_s = run_and_kill(kiosk, stick, round_number, whole_s and chance.uniform(0, whole_s))
         said = [line.removeprefix("said ") for line in told if line.startswith("said ")]
         if round_number:

@@ -30,7 +30,8 @@ from foyer.core.samples import RATE_HZ
 from foyer.device.hardware import Hardware
 from foyer.device.settings import SettingsStore
 from foyer.screen.server import Screen
-from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.servicing.paths import KioskPaths
+from foyer.servicing.state import KioskState
 from foyer_models.simulation.visitor import SyntheticVisitor
 from support.hall import Hall, UnhurriedPipeline
 from support.loopback import loopback
@@ -102,7 +103,7 @@ class Soak:
         self.outcomes[outcome] += 1
         act = self.random.choices(list(ACTS), list(ACTS.values()))[0]
         if act == "follow-up" and listens:
-            self.hall.at(self.hall.machine.mouth.voice_ends_at, self.begin, act)
+            self.hall.at(self.hall.machine.output.voice_ends_at, self.begin, act)
         else:  # most visitors interrupt the answer, which saves simulating its end
             self.hall.at(self.hall.now() + self.random.uniform(0.1, 1), self.begin, act.replace("follow-up", "spoken"))
 
@@ -141,7 +142,7 @@ def main():
         pipeline = UnhurriedPipeline(Bundle(arguments.bundle))
         pipeline.warm()
         hall = Hall(pipeline, echo_s=0.2)
-        upkeep = stack.enter_context(Upkeep(KioskPaths(arguments.bundle, data), hall.broker))
+        state = stack.enter_context(KioskState(KioskPaths(arguments.bundle, data), hall.broker))
         hardware = stack.enter_context(Hardware(SettingsStore(None, data), data, hall.machine.send, lambda: None))
         hall.broker.subscribe(hardware.controls.on_event)
         hall.broker.subscribe(stack.enter_context(Screen(pipeline, hall.machine.send, port=0)).on_event)
@@ -149,7 +150,7 @@ def main():
         started_at, cpu_s = time.monotonic(), time.process_time()
         hall.machine.run()
         faulthandler.cancel_dump_traceback_later()
-        if not upkeep.log.flush():
+        if not state.log.flush():
             soak.problems["the visit log could not be written"] += 1
 
     (memory, descriptors, threads), (last_memory, last_descriptors, last_threads) = soak.measured

@@ -1,4 +1,4 @@
-"""The assembled kiosk, as upkeep and a technician at the button meet it."""
+"""The assembled kiosk, as the servicer and a technician at the button meet it."""
 
 import threading
 import weakref
@@ -13,7 +13,8 @@ from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.device import controls, doctor, findings
-from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.servicing.paths import KioskPaths
+from foyer.servicing.state import KioskState
 from foyer.speaking.voice import Voice
 from support.sound_cards import FakeCard
 from support.waiting import wait_for
@@ -32,10 +33,10 @@ def running(starter_bundle, tmp_path, alsa, pins, monkeypatch):
 
     monkeypatch.setattr(kiosk_module, "notify", notify)
     monkeypatch.setattr(kiosk_module, "CHECK_EVERY_S", 0.05)
-    broker, places = events.Broker(), KioskPaths(starter_bundle, tmp_path / "data")
+    broker, paths = events.Broker(), KioskPaths(starter_bundle, tmp_path / "data")
     broker.subscribe(rig.seen.append)
-    with Upkeep(places, broker) as upkeep:
-        rig.kiosk = Kiosk(places, tmp_path / "device.toml", broker, upkeep)
+    with KioskState(paths, broker) as state:
+        rig.kiosk = Kiosk(state, tmp_path / "device.toml", broker)
         thread = threading.Thread(target=rig.kiosk.run, args=(0,), daemon=True)
         thread.start()
         wait_for(lambda: "READY=1" in rig.told)

@@ -7,7 +7,8 @@ import pytest
 from foyer.app import kiosk as kiosk_module
 from foyer.app.kiosk import Kiosk
 from foyer.core import events
-from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.servicing.paths import KioskPaths
+from foyer.servicing.state import KioskState
 from foyer_tools.building.writer import write_bundle
 from support.sound_cards import FakeCard
 from support.waiting import wait_for
@@ -26,10 +27,10 @@ def test_it_is_said_aloud_and_shown(tmp_path, alsa, pins, monkeypatch, cause):
 
     monkeypatch.setattr(kiosk_module, "notify", notify)
     monkeypatch.setattr(kiosk_module, "CHECK_EVERY_S", 0.05)
-    broker, places = events.Broker(), KioskPaths(tmp_path / "bundle", tmp_path / "data", sticks=tmp_path / "sticks")
+    broker, paths = events.Broker(), KioskPaths(tmp_path / "bundle", tmp_path / "data", sticks=tmp_path / "sticks")
     broker.subscribe(seen.append)
-    with Upkeep(places, broker) as upkeep:
-        thread = threading.Thread(target=Kiosk(places, None, broker, upkeep).run, args=(None,), daemon=True)
+    with KioskState(paths, broker) as state:
+        thread = threading.Thread(target=Kiosk(state, None, broker).run, args=(None,), daemon=True)
         thread.start()
         wait_for(lambda: any(abs(sound).max(initial=0) > 0.1 for _, sound in list(card.played)))
         done.set()

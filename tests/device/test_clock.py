@@ -19,7 +19,7 @@ def set_clock(folder, pi):
 
 def test_an_ordinary_computer_is_trusted_and_a_pi_or_a_kiosk_unit_is_not(tmp_path):
     assert abs(Clock(tmp_path, System(root=tmp_path))().timestamp() - time.time()) < 60
-    assert Clock(tmp_path, System(steward=tmp_path, root=tmp_path))() is None
+    assert Clock(tmp_path, System(root_helpers=tmp_path, root=tmp_path))() is None
     (tmp_path / "proc/device-tree").mkdir(parents=True)
     (tmp_path / "proc/device-tree/model").write_text("Raspberry Pi 5 Model B\0")
     assert Clock(tmp_path, System(root=tmp_path))() is None
@@ -61,36 +61,36 @@ def test_a_clock_three_months_behind_is_flagged_even_after_it_catches_up(tmp_pat
 
 def test_the_clock_may_not_be_earlier_than_the_last_visit(site):
     kiosk = site.kiosk(Pi(battery=True))
-    kiosk.upkeep.clock.set(time.time())
-    kiosk.machine.wait(5 * DAY_S)
+    kiosk.state.clock.set(time.time())
+    kiosk.system.wait(5 * DAY_S)
     kiosk.visit("hello")
-    assert kiosk.restart(-DAY_S).upkeep.clock() is None
+    assert kiosk.restart(-DAY_S).state.clock() is None
 
 
 def test_a_stick_from_the_future_shows_that_the_clock_is_behind(site):
     kiosk = site.kiosk(Pi(battery=True))
-    kiosk.upkeep.clock.set(time.time() - 90 * DAY_S)
-    assert kiosk.upkeep.clock()
+    kiosk.state.clock.set(time.time() - 90 * DAY_S)
+    assert kiosk.state.clock()
     kiosk.plug(site.stick())
     assert "clock" in kiosk.faults
 
 
 def test_a_stick_alone_never_sets_the_clock(site):
     kiosk = site.kiosk()
-    for now in (kiosk.machine.now, 1000.0):
-        kiosk.machine.now = now
+    for now in (kiosk.system.now, 1000.0):
+        kiosk.system.now = now
         assert "no time was confirmed" in kiosk.plug(site.stick("--clock"))
-        assert (kiosk.machine.now, kiosk.upkeep.clock()) == (now, None)
+        assert (kiosk.system.now, kiosk.state.clock()) == (now, None)
 
 
 def test_one_press_confirms_a_clock_that_is_right_but_only_if_the_stick_permits(site):
     kiosk = site.kiosk()
     kiosk.answers = lambda notice: [Pressed()]
     kiosk.plug(site.stick())
-    assert kiosk.upkeep.clock() is None
+    assert kiosk.state.clock() is None
     assert "The clock is set" in kiosk.plug(site.stick("--clock"))
-    assert kiosk.upkeep.clock() is not None
-    assert not kiosk.upkeep.take(Pressed())
+    assert kiosk.state.clock() is not None
+    assert not kiosk.servicer.take(Pressed())
 
 
 @pytest.mark.parametrize("battery", [True, False])
@@ -130,35 +130,35 @@ def technician_who_wants(target, touch=False):
 def test_the_technician_gives_the_venues_time_with_a_stick_that_is_days_old(tmp_path, monkeypatch, touch):
     with open_site(tmp_path, monkeypatch, timezone="Pacific/Auckland") as site:
         kiosk = site.kiosk()
-        kiosk.machine.now = 1000.0
+        kiosk.system.now = 1000.0
         target = datetime.fromtimestamp(time.time() + 4 * DAY_S, ZoneInfo("Pacific/Auckland"))
         target = target.replace(hour=9, minute=47, second=0, microsecond=0)
         kiosk.answers = technician_who_wants(target, touch)
         assert "The clock is set to 09:47" in kiosk.plug(site.stick("--clock"))
-        assert kiosk.upkeep.clock() == target
+        assert kiosk.state.clock() == target
 
 
 def test_an_old_stick_cannot_wind_the_clock_back_but_a_signed_rollback_can_once(site):
     kiosk = site.kiosk(Pi(battery=True))
     ahead = time.time() + 30 * DAY_S
-    kiosk.upkeep.clock.set(ahead)
+    kiosk.state.clock.set(ahead)
     target = datetime.fromtimestamp(time.time() + DAY_S, UTC).replace(second=0, microsecond=0)
     kiosk.answers = technician_who_wants(target, touch=True)
     assert "not set" in kiosk.plug(site.stick("--clock"))
-    assert kiosk.machine.now == ahead
+    assert kiosk.system.now == ahead
     assert "The clock is set" in kiosk.plug(rollback := site.stick("--clock", "--rollback"))
-    assert kiosk.restart().upkeep.clock() == target
-    kiosk.machine.wait(10 * DAY_S)
+    assert kiosk.restart().state.clock() == target
+    kiosk.system.wait(10 * DAY_S)
     assert "not set" in kiosk.plug(rollback)
 
 
 def test_a_new_stick_can_put_right_a_clock_that_runs_fast(site):
     kiosk = site.kiosk(Pi(battery=True))
     target = datetime.fromtimestamp(time.time(), UTC).replace(second=0, microsecond=0)
-    kiosk.upkeep.clock.set(target.timestamp() + 300)
+    kiosk.state.clock.set(target.timestamp() + 300)
     kiosk.answers = technician_who_wants(target)
     kiosk.plug(site.stick("--clock"))
-    assert kiosk.upkeep.clock() == target
+    assert kiosk.state.clock() == target
 
 
 def test_a_found_stick_cannot_send_the_clock_far_ahead(site):

@@ -1,4 +1,4 @@
-"""The privileged helpers' own command lines, run with stand-ins for the programs that would touch the clock."""
+"""The root helpers' own command lines, run with stand-ins for the programs that would touch the clock."""
 
 import re
 import shlex
@@ -23,7 +23,7 @@ def command_of(unit):
 
 
 @contextmanager
-def steward(name, **options):
+def root_helper(name, **options):
     """Does what systemd does with one connection to a socket unit."""
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
         listener.bind(f"{folder}/{name}")
@@ -52,8 +52,8 @@ def only_stand_ins(tmp_path):
 
 
 def test_the_clock_helper_sets_both_clocks_and_copes_with_no_battery(tmp_path, only_stand_ins):
-    with steward("clock", env=only_stand_ins) as machine:
-        machine.set_time(1_800_000_000.2)
+    with root_helper("clock", env=only_stand_ins) as system:
+        system.set_time(1_800_000_000.2)
     assert (tmp_path / "calls").read_text() == "date -u -s @1800000000\nhwclock --systohc --utc --noadjfile\n"
 
 
@@ -65,9 +65,9 @@ def test_the_clock_helper_takes_only_a_number(tmp_path, only_stand_ins, request_
     assert not (tmp_path / "calls").exists()
 
 
-def test_the_keepsake_helper_writes_one_file(tmp_path):
-    with steward("keepsake", cwd=tmp_path) as machine:
-        machine.keep(tmp_path / "unused", b"{}")
+def test_the_trust_backup_helper_writes_one_file(tmp_path):
+    with root_helper("keepsake", cwd=tmp_path) as system:
+        system.write_trust_backup(tmp_path / "unused", b"{}")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"venue.pub.kept": b"{}"}
 
 

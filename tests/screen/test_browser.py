@@ -23,7 +23,7 @@ FIND_VIOLATIONS = """async () => {
     const { violations } = await axe.run({ runOnly, iframes: false, preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`));
 }"""
-FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, .scrolls, .card")].filter((node) => {
+FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, .scrolls, .panel")].filter((node) => {
     const { left, top, right, bottom } = node.getBoundingClientRect();
     const outside = left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
     return node.checkVisibility() && outside && !node.closest("#topic-list");
@@ -99,7 +99,7 @@ def test_a_place_is_marked_where_the_lexicon_says_and_the_code_scans(rig, page):
     place = Entry("place", "Café", facts={"map": "ground-floor.svg", "x": "25", "y": "70"})
     rig.show(Reply("answered", "The Café is £2 away.", "", "", places=(place,)))
     expect(page.locator(".mark.here span")).to_be_visible()
-    page.wait_for_function("() => document.querySelector('.card').getAnimations().length === 0")
+    page.wait_for_function("() => document.querySelector('.panel').getAnimations().length === 0")
     plan, pin = page.locator(".frame img").bounding_box(), page.locator(".mark.place").bounding_box()
     assert (pin["x"] - plan["x"]) / plan["width"] == pytest.approx(0.25, abs=0.01)
     assert (pin["y"] - plan["y"]) / plan["height"] == pytest.approx(0.70, abs=0.01)
@@ -263,7 +263,7 @@ def test_two_screens_share_the_work(browser, rig):
         agent, information = (page.frame_locator(f"[name={name}]") for name in ("agent", "information"))
         expect(agent.locator("#agent")).to_be_visible()
         expect(information.locator(".mark.place span")).to_be_visible()
-        expect(agent.locator(".card")).to_have_count(0)
+        expect(agent.locator(".panel")).to_have_count(0)
         expect(information.locator("#agent")).to_be_hidden()
         expect(information.locator("nav")).to_be_hidden()
 

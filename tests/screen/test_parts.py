@@ -14,7 +14,7 @@ from foyer.core.venue import Entry
 from foyer.english.spoken_sounds import phonemes as pronounce
 from foyer.screen import files, lips, staff, theme
 from foyer.screen.caption import Caption
-from foyer.screen.panels import cards, takeaway
+from foyer.screen.panels import panels, takeaway
 
 
 def timed(symbols):
@@ -100,13 +100,13 @@ def test_a_map_shows_you_are_here_only_where_the_kiosk_stands(silent_bundle):
     }
     for name, here in [("ground-floor", {"x": 1, "y": 2}), ("streets", {"x": 3, "y": 4}), ("first-floor", None)]:
         place = Entry("place", "Gym", facts={"map": f"{name}.svg", "x": "10", "y": "20"})
-        (card,) = cards(answer(places=(place,), show=f"media/{name}.svg"), silent_bundle, kiosk)
-        assert (card["places"], card["here"]) == ([{"name": "Gym", "x": 10, "y": 20}], here)
+        (panel,) = panels(answer(places=(place,), show=f"media/{name}.svg"), silent_bundle, kiosk)
+        assert (panel["places"], panel["here"]) == ([{"name": "Gym", "x": 10, "y": 20}], here)
 
 
 @pytest.mark.parametrize("facts", [{}, {"map": "streets.svg"}, {"map": "missing.svg", "x": "1", "y": "1"}])
 def test_a_place_that_cannot_be_marked_gets_no_map(silent_bundle, facts):
-    assert cards(answer(places=(Entry("place", "Gym", facts=facts),)), silent_bundle, {}) == []
+    assert panels(answer(places=(Entry("place", "Gym", facts=facts),)), silent_bundle, {}) == []
 
 
 @pytest.mark.parametrize(("second_map", "kinds"), [("streets.svg", ["picture"]), ("first-floor.svg", ["table"])])
@@ -114,7 +114,7 @@ def test_a_list_gives_way_to_a_map_only_if_that_marks_all_of_it(silent_bundle, s
     maps = {"Gym": "streets.svg", "Pool": second_map}
     places = tuple(Entry("place", name, facts={"map": file, "x": "1", "y": "1"}) for name, file in maps.items())
     reply = answer(places=places, table=Table("Sport", (("Gym",), ("Pool",))))
-    assert [card["kind"] for card in cards(reply, silent_bundle, {})] == kinds
+    assert [panel["kind"] for panel in panels(reply, silent_bundle, {})] == kinds
 
 
 def test_only_an_answer_worth_keeping_gets_a_code():

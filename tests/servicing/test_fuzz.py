@@ -86,8 +86,8 @@ def good(tmp_path_factory):
         (site.folder / "device.toml").write_text("volume = 50")
         stick = site.stick("--bundle", bundle, "--clock", "--settings", site.folder / "device.toml")
         kiosk.plug(stick)
-        (parcel,) = stick.rglob("*.sealed")
-        frames = _frames(parcel, site.key)
+        (log_export,) = stick.rglob("*.sealed")
+        frames = _frames(log_export, site.key)
         yield SimpleNamespace(
             site=site,
             kiosk=kiosk,
@@ -96,8 +96,8 @@ def good(tmp_path_factory):
             old_key=old_key,
             delivery=find_delivery(stick, old_key),
             envelope=read_record(site.on(stick) / "order.json", Envelope),
-            parcel=parcel,
-            parcel_bytes=parcel.read_bytes(),
+            log_export=log_export,
+            log_export_bytes=log_export.read_bytes(),
             frames=[next(frames) for _ in range(3)],
         )
 
@@ -117,12 +117,12 @@ def test_any_order_that_is_signed_leaves_a_working_kiosk(good, data):
     (good.delivery.folder / "order.json").write_bytes(msgspec.json.encode(replace(good.envelope, order=signed)))
     kiosk = good.kiosk
     kiosk.stop()
-    shutil.rmtree(kiosk.places.data)
-    kiosk.places.key.with_name("venue.pub.kept").unlink()
+    shutil.rmtree(kiosk.paths.data)
+    kiosk.paths.key.with_name("venue.pub.kept").unlink()
     assert "You can pull" in kiosk.start().plug(good.stick)
     assert kiosk.answer in ("flashed", "one")
-    for parcel in set(good.stick.rglob("*.sealed")) - {good.parcel}:
-        parcel.unlink()
+    for log_export in set(good.stick.rglob("*.sealed")) - {good.log_export}:
+        log_export.unlink()
 
 
 @fuzz
@@ -138,8 +138,8 @@ def test_any_manifest_that_is_signed_unpacks_inside_its_slot_or_not_at_all(good,
     assert {path for path in slot.parents[1].rglob("*") if not path.is_relative_to(slot)} == {slot.parent}
 
 
-def read_back(good, parcel):
-    good.parcel.write_bytes(parcel)
+def read_back(good, log_export):
+    good.log_export.write_bytes(log_export)
     assert foyer("stick", "read", good.stick) in (0, 1)
     with good.site.store() as store:
         turns = list(store.turns())
@@ -149,8 +149,8 @@ def read_back(good, parcel):
 
 @fuzz
 @given(data=st.data())
-def test_a_spoilt_parcel_leaves_the_laptops_store_readable(good, data):
-    read_back(good, data.draw(spliced(good.parcel_bytes)))
+def test_a_spoilt_log_export_leaves_the_laptops_store_readable(good, data):
+    read_back(good, data.draw(spliced(good.log_export_bytes)))
 
 
 @fuzz
@@ -166,7 +166,7 @@ def test_so_does_one_forged_with_the_public_key(good, data):
 def whole_log(good):
     kiosk = good.site.kiosk()
     kiosk.visit(*["a question"] * 20)
-    path = kiosk.upkeep.log.path
+    path = kiosk.state.log.path
     kiosk.stop()
     return kiosk, path, shutil.copy(path, good.site.folder / "whole.sqlite")
 
@@ -182,10 +182,10 @@ def test_a_log_with_spoilt_bytes_goes_on_logging(whole_log, seed, count):
     kiosk.stop()
     path.write_bytes(content)
     kiosk.start().visit("afterwards")
-    with closing(kiosk.upkeep.log.open_to_read()) as book:
-        before = {turn.turn.id for turn in book.turns()}
+    with closing(kiosk.state.log.open_to_read()) as database:
+        before = {turn.turn.id for turn in database.turns()}
         assert kiosk.visit("and again")
-        assert len({turn.turn.id for turn in book.turns()} - before) == 1
+        assert len({turn.turn.id for turn in database.turns()} - before) == 1
 
 
 @fuzz

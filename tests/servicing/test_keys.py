@@ -85,7 +85,7 @@ def test_a_replaced_key_stays_replaced_and_old_words_stay_readable(site, back_up
     sticks.append(site.stick("--bundle", site.bundle("stolen")))
     assert all("not used" in kiosk.plug(stick) for stick in sticks)
     kiosk.stop()
-    shutil.rmtree(kiosk.places.data)
+    shutil.rmtree(kiosk.paths.data)
     kiosk.start()
     assert all("not used" in kiosk.plug(stick) for stick in sticks)
     assert "not used" not in kiosk.plug(ours)
@@ -110,7 +110,7 @@ def test_a_lost_key_is_mended_at_the_card_and_costs_only_the_words(site, capsys)
     kiosk.visit("sealed to the lost key")
     assert foyer("key", "forget", NAME, "--yes") == foyer("key", "make", NAME) == 0
     assert "not used" in kiosk.plug(site.stick())
-    assert foyer("key", "public", NAME, kiosk.places.key) == 0
+    assert foyer("key", "public", NAME, kiosk.paths.key) == 0
     assert kiosk.restart().answer == "one"
     assert "not used" in kiosk.plug(old)
     kiosk.visit("sealed to the new key")
@@ -128,6 +128,6 @@ def test_a_renamed_venue_keeps_its_key(site):
 
 def test_a_spoilt_key_file_is_a_fault_and_no_words_are_kept(site):
     kiosk = site.kiosk()
-    kiosk.places.key.write_text("{}")
+    kiosk.paths.key.write_text("{}")
     assert "key" in kiosk.restart().faults
-    assert not kiosk.upkeep.keeps_words
+    assert not kiosk.state.keeps_words

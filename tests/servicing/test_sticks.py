@@ -27,15 +27,15 @@ def settings_file(site, text):
 
 def test_a_stick_is_noticed_served_once_and_its_notice_goes_with_it(site):
     kiosk = site.kiosk()
-    kiosk.upkeep.serve(kiosk)
-    plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.places.sticks / "sda1")
+    kiosk.servicer.start()
+    plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.paths.sticks / "sda1")
     wait_for(lambda: kiosk.notices and "installed.\n" in kiosk.notices[-1].text and not kiosk.attended)
     pulled = plugged.rename(site.folder / "pulled")
     wait_for(lambda: kiosk.notices[-1].text == "")
     assert len(list(pulled.rglob("*.sealed"))) == 1
     pulled.rename(plugged)
     wait_for(lambda: "already up to date.\n" in kiosk.notices[-1].text)
-    wait_for(lambda: kiosk.machine.wait(100) or kiosk.notices[-1].text == "")
+    wait_for(lambda: kiosk.system.wait(100) or kiosk.notices[-1].text == "")
 
 
 def test_one_stick_serves_a_round_of_named_kiosks_and_is_read_without_doubles(site, capsys):
@@ -125,7 +125,7 @@ def test_another_venues_bundle_is_refused_by_laptop_and_kiosk_yet_one_stick_can_
 def test_a_kiosk_with_no_key_does_not_adopt_the_first_stick(site):
     kiosk = site.kiosk(keyed=False)
     assert "no key yet" in kiosk.plug(site.stick("--bundle", site.bundle("one")))
-    assert (kiosk.restart().answer, kiosk.upkeep.keeps_words) == ("flashed", False)
+    assert (kiosk.restart().answer, kiosk.state.keeps_words) == ("flashed", False)
 
 
 def swap_for_pipe(path):
@@ -154,7 +154,7 @@ def test_an_altered_stick_changes_nothing_not_even_the_spare_slot(site, alter):
     good = site.stick("--bundle", site.bundle("three"), "--settings", settings_file(site, "volume = 1"))
 
     def card():
-        return {path: path.read_bytes() for path in kiosk.places.data.glob("slot*/**/*.*")}
+        return {path: path.read_bytes() for path in kiosk.paths.data.glob("slot*/**/*.*")}
 
     before = card()
     for file in [path for path in good.rglob("*") if path.is_file()]:
@@ -167,7 +167,7 @@ def test_an_altered_stick_changes_nothing_not_even_the_spare_slot(site, alter):
 @pytest.mark.parametrize("name", ["../escaped", "{}/escaped", "a/../../escaped", "a\0b", ""])
 def test_even_a_signed_bundle_cannot_write_outside_its_slot(site, name):
     kiosk, stick = site.kiosk(), site.new_folder("stick")
-    files = {name.format(kiosk.places.data): hashlib.sha256(b"x").hexdigest()}
+    files = {name.format(kiosk.paths.data): hashlib.sha256(b"x").hexdigest()}
     manifest = msgspec.json.encode(Manifest(1, datetime.now(UTC), files))
     content = Content(hashlib.sha256(manifest).hexdigest(), "v", time.time(), 1, len(manifest) + 1)
     write_stick(stick, site.key, Order(1, time.time(), content), None)
@@ -202,9 +202,9 @@ def test_a_forged_report_can_neither_steer_the_terminal_nor_spoil_the_store(site
     site.collect(site.kiosk())
     with site.store() as store:
         report = replace(store.kiosks()[0], name="\x1b[2Jgone")
-    log_export.write_parcel(site.on(stick := site.stick()) / "logs", site.key.public, report, [])
+    log_export.write_log_export(site.on(stick := site.stick()) / "logs", site.key.public, report, [])
     nested = replace(report, health={"a": msgspec.Raw(b"[" * 500 + b"]" * 500)})
-    log_export.write_parcel(site.on(stick) / "logs", site.key.public, nested, [])
+    log_export.write_log_export(site.on(stick) / "logs", site.key.public, nested, [])
     foyer("stick", "read", stick)
     printed = capsys.readouterr()
     assert " [2Jgone" in printed.out
@@ -257,13 +257,13 @@ def test_a_stick_pulled_during_the_copy_can_be_plugged_in_again(site, monkeypatc
     assert kiosk.answer == "one"
 
 
-def test_a_parcel_that_was_cut_short_gives_what_it_has_and_says_so(site, monkeypatch, capsys):
+def test_a_log_export_that_was_cut_short_gives_what_it_has_and_says_so(site, monkeypatch, capsys):
     monkeypatch.setattr(log_export, "BATCH_BYTES", 1)
     kiosk = site.kiosk()
     kiosk.visit("one", "two", "three")
     kiosk.plug(stick := site.stick())
-    (parcel,) = stick.rglob("*.sealed")
-    os.truncate(parcel, parcel.stat().st_size - 100)
+    (sealed,) = stick.rglob("*.sealed")
+    os.truncate(sealed, sealed.stat().st_size - 100)
     assert foyer("stick", "read", stick) == 1
     printed = capsys.readouterr()
     assert "2 new turns" in printed.out

@@ -8,7 +8,8 @@ import pytest
 
 from foyer.core.bundle import MANIFEST
 from foyer.core.errors import FoyerError
-from foyer.servicing.upkeep import TRIAL_S, inspect
+from foyer.servicing.servicer import TRIAL_S
+from foyer.servicing.state import inspect
 from support.servicing import FakeKiosk, foyer, heard
 from support.waiting import wait_for
 
@@ -26,8 +27,8 @@ def test_an_update_takes_over_says_so_and_stays(site):
     assert kiosk.said[-1] == "Finished. You can pull the stick out."
     assert any("100%" in notice.text for notice in kiosk.notices)
     assert kiosk.restart().answer == "three"
-    assert inspect(kiosk.places)[0] == kiosk.bundle.folder
-    assert kiosk.upkeep.knows_as_of is None
+    assert inspect(kiosk.paths)[0] == kiosk.bundle.folder
+    assert kiosk.state.knows_as_of is None
 
 
 def test_files_that_a_slot_already_holds_are_not_written_again_and_others_go(site):
@@ -56,7 +57,7 @@ def test_damage_at_boot_brings_back_the_last_good_bundle_and_then_the_flashed_on
         (kiosk.bundle.folder / "models/same.bin").write_bytes(b"rot")
         assert kiosk.restart().answer == expected
         assert "The answers are those of" in kiosk.faults["content"]
-        assert kiosk.upkeep.knows_as_of == kiosk.bundle.manifest.built.date()
+        assert kiosk.state.knows_as_of == kiosk.bundle.manifest.built.date()
     kiosk.plug(stick)
     assert kiosk.restart().answer == "two"
     assert "content" not in kiosk.faults
@@ -64,8 +65,8 @@ def test_damage_at_boot_brings_back_the_last_good_bundle_and_then_the_flashed_on
 
 def test_an_update_that_fails_later_is_given_up_between_visitors(site):
     kiosk = updated(site, "one", "two")
-    kiosk.upkeep.serve(kiosk)
-    kiosk.upkeep.bundle_failed()
+    kiosk.servicer.start()
+    kiosk.servicer.bundle_failed()
     wait_for(lambda: kiosk.bundle and kiosk.answer == "one")
     assert kiosk.restart().answer == "one"
     assert "content" in kiosk.faults
@@ -73,9 +74,9 @@ def test_an_update_that_fails_later_is_given_up_between_visitors(site):
 
 def crash(kiosk, times, power_cut=False):
     for _ in range(times):
-        kiosk.upkeep.log.close()  # and nothing else, as when the process is killed
+        kiosk.state.log.close()  # and nothing else, as when the process is killed
         if power_cut:
-            kiosk.machine.power_cycle()
+            kiosk.system.power_cycle()
         kiosk.start()
     return kiosk.answer
 
@@ -92,11 +93,11 @@ def test_crashes_count_against_a_new_update_but_power_cuts_and_clean_restarts_do
 
 def test_an_update_that_has_run_for_an_hour_is_never_given_up_for_good(site):
     kiosk = updated(site, "one")
-    kiosk.upkeep.serve(kiosk)
+    kiosk.servicer.start()
     wait_for(
-        lambda: kiosk.machine.wait(TRIAL_S) or b'"on_trial":false' in (kiosk.places.data / "slots.json").read_bytes()
+        lambda: kiosk.system.wait(TRIAL_S) or b'"on_trial":false' in (kiosk.paths.data / "slots.json").read_bytes()
     )
-    kiosk.upkeep.bundle_failed()
+    kiosk.servicer.bundle_failed()
     wait_for(lambda: kiosk.bundle and kiosk.answer == "flashed")
     kiosk.stop()
     assert crash(kiosk.start(), 10) == "one"
@@ -107,13 +108,13 @@ def test_with_the_data_folder_destroyed_the_flashed_venue_returns_and_old_sticks
     older = site.stick("--bundle", site.bundle("one"))
     kiosk.plug(newest := site.stick("--bundle", site.bundle("two")))
     kiosk.stop()
-    shutil.rmtree(kiosk.places.data)
+    shutil.rmtree(kiosk.paths.data)
     assert kiosk.start().answer == "flashed"
     assert "was lost" in kiosk.restart().faults["content"]
-    assert kiosk.upkeep.knows_as_of is not None
+    assert kiosk.state.knows_as_of is not None
     assert "already had a newer stick" in kiosk.plug(older)
     kiosk.plug(newest)
-    assert (kiosk.answer, kiosk.upkeep.knows_as_of) == ("two", None)
+    assert (kiosk.answer, kiosk.state.knows_as_of) == ("two", None)
     foyer("stick", "read", newest)
     with site.store() as store:
         assert len(store.kiosks()) == 1
@@ -122,8 +123,8 @@ def test_with_the_data_folder_destroyed_the_flashed_venue_returns_and_old_sticks
 def test_it_answers_with_a_data_folder_that_cannot_even_be_made(site):
     kiosk = site.kiosk()
     kiosk.stop()
-    shutil.rmtree(kiosk.places.data)
-    kiosk.places.data.write_text("in the way")
+    shutil.rmtree(kiosk.paths.data)
+    kiosk.paths.data.write_text("in the way")
     assert kiosk.start().answer == "flashed"
     kiosk.visit("hello")
     assert "data" in kiosk.faults
@@ -135,14 +136,14 @@ def test_naming_another_bundle_wins_over_the_slots_but_a_damaged_one_does_not(si
     kiosk = updated(site, "one")
     (site.flashed / MANIFEST).write_text("rot")
     assert kiosk.restart().answer == "one"
-    kiosk.places = replace(kiosk.places, bundle=site.bundle("named"))
+    kiosk.paths = replace(kiosk.paths, bundle=site.bundle("named"))
     assert kiosk.restart().answer == "named"
 
 
 def test_a_kiosk_with_no_bundle_at_all_can_be_given_one(site):
-    places = site.kiosk().places
+    paths = site.kiosk().paths
     site.close()
-    site.kiosks.append(kiosk := FakeKiosk(replace(places, bundle=site.folder / "absent")))
+    site.kiosks.append(kiosk := FakeKiosk(replace(paths, bundle=site.folder / "absent")))
     with pytest.raises(FoyerError, match="no such bundle"):
         kiosk.start()
     assert "not installed" in kiosk.plug(site.stick("--bundle", site.bundle("bad", files={"fails-self-test": b""})))

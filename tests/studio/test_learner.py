@@ -13,7 +13,7 @@ def clusters(count, seed=0):
 
 
 def test_learning_and_forgetting_one_by_one_gives_what_a_fresh_fit_does(monkeypatch):
-    monkeypatch.setattr(learner, "SPARE_LESSONS", 3)
+    monkeypatch.setattr(learner, "SPARE_EXAMPLES", 3)
     monkeypatch.setattr(learner, "BLOCK", 7)
     (vectors, labels), (questions, _) = clusters(60), clusters(40, seed=1)
     ours = Learner(questions)

@@ -67,8 +67,8 @@ def running_kiosk(bundle, *options, environment=(), wrapper=(), stdin=subprocess
             channel.settimeout(60)
         (folder / "device.toml").touch()
         (folder / "asoundrc").touch()  # with no loopback it has no sound card, even on a computer that has one
-        places = ["--data", folder / "data", "--settings", folder / "device.toml"]
-        command = [*wrapper, sys.executable, "-c", LAUNCHER, their_pins.fileno(), "run", bundle, *places]
+        paths = ["--data", folder / "data", "--settings", folder / "device.toml"]
+        command = [*wrapper, sys.executable, "-c", LAUNCHER, their_pins.fileno(), "run", bundle, *paths]
         own = {"GPIOZERO_PIN_FACTORY": "mock", "NOTIFY_SOCKET": f"{folder}/notify"}
         with their_pins, (folder / "output").open("w") as output:
             process = subprocess.Popen(

@@ -14,7 +14,9 @@ from foyer.core.reply import Reply
 from foyer.core.venue import Answer, Kiosk, Settings, Venue
 from foyer.device.settings import check_settings
 from foyer.device.system import System
-from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.servicing.paths import KioskPaths
+from foyer.servicing.servicer import Servicer
+from foyer.servicing.state import KioskState
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.cli import main
 from foyer_tools.servicing.keyring import Keyring
@@ -80,35 +82,37 @@ def refuse_marked(folder):
 
 
 class FakeKiosk:
-    """Real upkeep, with this as its host. `answers(notice)` plays the technician: it returns inputs to send."""
+    """The host of a real servicer. `answers(notice)` plays the technician: it returns inputs to send."""
 
-    def __init__(self, places, machine=None):
-        self.places, self.machine = places, machine or Pi()
+    def __init__(self, paths, system=None):
+        self.paths, self.system = paths, system or Pi()
         self.settings, self.said, self.notices = {}, [], []
         self.answers = lambda notice: ()
-        self.bundle = self.upkeep = None
+        self.bundle = self.state = self.servicer = None
         self.attended = False
 
     def start(self):
         self.broker = Broker()
         self.broker.subscribe(self._watch)
-        self.upkeep = Upkeep(self.places, self.broker, self.machine, self._self_test)
-        self.upkeep.load(self.load)
+        self.state = KioskState(self.paths, self.broker, self.system)
+        self.servicer = Servicer(self.state, self, self.broker, self._self_test)
+        self.state.load_best(self.load)
         return self
 
     def stop(self):
-        if self.upkeep:
-            self.upkeep.__exit__()
-        self.upkeep = None
+        if self.state:
+            self.servicer.close()
+            self.state.__exit__()
+        self.state = self.servicer = None
 
     def restart(self, off_s=0):
         self.stop()
-        self.machine.power_cycle(off_s)
+        self.system.power_cycle(off_s)
         return self.start()
 
     def plug(self, stick):
         """Returns what it leaves on the screen."""
-        self.upkeep.service(stick, self)
+        self.servicer.service(stick)
         return self.notices[-1].text
 
     def visit(self, *questions, sound=None):
@@ -118,7 +122,7 @@ class FakeKiosk:
             reply = Reply("unknown", "Sorry.", "Sorry.", "low-score", heard=question)
             self.broker.publish(TurnFinished(reply, heard, {"reply": 12.0}))
         self.broker.publish(VisitorLeft())
-        return self.upkeep.log.flush()
+        return self.state.log.flush()
 
     @property
     def answer(self):
@@ -126,13 +130,13 @@ class FakeKiosk:
 
     @property
     def faults(self):
-        return {fault.part: fault.cause for fault in self.upkeep.faults()}
+        return {fault.part: fault.cause for fault in self.state.faults()}
 
     def _watch(self, event):
         if isinstance(event, Notice):
             self.notices.append(event)
             for given in self.answers(event) if event.choices else ():
-                assert self.upkeep.take(given)
+                assert self.servicer.take(given)
 
     def _self_test(self, folder):
         assert self.bundle is None, "two bundles' models would not fit the memory limit"
@@ -188,12 +192,12 @@ class Site:
     def bundle(self, answer, **options):
         return small_bundle(self.new_folder("bundle"), answer, **options)
 
-    def kiosk(self, machine=None, keyed=True):
+    def kiosk(self, system=None, keyed=True):
         card = self.new_folder("card")
         assert foyer("key", "public", NAME, card / "boot/venue.pub") == 0
         (card / "sticks").mkdir()
-        places = KioskPaths(self.flashed, card / "data", card / "boot/venue.pub" if keyed else None, card / "sticks")
-        self.kiosks.append(FakeKiosk(places, machine).start())
+        paths = KioskPaths(self.flashed, card / "data", card / "boot/venue.pub" if keyed else None, card / "sticks")
+        self.kiosks.append(FakeKiosk(paths, system).start())
         return self.kiosks[-1]
 
     def stick(self, *options):
@@ -224,7 +228,7 @@ def open_site(folder, monkeypatch, **settings):
     monkeypatch.setenv("FOYER_HOME", str(folder / "laptop"))
     monkeypatch.setattr("foyer.servicing.technician.BUTTON_PAUSE_S", 0)
     monkeypatch.setattr("foyer.servicing.technician.TOUCH_PAUSE_S", 0)
-    monkeypatch.setattr("foyer.servicing.upkeep.LOOK_EVERY_S", 0.02)
+    monkeypatch.setattr("foyer.servicing.servicer.LOOK_EVERY_S", 0.02)
     site = Site(folder, **settings)
     try:
         yield site

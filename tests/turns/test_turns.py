@@ -16,7 +16,8 @@ from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed
 from foyer.core.samples import RATE_HZ
-from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.servicing.paths import KioskPaths
+from foyer.servicing.state import KioskState
 from foyer.turns import machine
 from foyer.turns.chime import chime, without_chime
 from foyer.turns.machine import TurnMachine
@@ -67,7 +68,7 @@ class Watched(Hall):
 
         def follow(event):
             if isinstance(event, events.TurnFinished) and len(self.replies) == 1:
-                action(self.machine.mouth.voice_ends_at)
+                action(self.machine.output.voice_ends_at)
 
         self.broker.subscribe(follow)
 
@@ -192,7 +193,7 @@ def test_a_television_that_is_understood_is_capped_too(pipeline, ask, monkeypatc
     hall = pressed_and_asked(pipeline, ask(DOG))
     hall.broker.subscribe(
         lambda event: (
-            isinstance(event, events.TurnFinished) and hall.sound(hall.machine.mouth.voice_ends_at + 0.5, ask(DOG))
+            isinstance(event, events.TurnFinished) and hall.sound(hall.machine.output.voice_ends_at + 0.5, ask(DOG))
         )
     )
     hall.run(300)
@@ -225,7 +226,7 @@ def test_a_sensor_that_fires_in_an_empty_room_brings_no_sound_and_no_turn(pipeli
     hall = Watched(pipeline)
     for seconds in (10, 190, 370):
         hall.send(seconds, Moved())
-    hall.at(373, lambda: hall.seen.append((373, hall.machine.mouth.echoes_end_at)))
+    hall.at(373, lambda: hall.seen.append((373, hall.machine.output.echoes_end_at)))
     hall.send(374, Pressed())
     hall.sound(374.5, ask(DOG))
     hall.run(380)
@@ -296,11 +297,11 @@ def test_hundreds_of_turns_leave_nothing_behind(pipeline):
 def test_it_keeps_answering_when_nothing_can_be_written(pipeline, tmp_path):
     (tmp_path / "data").write_text("a file, where the folder should be")
     hall = Watched(pipeline)
-    with Upkeep(KioskPaths(pipeline.bundle.folder, tmp_path / "data"), hall.broker) as upkeep:
+    with KioskState(KioskPaths(pipeline.bundle.folder, tmp_path / "data"), hall.broker) as state:
         for seconds in range(1, 4):
             hall.send(seconds, Typed(DOG))
         hall.run(5)
-        assert hall.answers == ["dogs"] * 3 and upkeep.faults()
+        assert hall.answers == ["dogs"] * 3 and state.faults()
 
 
 def test_a_typed_question_opens_no_microphone_and_touching_keeps_its_answer_up(pipeline, ask):

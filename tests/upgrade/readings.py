@@ -110,7 +110,7 @@ def kiosk(code, stored, card, power):
     """After a restart of Foyer alone, or after a power cut with or without a battery in the clock."""
     pi = _pi(battery=power == "battery", boot_id=LAST_BOOT if power == "same-boot" else "new boot")
     with _running(code, stored, card, pi) as running:
-        return _state(running)
+        return _state(code, running)
 
 
 def crashing_update(code, stored):
@@ -119,7 +119,7 @@ def crashing_update(code, stored):
     for _ in range(4):
         crashed = FakeKiosk(paths(code, stored, "lobby"), _pi(boot_id=LAST_BOOT)).start()
         versions.append(crashed.bundle.version)
-        crashed.upkeep.log.close()
+        code.state_of(crashed).log.close()
     return versions
 
 
@@ -129,7 +129,7 @@ def service(code, stored, card, stick):
     with _running(code, stored, card, _pi()) as running:
         running.answers = lambda notice: [code.Chose(notice.choices[0])]
         running.plug(stick)
-        state = _state(running) | {"settings": sorted(running.settings.items())}
+        state = _state(code, running) | {"settings": sorted(running.settings.items())}
         state["questions"] = sum(bool(notice.choices) for notice in running.notices)
     (Keyring().folder(Keyring().find(None)) / "visits.sqlite").unlink()
     foyer("stick", "read", stick)
@@ -226,8 +226,8 @@ def _running(code, stored, card, pi):
         running.stop()
 
 
-def _state(running):
-    latest = running.upkeep.clock.latest  # before a look at the clock moves it on
+def _state(code, running):
+    latest = code.state_of(running).clock.latest  # before a look at the clock moves it on
     return {"latest": latest, "bundle": running.bundle.version, "faults": sorted(running.faults)}
 
 

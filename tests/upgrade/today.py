@@ -6,7 +6,7 @@ from foyer.core.bundle import Bundle
 from foyer.core.events import Chose
 from foyer.device.board import Board
 from foyer.device.settings import SettingsStore
-from foyer.servicing.upkeep import KioskPaths
+from foyer.servicing.paths import KioskPaths
 from foyer_tools.studio.api import open_studio
 from foyer_tools.venue_reader import read_venue
 
@@ -20,4 +20,9 @@ __all__ = [
     "read_venue",
     "self_test",
     "sound_cards",
+    "state_of",
 ]
+
+
+def state_of(fake_kiosk):
+    return fake_kiosk.state

@@ -21,8 +21,8 @@ SOUND = np.sin(np.arange(16_000) / 9).astype(np.float32) / 2
 
 
 def on_card(kiosk):
-    with closing(LogDatabase(kiosk.upkeep.log.path)) as book:
-        return list(book.turns())
+    with closing(LogDatabase(kiosk.state.log.path)) as database:
+        return list(database.turns())
 
 
 def all_bytes(folder):
@@ -39,7 +39,7 @@ def test_a_turn_comes_home_whole_and_its_words_are_legible_nowhere_on_the_way(si
     kiosk.visit("where is the zebra", "and the yak", sound=SOUND)
     kiosk.visit("thanks")
     kiosk.plug(stick := site.stick())
-    assert b"zebra" not in all_bytes(kiosk.places.data) + all_bytes(stick) + caplog.text.encode()
+    assert b"zebra" not in all_bytes(kiosk.paths.data) + all_bytes(stick) + caplog.text.encode()
     assert b"temperature" not in all_bytes(stick)
     first, second, third = site.collect(kiosk)
     assert [guess.text for guess in first.words.hypotheses] == ["where is the zebra", "where is the zebra please"]
@@ -53,16 +53,16 @@ def test_with_no_key_turns_are_counted_but_no_words_or_sound_are_kept(tmp_path, 
     with open_site(tmp_path, monkeypatch, record_sound=True) as site:
         kiosk = site.kiosk(keyed=False)
         kiosk.visit("where is the zebra", sound=SOUND)
-        assert not kiosk.upkeep.keeps_words
+        assert not kiosk.state.keeps_words
         assert [(turn.words, turn.sound) for turn in on_card(kiosk)] == [(None, None)]
-        assert b"zebra" not in all_bytes(kiosk.places.data)
+        assert b"zebra" not in all_bytes(kiosk.paths.data)
 
 
 def test_recordings_are_kept_sealed_when_the_venue_asks(tmp_path, monkeypatch):
     with open_site(tmp_path, monkeypatch, record_sound=True) as site:
         kiosk = site.kiosk()
         kiosk.visit("hello", sound=SOUND)
-        assert b"fLaC" not in all_bytes(kiosk.places.data)
+        assert b"fLaC" not in all_bytes(kiosk.paths.data)
         (turn,) = site.collect(kiosk)
         with site.store() as store:
             assert np.allclose(soundfile.read(io.BytesIO(store.sound(turn.turn.id)))[0], SOUND, atol=1e-4)
@@ -85,11 +85,11 @@ def test_odd_numbers_do_not_cost_a_turn(site):
 
 def test_turns_stay_in_order_when_boots_overlap_and_the_clock_is_set(site):
     kiosk = site.kiosk()
-    kiosk.upkeep.clock.set(time.time())
+    kiosk.state.clock.set(time.time())
     kiosk.visit("one")
-    kiosk.machine.now -= 3600
+    kiosk.system.now -= 3600
     kiosk.restart().visit("two")
-    kiosk.upkeep.clock.set(time.time() - 7200)
+    kiosk.state.clock.set(time.time() - 7200)
     kiosk.visit("three")
     turns = site.collect(kiosk)
     assert heard(turns) == ["one", "two", "three"]
@@ -98,15 +98,15 @@ def test_turns_stay_in_order_when_boots_overlap_and_the_clock_is_set(site):
 
 def test_words_are_wiped_from_the_card_after_90_days_and_turns_after_400(site):
     kiosk = site.kiosk(Pi(battery=True))
-    kiosk.upkeep.clock.set(time.time())
+    kiosk.state.clock.set(time.time())
     kiosk.visit("old")
     sealed = on_card(kiosk)[0].words
     kiosk.restart(89 * DAY_S).visit("new")
-    assert sealed in all_bytes(kiosk.places.data)
-    kiosk.restart(2 * DAY_S).upkeep.log.flush()
+    assert sealed in all_bytes(kiosk.paths.data)
+    kiosk.restart(2 * DAY_S).state.log.flush()
     assert [bool(turn.words) for turn in on_card(kiosk)] == [False, True]
-    assert sealed[:32] not in all_bytes(kiosk.places.data)
-    kiosk.restart(310 * DAY_S).upkeep.log.flush()
+    assert sealed[:32] not in all_bytes(kiosk.paths.data)
+    kiosk.restart(310 * DAY_S).state.log.flush()
     assert [turn.words for turn in on_card(kiosk)] == [None]
 
 
@@ -115,8 +115,8 @@ def test_words_also_go_when_the_plug_is_pulled_nightly_and_the_clock_is_never_ri
     kiosk.visit("old")
     days = 0
     while on_card(kiosk)[0].words and days < 100:
-        kiosk.machine.wait(8 * 3600)
-        kiosk.restart().upkeep.log.flush()
+        kiosk.system.wait(8 * 3600)
+        kiosk.restart().state.log.flush()
         days += 1
     assert 60 < days <= 90
 
@@ -145,15 +145,15 @@ def test_words_leave_the_laptop_after_90_days_and_an_old_stick_does_not_bring_th
 
 
 def test_the_size_cap_drops_old_recordings_first_and_then_old_turns(tmp_path):
-    with closing(LogDatabase(tmp_path / "log", max_bytes=400_000)) as book:
+    with closing(LogDatabase(tmp_path / "log", max_bytes=400_000)) as database:
         for number in range(100):
-            book.write([row(number, b"w" * 100, b"s" * 10_000)], Odometer())
-        turns = list(book.turns())
+            database.write([row(number, b"w" * 100, b"s" * 10_000)], Odometer())
+        turns = list(database.turns())
         assert len(turns) == 100
         assert (turns[0].sound, len(turns[-1].sound)) == (None, 10_000)
         for number in range(100, 5000, 50):
-            book.write([row(number + more, b"w" * 200) for more in range(50)], Odometer())
-        ids = [int(turn.turn.id) for turn in book.turns()]
+            database.write([row(number + more, b"w" * 200) for more in range(50)], Odometer())
+        ids = [int(turn.turn.id) for turn in database.turns()]
         assert ids == list(range(ids[0], 5000))
         assert ids[0] > 100
     assert (tmp_path / "log").stat().st_size < 450_000
@@ -161,10 +161,10 @@ def test_the_size_cap_drops_old_recordings_first_and_then_old_turns(tmp_path):
 
 def test_the_log_stops_growing_on_a_nearly_full_card(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=2**20))
-    with closing(LogDatabase(tmp_path / "log")) as book:
+    with closing(LogDatabase(tmp_path / "log")) as database:
         for number in range(1500):
-            book.write([row(number, b"w" * 3000)], Odometer())
-        assert list(book.turns())[-1].turn.id == "1499"
+            database.write([row(number, b"w" * 3000)], Odometer())
+        assert list(database.turns())[-1].turn.id == "1499"
     assert (tmp_path / "log").stat().st_size < 1.1 * 2**20
 
 
@@ -189,7 +189,7 @@ def test_a_damaged_log_keeps_what_can_be_read_and_goes_on(site, where):
     kiosk = site.kiosk()
     for _ in range(6):
         kiosk.visit(*["a question"] * 50)
-    path = kiosk.upkeep.log.path
+    path = kiosk.state.log.path
     kiosk.stop()
     with path.open("rb+") as file:
         file.seek(int(path.stat().st_size * where) // 4096 * 4096)
@@ -204,7 +204,7 @@ def test_a_damaged_log_keeps_what_can_be_read_and_goes_on(site, where):
 def test_a_log_from_a_newer_foyer_is_left_alone(site):
     kiosk = site.kiosk()
     kiosk.visit("kept")
-    path = kiosk.upkeep.log.path
+    path = kiosk.state.log.path
     kiosk.stop()
     with closing(sqlite3.connect(path)) as database:
         database.executescript("PRAGMA user_version = 2; PRAGMA application_id = 2")

@@ -1,4 +1,4 @@
-"""Puts the kiosk together, and is the host that upkeep services."""
+"""Puts the kiosk together, and is the host that the servicer works on."""
 
 import gc
 import logging
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foyer.app.pipeline import Pipeline
+from foyer.app.selftest import self_test
 from foyer.audio.files import read_sound
 from foyer.core import events
 from foyer.core.bundle import Bundle
@@ -26,10 +27,10 @@ from foyer.device.doctor import Doctor
 from foyer.device.hardware import Hardware
 from foyer.device.health import CHECK_EVERY_S, Health
 from foyer.device.settings import SettingsStore, check_settings
-from foyer.device.system import System
 from foyer.device.systemd import notify
 from foyer.english.no_venue import NO_VENUE_SOUND
-from foyer.servicing.upkeep import KioskPaths, Upkeep
+from foyer.servicing.servicer import Servicer
+from foyer.servicing.state import KioskState
 from foyer.turns.greeting import Greeter
 from foyer.turns.machine import TurnMachine
 
@@ -44,15 +45,16 @@ log = logging.getLogger(__name__)
 
 
 class Kiosk:
-    def __init__(self, places: KioskPaths, settings: Path | None, broker: events.Broker, upkeep: Upkeep) -> None:
-        self._places = places
+    def __init__(self, state: KioskState, settings: Path | None, broker: events.Broker) -> None:
+        self._state = state
         self._broker = broker
-        self._upkeep = upkeep
-        self._settings = SettingsStore(settings, places.data)
-        self._hardware = Hardware(self._settings, places.data, self.send, self._call_doctor)
+        self._servicer = Servicer(state, self, broker, self_test)
+        self._settings = SettingsStore(settings, state.paths.data)
+        self._hardware = Hardware(self._settings, state.paths.data, self.send, self._call_doctor)
         self._turns = TurnMachine(None, self._hardware.microphone, self._hardware.speaker, broker)
-        self._health = Health(broker, self._turns.inbox, upkeep.bundle_failed)
-        self._board = Board(places.data, System(places.steward).boot_id)
+        self._health = Health(broker, self._turns.inbox, self._servicer.bundle_failed)
+        self._board = Board(state.paths.data, state.system.boot_id)
+        self._pipeline: Pipeline | None = None
         self._screen: Screen | None = None
         self._greeter: Greeter | None = None
         self._no_bundle: Fault | None = None
@@ -61,7 +63,7 @@ class Kiosk:
         broker.subscribe(self._follow)
 
     def send(self, input: events.Input) -> None:
-        if self._upkeep.take(input):
+        if self._servicer.take(input):
             return
         if self._no_bundle and isinstance(input, events.Pressed):
             self._say_no_venue()
@@ -72,6 +74,7 @@ class Kiosk:
         """Serves until a KeyboardInterrupt. This thread checks the kiosk's health and feeds the watchdog."""
         back_off_s = self._board.note_start()
         with suppress(KeyboardInterrupt), ExitStack() as stack:
+            stack.callback(self._servicer.close)  # last, so that a stick which waits for a visitor to leave is let go
             if "NOTIFY_SOCKET" in os.environ:
                 time.sleep(back_off_s)  # systemd can back off by itself only from version 254
             self._load_first_bundle()
@@ -83,7 +86,7 @@ class Kiosk:
             stack.callback(turns.join, CLOSE_PATIENCE_S)
             stack.callback(self._turns.close)
             self._follow_settings()
-            self._upkeep.serve(self)
+            self._servicer.start()
             self._hardware.wait_until_tried()
             self._check_health()
             if self._no_bundle:
@@ -108,9 +111,9 @@ class Kiosk:
         self._turns.say(text).wait(LONGEST_ANNOUNCEMENT_S)
 
     def unload(self) -> None:
-        if self._turns.pipeline is None:
+        if self._pipeline is None:
             return
-        old, deadline = weakref.ref(self._turns.pipeline), time.monotonic() + CLOSE_PATIENCE_S
+        old, deadline = weakref.ref(self._pipeline), time.monotonic() + CLOSE_PATIENCE_S
         self._use(None)
         while old() is not None and time.monotonic() < deadline:  # the screen lets go on its own thread
             time.sleep(0.02)
@@ -120,7 +123,7 @@ class Kiosk:
 
     def load(self, bundle: Bundle) -> None:
         self.unload()
-        pipeline = Pipeline(bundle, self._upkeep.clock, self.name)
+        pipeline = Pipeline(bundle, self._state.clock, self.name)
         pipeline.warm()
         return_memory()
         self._greeter, self._no_bundle = Greeter(bundle.venue.settings), None
@@ -131,7 +134,7 @@ class Kiosk:
         self._settings.change(check_settings(text))
         self._settings.save()
         self._follow_settings()
-        if self.name != name and (bundle := self._turns.pipeline and self._turns.pipeline.bundle):
+        if self.name != name and (bundle := self._pipeline and self._pipeline.bundle):
             self.load(bundle)  # some answers and the "you are here" belong to one kiosk
 
     def health(self) -> dict[str, object]:
@@ -150,32 +153,32 @@ class Kiosk:
 
     def _load_first_bundle(self) -> None:
         try:
-            self._upkeep.load(self.load)
+            self._state.load_best(self.load)
         except Exception as error:  # a bundle from another release can fail in any way
-            if self._places.sticks is None:  # then nothing can bring it another
+            if self._state.paths.sticks is None:  # then nothing can bring it another
                 raise
             cause = str(error) if isinstance(error, FoyerError) else f"it does not start ({type(error).__name__})"
-            cause = cause if self._places.bundle.exists() else "this card has no venue"
+            cause = cause if self._state.paths.bundle.exists() else "this card has no venue"
             remedy = "Flash the card with an image from `foyer image`, or install the venue's bundle from a stick"
             self._no_bundle = Fault("bundle", cause, remedy)
 
     def _say_no_venue(self) -> None:
         def play() -> None:
-            if time.monotonic() > self._turns.mouth.voice_ends_at:
+            if time.monotonic() > self._turns.output.voice_ends_at:
                 samples = (read_sound(NO_VENUE_SOUND) * 32767).clip(-32767, 32767).astype("int16")
-                self._turns.mouth.speak(Speech("", samples, RATE_HZ, ()), continues=False)
+                self._turns.output.speak(Speech("", samples, RATE_HZ, ()), continues=False)
 
         self._turns.between_visitors(play)
 
     def _open_screen(self, stack: ExitStack, port: int) -> None:
         from foyer.screen.server import Screen
 
-        self._screen = stack.enter_context(Screen(self._turns.pipeline, self.send, port=port))
+        self._screen = stack.enter_context(Screen(self._pipeline, self.send, port=port))
         self._broker.subscribe(self._screen.on_event)
         print(f"The screen is at {self._screen.url}", flush=True)
 
     def _use(self, pipeline: Pipeline | None) -> None:
-        self._turns.pipeline = pipeline
+        self._pipeline = self._turns.pipeline = pipeline
         if self._screen:
             self._screen.use(pipeline)
 
@@ -189,13 +192,13 @@ class Kiosk:
         if isinstance(event, events.VolumeChanged) and event.percent != self._settings.current.volume:
             self._settings.change({"volume": event.percent})
         walked_up = event == events.VisitorArrived("motion")
-        if walked_up and self._greeter and (greeting := self._greeter.greeting(self._upkeep.clock())):
+        if walked_up and self._greeter and (greeting := self._greeter.greeting(self._state.clock())):
             self._turns.say(greeting)
 
     def _check_health(self) -> None:
         self._settings.save()
         if self._screen:
-            self._screen.tell(keeps_words=self._upkeep.keeps_words, knows_as_of=self._upkeep.knows_as_of)
+            self._screen.tell(keeps_words=self._state.keeps_words, knows_as_of=self._state.knows_as_of)
         self._health.check([*self._hardware.faults, *self._standing_faults()])
         if self._health.turns_progress and not self._hardware.needs_restart:
             notify("WATCHDOG=1")
@@ -203,14 +206,14 @@ class Kiosk:
             log.error("turns, capture or playback have stopped, so the watchdog is not being fed")
 
     def _standing_faults(self) -> list[Fault]:
-        faults = [*self._board.check(), *self._upkeep.faults(), *filter(None, [self._no_bundle])]
+        faults = [*self._board.check(), *self._state.faults(), *filter(None, [self._no_bundle])]
         if self._screen and self._settings.current.screens and (self._screen.undrawn_s() or 0) > UNDRAWN_FAULT_S:
             faults.append(Fault("screen", "the page has stopped drawing", "Check the monitor's power and cable"))
         return faults
 
     def _call_doctor(self) -> None:
         def examine() -> None:
-            doctor = Doctor(self._hardware, self._turns.inbox, self._turns.mouth, self._turns.pipeline)
+            doctor = Doctor(self._hardware, self._turns.inbox, self._turns.output, self._pipeline)
             doctor.examine_aloud(self._standing_faults(), self._broker)
 
         self._turns.send(events.Finished())  # the press that began the hold also began a visit

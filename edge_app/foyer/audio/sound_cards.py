@@ -102,5 +102,5 @@ class CardChooser:
 
 
 def _default_is_configured() -> bool:
-    places = map(os.path.expandvars, ALSA_CONFIGURATIONS)
-    return "ALSA_CONFIG_PATH" in os.environ or any(map(os.path.exists, places))
+    files = map(os.path.expandvars, ALSA_CONFIGURATIONS)
+    return "ALSA_CONFIG_PATH" in os.environ or any(map(os.path.exists, files))

@@ -1,1 +1,1 @@
-"""The kiosk as a machine: its settings, button, sensor, lamp and browser, and how they are put together."""
+"""The kiosk as a computer: its settings, button, sensor, lamp and browser, and how they are put together."""

@@ -28,9 +28,9 @@ class _Memory:
 class Clock:
     """A `TrustedClock`: calling it gives the time, or None when nothing vouches for it."""
 
-    def __init__(self, data: Path, machine: System) -> None:
+    def __init__(self, data: Path, system: System) -> None:
         self._path = data / "clock.json"
-        self._machine = machine
+        self._system = system
         self._lock = threading.Lock()
         self._saving = threading.Lock()  # apart from the other, so that no turn waits for the card
         self._memory = self._saved = recall(self._path, _Memory) or _Memory()
@@ -58,9 +58,9 @@ class Clock:
 
     def set(self, seconds: float) -> None:
         """A person at the kiosk says that this is the time."""
-        self._machine.set_time(seconds)
+        self._system.set_time(seconds)
         with self._lock:
-            self._memory = _Memory(self._battery_agrees(seconds), self._machine.boot_id, seconds)
+            self._memory = _Memory(self._battery_agrees(seconds), self._system.boot_id, seconds)
         self.record()
 
     def record(self) -> None:
@@ -75,10 +75,10 @@ class Clock:
     def _judge(self) -> tuple[float, str | None]:
         """The system's time, and the reason to doubt it."""
         with self._lock:
-            now, memory = self._machine.system_time(), self._memory
-            if self._machine.keeps_own_time:
+            now, memory = self._system.system_time(), self._memory
+            if self._system.keeps_own_time:
                 return now, None
-            if memory.confirmed_in_boot != self._machine.boot_id:
+            if memory.confirmed_in_boot != self._system.boot_id:
                 if not memory.battery_set:
                     return now, "nobody has set it since the power came on"
                 if not self._battery_agrees(now):
@@ -92,5 +92,5 @@ class Clock:
 
     def _battery_agrees(self, now: float) -> bool:
         # A Pi 5 has a real-time clock even with no battery, and the system may have made up a recent time at boot.
-        battery = self._machine.battery_time()
+        battery = self._system.battery_time()
         return battery is not None and abs(battery - now) <= BATTERY_SLACK_S

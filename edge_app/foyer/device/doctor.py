@@ -1,12 +1,13 @@
 """The kiosk's self-examination. It never shows what the microphone heard, as someone may be talking nearby."""
 
 from collections.abc import Callable, Iterator
+from typing import Protocol
 
 import numpy as np
 
-from foyer.app.pipeline import Pipeline
 from foyer.audio.sound_cards import find_cards
 from foyer.core import events
+from foyer.core.bundle import Bundle
 from foyer.core.events import Fault
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.core.speech import Speech
@@ -15,6 +16,7 @@ from foyer.device.hardware import Hardware
 from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
 from foyer.turns.inbox import Cue, Inbox
 from foyer.turns.output import SpeechOutput
+from foyer.turns.ports import TurnPipeline
 
 HALL_S = 2.0  # also the time that a monitor's speakers need to wake
 LONGEST_QUESTION_S = 4.5  # with its echo, it must fit in what the inbox remembers
@@ -31,13 +33,20 @@ _ASSUMED_WELL = {
 }
 
 
-class Doctor:
-    """It reads the inbox, so it runs on the turn machine's thread or with no machine."""
+class ExaminedPipeline(TurnPipeline, Protocol):
+    @property
+    def bundle(self) -> Bundle: ...
 
-    def __init__(self, hardware: Hardware, inbox: Inbox, mouth: SpeechOutput, pipeline: Pipeline | None) -> None:
+
+class Doctor:
+    """It reads the inbox, so it runs on the turn machine's thread or where there is none."""
+
+    def __init__(
+        self, hardware: Hardware, inbox: Inbox, output: SpeechOutput, pipeline: ExaminedPipeline | None
+    ) -> None:
         self._hardware = hardware
         self._inbox = inbox
-        self._mouth = mouth
+        self._output = output
         self._pipeline = pipeline
         self._now = inbox.clock.now
 
@@ -69,16 +78,16 @@ class Doctor:
 
         try:
             tell("Testing the kiosk. Please keep quiet for a moment.")
-            self._wait(self._mouth.echoes_end_at)
+            self._wait(self._output.echoes_end_at)
             findings = list(self.examine(standing, tell))
             failed = [finding for finding in findings if finding.status == "failed"]
             shown = [*failed, *(finding for finding in findings if finding.part in ("hall noise", "level"))]
             verdict = f"{len(failed)} of {len(findings)} checks failed." if failed else "Every check passed."
             broker.publish(events.Notice("\n".join([verdict, *map(str, dict.fromkeys(shown))]), ("Close",)))
             self._say(" ".join([verdict, *map(str, failed)]))
-            self._wait(self._mouth.voice_ends_at + REPORT_S, events.Pressed, events.Chose)
+            self._wait(self._output.voice_ends_at + REPORT_S, events.Pressed, events.Chose)
         finally:
-            self._mouth.hush(self._now())
+            self._output.hush(self._now())
             broker.publish(events.Notice(""))
 
     def _test_sound(self) -> Iterator[Finding]:
@@ -86,8 +95,8 @@ class Doctor:
         yield judge_hall(hall)
         question, played = self._test_question()
         sent = Speech("", (played * 32767).astype(np.int16), RATE_HZ, ())
-        starts_at = self._mouth.speak(sent, continues=False)
-        returned = self._record(starts_at, self._mouth.voice_ends_at + LONGEST_DELAY_S)
+        starts_at = self._output.speak(sent, continues=False)
+        returned = self._record(starts_at, self._output.voice_ends_at + LONGEST_DELAY_S)
         if (delay_s := echo_delay_s(played, returned)) is None:
             remedy = (
                 "If you heard nothing, check the speaker's power, its volume and the `speaker` setting. If you did, "
@@ -147,10 +156,10 @@ class Doctor:
             )
 
     def _say(self, text: str) -> None:
-        self._mouth.hush(self._now())
+        self._output.hush(self._now())
         if pipeline := self._pipeline:
             for number, speech in enumerate(pipeline.voice.speak(pipeline.answerer.spoken_form(text))):
-                self._mouth.speak(speech, continues=number > 0)
+                self._output.speak(speech, continues=number > 0)
 
     def _record(self, starts_at: float, until: float) -> Samples:
         self._wait(until)

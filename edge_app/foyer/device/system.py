@@ -8,19 +8,19 @@ from foyer.core.errors import FoyerError
 from foyer.core.files import replace_file
 from foyer.core.sysfs import read_or_nothing
 
-STEWARD_PATIENCE_S = 30
+HELPER_PATIENCE_S = 30
 CLOSE_ENOUGH_S = 60  # a technician gives the time to the minute
 
 
 class System:
-    """`steward` is the folder of the sockets behind which systemd runs the privileged helpers."""
+    """`root_helpers` is the folder of the sockets behind which systemd runs the helpers that have root."""
 
-    def __init__(self, steward: Path | None = None, root: Path = Path("/")) -> None:
-        self._steward = steward
+    def __init__(self, root_helpers: Path | None = None, root: Path = Path("/")) -> None:
+        self._root_helpers = root_helpers
         self._root = root
         self.boot_id = self._read("proc/sys/kernel/random/boot_id")
         # Laptops and desktops have a battery, a network and an owner who sees the time.
-        self.keeps_own_time = steward is None and "Raspberry Pi" not in self._read("proc/device-tree/model")
+        self.keeps_own_time = root_helpers is None and "Raspberry Pi" not in self._read("proc/device-tree/model")
 
     def system_time(self) -> float:
         return time.time()
@@ -36,15 +36,15 @@ class System:
 
     def set_time(self, seconds: float) -> None:
         """Sets the system's clock, and the battery clock if there is one."""
-        if self._steward is not None:
-            _ask_helper(self._steward / "clock", b"%d\n" % round(seconds))
+        if self._root_helpers is not None:
+            _ask_helper(self._root_helpers / "clock", b"%d\n" % round(seconds))
         elif abs(seconds - self.system_time()) > CLOSE_ENOUGH_S:
             raise FoyerError("the kiosk may not set the clock, as it was started without --steward")
 
-    def keep(self, path: Path, content: bytes) -> None:
-        """Writes the keepsake. On a kiosk it lies on the boot partition, which only root can write."""
-        if self._steward is not None:
-            _ask_helper(self._steward / "keepsake", content)
+    def write_trust_backup(self, path: Path, content: bytes) -> None:
+        """Writes the trust backup. On a kiosk it lies on the boot partition, which only root can write."""
+        if self._root_helpers is not None:
+            _ask_helper(self._root_helpers / "keepsake", content)
         else:
             replace_file(path, content)
 
@@ -55,7 +55,7 @@ class System:
 def _ask_helper(address: Path, request: bytes) -> None:
     try:
         with socket.socket(socket.AF_UNIX) as helper:
-            helper.settimeout(STEWARD_PATIENCE_S)
+            helper.settimeout(HELPER_PATIENCE_S)
             helper.connect(str(address))
             helper.sendall(request)
             helper.shutdown(socket.SHUT_WR)

@@ -1,4 +1,4 @@
-"""Chooses what to show beside an answer. pages/cards.js draws each kind of card."""
+"""Chooses what to show beside an answer. pages/panels.js draws each kind of panel."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,8 @@ from foyer.core.bundle import Bundle
 from foyer.core.reply import Reply, Table
 from foyer.screen.files import address, is_picture, page_name
 
-Card = dict[str, object]
+Panel = dict[str, object]
+Mark = dict[str, object]  # a place's name, and where it is on a map
 
 MAX_PICTURES = 2  # any more would each be too small to read
 MAX_LIST_ON_MAP = 6
@@ -19,7 +20,7 @@ WORTH_KEEPING_CHARACTERS = 80
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)]")
 
 
-def cards(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[Card]:
+def panels(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[Panel]:
     marks, table = _marks(reply, bundle), reply.table
     # A map and a table side by side are both too small. The map stands in for a short list that it marks in full.
     if table and len(table.rows) <= MAX_LIST_ON_MAP and any(_is_list_of(places, table) for places in marks.values()):
@@ -27,7 +28,7 @@ def cards(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[
     elif table:
         marks = {name: places for name, places in marks.items() if name == reply.show}
     here = _spots(kiosk_facts)
-    found: list[Card] = [
+    found: list[Panel] = [
         {"kind": "picture", "address": address(name), "places": places, "here": here.get(name)}
         for name, places in list(marks.items())[:MAX_PICTURES]
     ]
@@ -40,7 +41,7 @@ def cards(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[
     return found
 
 
-def takeaway(reply: Reply) -> Card | None:
+def takeaway(reply: Reply) -> dict[str, object] | None:
     """A QR code of the answer's link, or else of its words, which a phone reads with no network."""
     if reply.outcome not in {"answered", "found"}:
         return None
@@ -55,9 +56,9 @@ def takeaway(reply: Reply) -> Card | None:
     return {"isLink": is_link, "rows": ["".join(map(str, row)) for row in code.matrix]}
 
 
-def _marks(reply: Reply, bundle: Bundle) -> dict[str, list[Card]]:
+def _marks(reply: Reply, bundle: Bundle) -> dict[str, list[Mark]]:
     """The reply's pictures, each with the places to mark on it."""
-    marks: dict[str, list[Card]] = {}
+    marks: dict[str, list[Mark]] = {}
     for place in reply.places:
         for name, spot in _spots(place.facts).items():
             marks.setdefault(name, []).append({"name": place.name, **spot})
@@ -66,7 +67,7 @@ def _marks(reply: Reply, bundle: Bundle) -> dict[str, list[Card]]:
     return {name: places for name, places in marks.items() if name in bundle and is_picture(name)}
 
 
-def _is_list_of(places: list[Card], table: Table) -> bool:
+def _is_list_of(places: list[Mark], table: Table) -> bool:
     return {(place["name"],) for place in places} == set(table.rows)
 
 

@@ -1,10 +1,12 @@
 """What the screens should be showing now. A page gets all of it when it connects, and then each change."""
 
 import time
-from datetime import date
+from collections.abc import Callable
+from datetime import date, datetime
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from foyer.answering.dialogue import Answerer
 from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.reply import Reply
@@ -12,19 +14,29 @@ from foyer.core.venue import Settings
 from foyer.screen.caption import Caption
 from foyer.screen.files import address
 from foyer.screen.lips import mouth_shapes
-from foyer.screen.panels import cards, takeaway
+from foyer.screen.panels import panels, takeaway
 from foyer.screen.theme import palette
-
-if TYPE_CHECKING:
-    from foyer.app.pipeline import Pipeline
 
 Change = dict[str, object]
 
 NO_TURN: Change = {"provisional": "", "reply": None}
 
 
+class ShownPipeline(Protocol):
+    """What the screen needs of the pipeline."""
+
+    @property
+    def bundle(self) -> Bundle: ...
+
+    @property
+    def answerer(self) -> Answerer: ...
+
+    @property
+    def clock(self) -> Callable[[], datetime | None]: ...
+
+
 class Scene:
-    def __init__(self, pipeline: "Pipeline | None", *, browser_sound: bool) -> None:
+    def __init__(self, pipeline: ShownPipeline | None, *, browser_sound: bool) -> None:
         self.whole: Change = {
             "release": version("foyer-kiosk"),
             "browserSound": browser_sound,
@@ -44,7 +56,7 @@ class Scene:
     def settings(self) -> Settings:
         return self.bundle.venue.settings if self.bundle else Settings()
 
-    def use(self, pipeline: "Pipeline | None") -> Change:
+    def use(self, pipeline: ShownPipeline | None) -> Change:
         """With no pipeline, as during an update, the last venue's name and colours stay."""
         self._pipeline = pipeline
         self.bundle = pipeline.bundle if pipeline else self.bundle
@@ -108,7 +120,7 @@ class Scene:
             "outcome": reply.outcome,
             "mood": reply.mood,
             "suggestions": reply.suggestions,
-            "cards": cards(reply, pipeline.bundle, pipeline.answerer.kiosk_facts) if pipeline else [],
+            "panels": panels(reply, pipeline.bundle, pipeline.answerer.kiosk_facts) if pipeline else [],
             "takeaway": takeaway(reply),
         }
 

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Self
+from typing import Self
 from urllib.parse import unquote
 
 import msgspec
@@ -19,11 +19,8 @@ from websockets.http11 import Request, Response
 
 from foyer.core import events
 from foyer.screen import files, loopback, messages
-from foyer.screen.scene import Change, Scene
+from foyer.screen.scene import Change, Scene, ShownPipeline
 from foyer.screen.staff import StaffLock
-
-if TYPE_CHECKING:
-    from foyer.app.pipeline import Pipeline
 
 FROZEN_S = 30  # pages report every 5 s
 REFRESH_S = 60
@@ -43,7 +40,7 @@ class Screen:
 
     def __init__(
         self,
-        pipeline: "Pipeline | None",
+        pipeline: ShownPipeline | None,
         send: Callable[[events.Input], None],
         *,
         port: int,
@@ -73,7 +70,7 @@ class Screen:
     def on_event(self, event: events.Event) -> None:
         self._soon(self._show, lambda: self._scene.follow(event))
 
-    def use(self, pipeline: "Pipeline | None") -> None:
+    def use(self, pipeline: ShownPipeline | None) -> None:
         """Changes to another bundle, or to none."""
         self._soon(self._show, lambda: self._scene.use(pipeline))
 

@@ -20,7 +20,7 @@ class StaffLock:
         return self._monotonic() < self._open_until
 
     def unlock(self, given: str, code: str) -> bool:
-        """With no code set, finding the panel is enough. Giving no code only asks whether one is needed."""
+        """With no code set, finding the dialog is enough. Giving no code only asks whether one is needed."""
         now = self._monotonic()
         self._open_until = now
         if now < self._barred_until:

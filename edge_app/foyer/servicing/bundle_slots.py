@@ -11,7 +11,7 @@ from foyer.core.bundle import MANIFEST, Bundle, checksum
 from foyer.core.errors import FoyerError
 from foyer.core.files import recall, write_record
 
-Slot = Literal["a", "b"]
+BundleSlot = Literal["a", "b"]
 
 MAX_CRASHES = 3  # in one boot, of an update that is still on trial
 
@@ -19,7 +19,7 @@ MAX_CRASHES = 3  # in one boot, of an update that is still on trial
 @dataclass(frozen=True)
 class _State:
     flashed: str = ""  # the checksum of its manifest
-    good: tuple[Slot, ...] = ()  # newest first; each was whole and passed its self-test
+    good: tuple[BundleSlot, ...] = ()  # newest first; each was whole and passed its self-test
     on_trial: bool = False  # the newest has not yet run for long
     rejected: bool = False  # a newer one was given up
     boot_id: str = ""
@@ -100,7 +100,7 @@ class BundleSlots:
 
     def claim_spare(self) -> Path:
         """The slot that is not in use. From now on nothing falls back to it."""
-        spare: Slot = "b" if self.in_use and self.in_use.folder == self._folder("a") else "a"
+        spare: BundleSlot = "b" if self.in_use and self.in_use.folder == self._folder("a") else "a"
         good = tuple(slot for slot in self._state.good if slot != spare)
         newest_goes = good[:1] != self._state.good[:1]
         on_trial = self.on_trial and not newest_goes
@@ -110,7 +110,7 @@ class BundleSlots:
 
     def promote(self, bundle: Bundle) -> None:
         """Makes the spare slot the live one. This one write is the whole switch."""
-        slot: Slot = "a" if bundle.folder == self._folder("a") else "b"
+        slot: BundleSlot = "a" if bundle.folder == self._folder("a") else "b"
         self._save(_State(self._state.flashed, (slot, *self._state.good), True, False, self._boot_id, 1))
         self.in_use, self._passed_over = bundle, False
         self._benched.clear()
@@ -129,7 +129,7 @@ class BundleSlots:
         good = tuple(slot for slot in self._state.good if self._folder(slot) != folder)
         self._try_to_save(_State(self._state.flashed, good, rejected=True))
 
-    def _folder(self, slot: Slot) -> Path:
+    def _folder(self, slot: BundleSlot) -> Path:
         return self._data / f"slot-{slot}"
 
     def _save(self, state: _State) -> None:

@@ -33,11 +33,11 @@ def describe(seconds: float, zone: tzinfo) -> str:
     return f"{_time(moment)}{' UTC' if zone is UTC else ''} on {_day(moment)}"
 
 
-def ask_time(technician: Technician, machine: System, zone: tzinfo, earliest: float, latest: float) -> float | None:
+def ask_time(technician: Technician, system: System, zone: tzinfo, earliest: float, latest: float) -> float | None:
     """The present time between those bounds, in seconds since 1970. None unless they confirmed one."""
-    now = machine.system_time()
+    now = system.system_time()
     if earliest <= now <= latest and technician.confirms(f"Is it now {describe(now, zone)}?"):
-        return machine.system_time()
+        return system.system_time()
     for _ in range(TRIES):
         # The button only goes forward, so the dials start from the earliest day.
         start = datetime.fromtimestamp(earliest, zone)
@@ -45,13 +45,13 @@ def ask_time(technician: Technician, machine: System, zone: tzinfo, earliest: fl
             start = datetime.combine(start.date(), datetime.fromtimestamp(now, zone).timetz())
         start = start.replace(second=0, microsecond=0)
         chosen = _turn_dials(technician, start)
-        dialled_at = machine.running_time()
+        dialled_at = system.running_time()
         if not earliest - 60 < chosen.timestamp() <= latest:
             if chosen == start:
                 return None
             technician.tell(f"This stick allows only {describe(earliest, zone)} to {describe(latest, zone)}.")
         elif technician.confirms(f"Set the clock to {describe(chosen.timestamp(), zone)}?"):
-            return chosen.timestamp() + machine.running_time() - dialled_at
+            return chosen.timestamp() + system.running_time() - dialled_at
         elif chosen == start:
             return None  # nobody is there
     return None

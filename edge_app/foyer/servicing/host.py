@@ -1,13 +1,19 @@
-"""What upkeep needs of the running kiosk."""
+"""What servicing needs of the running kiosk."""
 
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Protocol
 
 from foyer.core.bundle import Bundle
 
 
+class SelfTest(Protocol):
+    def __call__(self, folder: Path, /) -> None:
+        """Raises FoyerError unless the bundle in this folder answers its own recorded questions."""
+
+
 class Host(Protocol):
-    """All of it is called on upkeep's own thread."""
+    """All of it is called on the servicer's own thread."""
 
     @property
     def name(self) -> str | None:

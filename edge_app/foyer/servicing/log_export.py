@@ -1,7 +1,7 @@
-"""A parcel takes one kiosk's report and log home, sealed to the venue's key.
+"""A log export takes one kiosk's report and log home, sealed to the venue's key.
 
 After `MAGIC` come frames, each a length and a sealed box: the report, lists of turns, and an empty list to end.
-So neither side ever holds a whole log in memory, and a parcel that was cut short is known to be.
+So neither side ever holds a whole log in memory, and a log export that was cut short is known to be.
 """
 
 import secrets
@@ -15,7 +15,7 @@ import msgspec
 from foyer.core.errors import FoyerError
 from foyer.core.files import sync_file, sync_folder
 from foyer.core.keys import PublicKey
-from foyer.servicing.orders import PARCEL_ENDING
+from foyer.servicing.orders import LOG_EXPORT_ENDING
 from foyer.visit_log.records import Report, SealedTurn
 
 MAGIC = b"foyer parcel 1\n"
@@ -23,7 +23,7 @@ LENGTH = struct.Struct(">I")
 BATCH_BYTES = 2**20
 
 
-def write_parcel(folder: Path, key: PublicKey, report: Report, turns: Iterable[SealedTurn]) -> None:
+def write_log_export(folder: Path, key: PublicKey, report: Report, turns: Iterable[SealedTurn]) -> None:
     if folder.is_symlink():
         raise FoyerError(f"{folder}: not a plain folder")
     folder.mkdir(exist_ok=True)
@@ -36,7 +36,7 @@ def write_parcel(folder: Path, key: PublicKey, report: Report, turns: Iterable[S
                 file.write(LENGTH.pack(len(sealed)) + sealed)
             sync_file(file)
         # FAT gives a renamed file a new entry, which says that it is empty until the file itself is synced again.
-        with draft.rename(draft.with_suffix(PARCEL_ENDING)).open("rb+") as renamed:
+        with draft.rename(draft.with_suffix(LOG_EXPORT_ENDING)).open("rb+") as renamed:
             sync_file(renamed)
     except BaseException:
         with suppress(OSError):

@@ -2,7 +2,7 @@
 
 foyer/VENUE/order.json         an `Envelope`
 foyer/VENUE/files/CHECKSUM     the bundle's files, named by content, so that no path comes from the stick
-foyer/VENUE/logs/NAME.sealed   a parcel from each kiosk that it was plugged into
+foyer/VENUE/logs/NAME.sealed   a log export from each kiosk that it was plugged into
 """
 
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ ROOT = "foyer"
 ORDER = "order.json"
 FILES = "files"
 LOGS = "logs"
-PARCEL_ENDING = ".sealed"
+LOG_EXPORT_ENDING = ".sealed"
 MAX_VENUES = 100
 MAX_REPLACEMENTS = 200
 EVERY_KIOSK = ""

@@ -6,10 +6,8 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from datetime import UTC
 from importlib.metadata import version
-from pathlib import Path
 from typing import get_args
 from zoneinfo import ZoneInfo
 
@@ -18,18 +16,15 @@ import msgspec
 from foyer.core.bundle import FORMAT_VERSION, Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.events import Fault
-from foyer.device.clock import Clock
-from foyer.device.system import System
-from foyer.servicing.bundle_slots import BundleSlots
 from foyer.servicing.clock_setting import ask_time, describe
-from foyer.servicing.host import Host
-from foyer.servicing.log_export import write_parcel
+from foyer.servicing.host import Host, SelfTest
+from foyer.servicing.log_export import write_log_export
 from foyer.servicing.orders import EVERY_KIOSK, FILES, LOGS, Content, Delivery
+from foyer.servicing.state import KioskState
 from foyer.servicing.technician import Technician
-from foyer.servicing.trust import Duty, TrustState
+from foyer.servicing.trust import Duty
 from foyer.servicing.unpacking import DamagedStick, Packed
 from foyer.visit_log.records import DAY_S, Report, SealedTurn
-from foyer.visit_log.writer import VisitLog
 
 CLOCK_PERMIT_S = 90 * DAY_S  # a stick that someone finds cannot send the kiosk years ahead
 DRIFT_S = 900  # a new stick may put a fast clock back by this much
@@ -44,50 +39,35 @@ _TROUBLES = {
 }
 
 
-@dataclass(frozen=True)
-class Parts:
-    """The kiosk's lasting state."""
-
-    machine: System
-    ledger: TrustState
-    clock: Clock
-    slots: BundleSlots
-    log: VisitLog
-    self_test: Callable[[Path], None]
-    faults: Callable[[], tuple[Fault, ...]]
-
-    def load_best(self, start: Callable[[Bundle], None]) -> Bundle:
-        bundle = self.slots.load(start)
-        self.log.use(bundle)
-        return bundle
-
-
 class Service:
     """Carries out an order whose signature has been checked. Visitors are held off meanwhile."""
 
-    def __init__(self, delivery: Delivery, parts: Parts, host: Host, technician: Technician) -> None:
+    def __init__(
+        self, delivery: Delivery, state: KioskState, host: Host, technician: Technician, self_test: SelfTest
+    ) -> None:
         self._delivery = delivery
         self._order = delivery.order
-        self._parts = parts
-        self._ledger = parts.ledger
+        self._state = state
+        self._trust = state.trust
         self._host = host
         self._technician = technician
+        self._self_test = self_test
         self._results: list[str] = []
 
     def run(self) -> str:
         """Returns what to leave on the screen."""
         order = self._order
         self._technician.tell("Service stick found. Please leave it in.")
-        if self._ledger.replace_key(self._delivery.replacements):
+        if self._trust.replace_key(self._delivery.replacements):
             self._report("The venue's new key is in use.")
         if order.serial > self._newest_serial():
-            self._parts.clock.witness(order.issued - LAPTOP_ERROR_S)
+            self._state.clock.witness(order.issued - LAPTOP_ERROR_S)
         if order.only and not any(map(self._is_called, order.only)):
             self._report("The changes on this stick are for other kiosks.")
         else:
             self._make_changes()
         self._attempt("The log was not copied to the stick, and stays on the kiosk", self._collect)
-        self._parts.clock.record()
+        self._state.clock.record()
         self._technician.tell("Finished. You can pull the stick out.")
         return "\n".join([*self._results, "You can pull the stick out."])
 
@@ -118,10 +98,10 @@ class Service:
         self._technician.tell(result)
 
     def _install(self, content: Content) -> str:
-        slots, order = self._parts.slots, self._order
-        if order.serial < self._ledger.serial("content"):
+        bundle_slots, order = self._state.bundle_slots, self._order
+        if order.serial < self._trust.serial("content"):
             raise FoyerError("this kiosk has already had a newer stick")
-        if slots.in_use and slots.in_use.version == content.version and not slots.fell_back:
+        if bundle_slots.in_use and bundle_slots.in_use.version == content.version and not bundle_slots.fell_back:
             self._note_content()
             return "The content is already up to date."
         self._refuse_going_back(content)
@@ -129,33 +109,33 @@ class Service:
             raise FoyerError("this kiosk's Foyer is too old for it; upgrade the kiosk")
         self._technician.tell("Copying the update.")
         packed = Packed(self._delivery.folder / FILES, content)
-        slot = slots.claim_spare()
+        slot = bundle_slots.claim_spare()
         packed.unpack(slot, lambda percent: self._technician.show(f"Copying the update: {percent // 5 * 5}%"))
         self._technician.tell("Testing the update. This can take a few minutes.")
         self._host.unload()
         try:
-            self._parts.self_test(slot)
+            self._self_test(slot)
             bundle = Bundle(slot)
             self._host.load(bundle)
             # First, so that no power cut leaves new content open to an older stick. This one can always try again.
-            self._ledger.note_serial("content", order.serial)
-            slots.promote(bundle)
+            self._trust.note_serial("content", order.serial)
+            bundle_slots.promote(bundle)
         except Exception as error:
             self._host.unload()
-            self._parts.load_best(self._host.load)
+            self._state.load_best(self._host.load)
             if isinstance(error, FoyerError | OSError):
                 raise
             raise FoyerError(f"it does not start ({type(error).__name__})") from error
-        self._parts.log.use(bundle)
+        self._state.log.use(bundle)
         self._note_content()
         return "The update is installed."
 
     def _note_content(self) -> None:
-        self._ledger.note_serial("content", self._order.serial)
-        self._ledger.note_restored()
+        self._trust.note_serial("content", self._order.serial)
+        self._trust.note_restored()
 
     def _refuse_going_back(self, content: Content) -> None:
-        order, in_use, last = self._order, self._parts.slots.in_use, self._ledger.serial("content")
+        order, in_use, last = self._order, self._state.bundle_slots.in_use, self._trust.serial("content")
         built = in_use.manifest.built.timestamp() if in_use else 0
         # A freshly flashed card has had no order, so its bundle's date is all that shows a rollback to be stale.
         if content.built < built and not (order.rollback and (last > 0 or order.issued > built)):
@@ -163,7 +143,7 @@ class Service:
 
     def _change_settings(self) -> str:
         order = self._order
-        if order.serial <= self._ledger.serial("settings"):
+        if order.serial <= self._trust.serial("settings"):
             return "The kiosk already has these settings, or newer ones."
         if order.name_kiosks:
             self._report(self._choose_name())
@@ -172,11 +152,11 @@ class Service:
             self._host.apply_settings(text)
         if not texts and not self._host.name:
             return "No settings were changed."  # it may yet be named, and then find its own on this stick
-        self._ledger.note_serial("settings", order.serial)
+        self._trust.note_serial("settings", order.serial)
         return "The settings are changed." if texts else "The stick has no other settings for this kiosk."
 
     def _choose_name(self) -> str:
-        bundle = self._parts.slots.in_use
+        bundle = self._state.bundle_slots.in_use
         names = [kiosk.name for kiosk in bundle.venue.kiosks] if bundle else []
         for name in sorted(names, key=lambda name: name != self._host.name):
             if self._technician.confirms(f"Is this the kiosk called {name}?"):
@@ -185,10 +165,15 @@ class Service:
         raise FoyerError("no name was chosen" if names else "the venue has no table of kiosks to choose a name from")
 
     def _set_clock(self) -> str:
-        machine, clock, order, bundle = self._parts.machine, self._parts.clock, self._order, self._parts.slots.in_use
-        if machine.keeps_own_time:
+        system, clock, order, bundle = (
+            self._state.system,
+            self._state.clock,
+            self._order,
+            self._state.bundle_slots.in_use,
+        )
+        if system.keeps_own_time:
             return "This computer keeps its own clock."
-        is_new = order.serial > self._ledger.serial("clock")
+        is_new = order.serial > self._trust.serial("clock")
         clock()  # brings `latest` up to now
         earliest = max(order.issued - DRIFT_S, clock.latest - DRIFT_S * is_new)
         if is_new and order.rollback:
@@ -196,46 +181,46 @@ class Service:
         if earliest > order.issued + CLOCK_PERMIT_S:
             raise FoyerError("the stick is too old for the time on record; prepare it again, with rollback if need be")
         zone = ZoneInfo(name) if bundle and (name := bundle.venue.settings.timezone) else UTC
-        seconds = ask_time(self._technician, machine, zone, earliest, order.issued + CLOCK_PERMIT_S)
+        seconds = ask_time(self._technician, system, zone, earliest, order.issued + CLOCK_PERMIT_S)
         if seconds is None:
             raise FoyerError("no time was confirmed")
         clock.set(seconds)
-        self._ledger.note_serial("clock", order.serial)
-        if machine.battery_time() is None:
+        self._trust.note_serial("clock", order.serial)
+        if system.battery_time() is None:
             self._report("There is no battery clock, so after a power cut, hours and events will be limited.")
         return f"The clock is set to {describe(seconds, zone)}."
 
     def _collect(self) -> str:
         self._technician.show("Copying the log to the stick.")
-        parts, key, now = self._parts, self._ledger.key, self._parts.clock()
+        state, key, now = self._state, self._trust.key, self._state.clock()
         assert key is not None  # it checked the order
         health = self._host.health()
-        faults = (*parts.faults(), *msgspec.convert(health.pop("faults", ()), tuple[Fault, ...]))
+        faults = (*state.faults(), *msgspec.convert(health.pop("faults", ()), tuple[Fault, ...]))
         with ExitStack() as stack:
             turns: Iterable[SealedTurn] = ()
             log_id, result = "", "The health report is on the stick, but the log cannot be read."
-            if book := parts.log.open_to_read():
-                stack.enter_context(closing(book))
-                log_id, turns, result = book.id, book.turns(), "The log and the health report are on the stick."
+            if database := state.log.open_to_read():
+                stack.enter_context(closing(database))
+                log_id, turns, result = database.id, database.turns(), "The log and the health report are on the stick."
             report = Report(
-                kiosk_id=self._ledger.kiosk_id,
+                kiosk_id=self._trust.kiosk_id,
                 name=self._host.name,
                 log_id=log_id,
                 collected=now.timestamp() if now else self._order.issued,
                 foyer_version=version("foyer-kiosk"),
                 bundle_format=FORMAT_VERSION,
-                bundle=parts.slots.in_use.version if parts.slots.in_use else None,
+                bundle=state.bundle_slots.in_use.version if state.bundle_slots.in_use else None,
                 key=key.fingerprint,
                 newest_serial=self._newest_serial(),
                 faults=tuple(dict.fromkeys(faults)),
                 health=health,
                 results=tuple(self._results),
             )
-            write_parcel(self._delivery.folder / LOGS, key, report, turns)
+            write_log_export(self._delivery.folder / LOGS, key, report, turns)
         return result
 
     def _newest_serial(self) -> int:
-        return max(map(self._ledger.serial, get_args(Duty)))
+        return max(map(self._trust.serial, get_args(Duty)))
 
     def _is_called(self, name: str) -> bool:
-        return name.casefold() in {self._ledger.kiosk_id, (self._host.name or self._ledger.kiosk_id).casefold()}
+        return name.casefold() in {self._trust.kiosk_id, (self._host.name or self._trust.kiosk_id).casefold()}

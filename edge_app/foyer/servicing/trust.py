@@ -1,6 +1,6 @@
 """Who the kiosk is, whose key it obeys, and which orders it has had.
 
-A second copy, the keepsake, lies beside the key file. So a destroyed data folder is noticed, and revives neither a
+A second copy, the trust backup, lies beside the key file. So a destroyed data folder is noticed, and revives neither a
 replaced key nor an old stick.
 """
 
@@ -33,14 +33,14 @@ class _Entries:
 
 
 class TrustState:
-    def __init__(self, data: Path, key_file: Path | None, machine: System) -> None:
+    def __init__(self, data: Path, key_file: Path | None, system: System) -> None:
         self._path = data / "ledger.json"
-        self._keepsake = key_file and key_file.with_name(f"{key_file.name}.kept")
-        self._machine = machine
+        self._backup = key_file and key_file.with_name(f"{key_file.name}.kept")
+        self._system = system
         self.fault: Fault | None = None
         own = recall(self._path, _Entries)
-        kept = recall(self._keepsake, _Entries) if self._keepsake else None
-        self._copies_agree = own is not None and (own == kept or not self._keepsake)
+        kept = recall(self._backup, _Entries) if self._backup else None
+        self._copies_agree = own is not None and (own == kept or not self._backup)
         if kept and not own:
             kept = replace(kept, data_lost=True)
         copies = [copy for copy in (own, kept) if copy] or [_Entries(secrets.token_hex(4), (), "", {})]
@@ -97,11 +97,11 @@ class TrustState:
         with suppress(OSError):  # the data folder's fault is reported on its own
             write_record(self._path, self._entries)
         self._copies_agree = True
-        if self._keepsake and self.key:
+        if self._backup and self.key:
             try:
-                self._machine.keep(self._keepsake, msgspec.json.encode(self._entries))
+                self._system.write_trust_backup(self._backup, msgspec.json.encode(self._entries))
                 self.fault = None
             except (OSError, FoyerError):
                 self._copies_agree = False
-                cause = f"{self._keepsake} cannot be written, so a new key would not outlast the data folder."
+                cause = f"{self._backup} cannot be written, so a new key would not outlast the data folder."
                 self.fault = Fault("key", cause, "Make sure that its partition is writable and has room.")

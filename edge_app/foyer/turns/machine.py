@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
-from foyer.app.pipeline import Pipeline, Visit
 from foyer.audio.ports import Microphone, Speaker
 from foyer.core import events
 from foyer.core.errors import FoyerError
@@ -17,6 +16,7 @@ from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.turns.inbox import Clock, Closed, Cue, Inbox, Message, RealClock, Sound
 from foyer.turns.output import SpeechOutput
+from foyer.turns.ports import TurnPipeline, Visit
 
 PRE_ROLL_S = 0.5  # people start speaking as they reach for the button
 DOUBLE_PRESS_S = 1.5  # a second press this soon means no more than the first
@@ -44,7 +44,7 @@ class TurnMachine:
 
     def __init__(
         self,
-        pipeline: Pipeline | None,
+        pipeline: TurnPipeline | None,
         microphone: Microphone,
         speaker: Speaker,
         broker: events.Broker,
@@ -52,7 +52,7 @@ class TurnMachine:
     ) -> None:
         self.pipeline = pipeline  # change it only inside `attend`; with None, no visit begins
         self.inbox = Inbox(clock or RealClock())
-        self.mouth = SpeechOutput(speaker)
+        self.output = SpeechOutput(speaker)
         self._microphone = microphone
         self._speaker = speaker
         self._publish = broker.publish
@@ -65,8 +65,8 @@ class TurnMachine:
 
     def send(self, input: events.Input) -> None:
         if isinstance(input, SetVolume):
-            self.mouth.volume_percent = min(max(input.percent, 0), 100)
-            self._publish(events.VolumeChanged(self.mouth.volume_percent))
+            self.output.volume_percent = min(max(input.percent, 0), 100)
+            self._publish(events.VolumeChanged(self.output.volume_percent))
         else:
             if self._state == "speaking" and isinstance(input, _INTERRUPTING):
                 self._speaker.stop()  # now: the machine's thread may be waiting for the next sentence
@@ -80,7 +80,7 @@ class TurnMachine:
         return said
 
     def between_visitors(self, job: Callable[[], None]) -> None:
-        """Runs `job` on the machine's thread, which lets it use `inbox` and `mouth`, once nobody is there."""
+        """Runs `job` on the machine's thread, which lets it use `inbox` and `output`, once nobody is there."""
         self._jobs.append(job)
         self.inbox.post(None)
 
@@ -137,7 +137,7 @@ class TurnMachine:
                 except _Interrupted as interruption:
                     cue = interruption.cue
         finally:
-            self.mouth.hush(self._now())
+            self.output.hush(self._now())
             self._enter("idle")
             self._publish(events.VisitorLeft())
 
@@ -149,7 +149,7 @@ class TurnMachine:
             with suppress(FoyerError):  # empty, or far longer than the screen lets anyone type
                 self._answer(partial(visit.answer_text, cue.input.text), None)
         elif isinstance(cue.input, Pressed):
-            self.mouth.chime()
+            self.output.chime()
             self._take_turns(visit, pressed_at=cue.at)
         elif isinstance(cue.input, Moved):
             self._announce()  # the venue's greeting, if it has one
@@ -194,9 +194,9 @@ class TurnMachine:
                 deaf_at = self._now() + DEAF_S
                 if echoes_over:
                     heard = listening.feed(message.samples)
-                elif message.at >= self.mouth.echoes_end_at:  # until then sound is held back, not lost
+                elif message.at >= self.output.echoes_end_at:  # until then sound is held back, not lost
                     echoes_over = True
-                    heard = listening.feed(self.mouth.others(*self.inbox.recent_sound(), since))
+                    heard = listening.feed(self.output.others(*self.inbox.recent_sound(), since))
                 if listening.partial != shown:
                     shown = listening.partial
                     self._publish(events.HeardSoFar(shown))
@@ -215,7 +215,7 @@ class TurnMachine:
                 timings_ms.setdefault("voice", 1000 * (starts_at - replied_at))
         finally:
             self._publish(events.TurnFinished(reply, heard, timings_ms))
-        self._wait(self.mouth.voice_ends_at)
+        self._wait(self.output.voice_ends_at)
         reading = heard is None or reply.show or reply.places or reply.table or reply.passage
         self._visit_ends_at = self._now() + (0.0 if reply.ends_visit else READING_S if reading else LINGER_S)
         return reply
@@ -226,7 +226,7 @@ class TurnMachine:
         for number, speech in enumerate(self.pipeline.voice.speak(spoken)):
             if number:
                 self._wait(-math.inf)  # a press while it was being made must not be talked over
-            starts_at = self.mouth.speak(speech, continues=number > 0)
+            starts_at = self.output.speak(speech, continues=number > 0)
             self._enter("speaking")
             self._publish(events.Speaking(speech.text, speech.phonemes, starts_at, speech.duration_s))
             yield starts_at
@@ -238,7 +238,7 @@ class TurnMachine:
             try:
                 if self.pipeline is not None:
                     list(self._speak(self.pipeline.answerer.spoken_form(text)))
-                    self._wait(self.mouth.voice_ends_at)
+                    self._wait(self.output.voice_ends_at)
             finally:
                 said.set()
 
@@ -262,7 +262,7 @@ class TurnMachine:
 
     def _yield_to(self, message: Message) -> None:
         if isinstance(message, Cue) and isinstance(message.input, _INTERRUPTING):
-            self.mouth.hush(message.at)
+            self.output.hush(message.at)
             raise _Interrupted(message)
         if isinstance(message, Cue) and isinstance(message.input, Touched):
             self._visit_ends_at = message.at + READING_S

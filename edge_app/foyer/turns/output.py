@@ -75,9 +75,9 @@ class SpeechOutput:
         voice = np.zeros(max(round((self.voice_ends_at - moment) * RATE_HZ), 0), np.float32)
         for said in self._said:
             skipped = max(round((moment - said.starts_at) * said.speech.rate_hz), 0)
-            place = _from(voice, said.starts_at - moment)
+            span = _from(voice, said.starts_at - moment)
             part = soxr.resample(said.speech.samples[skipped:] / np.float32(32768), said.speech.rate_hz, RATE_HZ)
-            place[: len(part)] = part[: len(place)]
+            span[: len(part)] = part[: len(span)]
         return voice
 
 

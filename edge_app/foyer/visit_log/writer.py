@@ -43,20 +43,20 @@ class _Finished:
 class VisitLog:
     """A subscriber for the broker. `key` gives the venue's key of the moment; with none, no words are kept."""
 
-    def __init__(self, data: Path, key: Callable[[], PublicKey | None], clock: Clock, machine: System) -> None:
+    def __init__(self, data: Path, key: Callable[[], PublicKey | None], clock: Clock, system: System) -> None:
         self.path = data / "visits.sqlite"
         self.fault: Fault | None = None
         self._key = key
         self._clock = clock
-        self._machine = machine
+        self._system = system
         self._bundle_version = ""
         self._record_sound = False
         self._visit = secrets.token_hex(8)
         self._inbox: queue.Queue[_Finished | threading.Event | None] = queue.Queue()
         self._unwritten: deque[Row] = deque(maxlen=MAX_WAITING)
-        self._book: LogDatabase | None = None
+        self._database: LogDatabase | None = None
         self._check_wanted = False
-        self._written_at = machine.running_time()
+        self._written_at = system.running_time()
         self._thread = threading.Thread(target=self._work, name="visit log", daemon=True)
         self._thread.start()
 
@@ -127,7 +127,7 @@ class VisitLog:
                 continue
             self._write()
             if message is None:
-                return self._close_book()
+                return self._close_database()
             message.set()
 
     def _write(self, finished: _Finished | None = None) -> None:
@@ -139,13 +139,13 @@ class VisitLog:
             except ERRORS as error:
                 if not is_damage(error):
                     raise
-                self._close_book()
+                self._close_database()
                 LogDatabase.salvage(self.path)
                 logging.getLogger(__name__).warning("the visit log was damaged; what could be read has been kept")
                 self._commit()
             self.fault = None
         except Exception as error:  # whatever happens here, the kiosk goes on answering
-            self._close_book()
+            self._close_database()
             cause = error if isinstance(error, OSError | sqlite3.Error | FoyerError) else describe_safely(error)
             if self.fault is None:
                 logging.getLogger(__name__).error("the visit log cannot be written: %s", cause)
@@ -153,15 +153,15 @@ class VisitLog:
         self._clock.record()
 
     def _commit(self) -> None:
-        self._book = self._book or LogDatabase(self.path)
+        self._database = self._database or LogDatabase(self.path)
         if self._check_wanted:  # writing touches only the ends of the log, so damage between them goes unseen
             self._check_wanted = False
-            self._book.check()
-        running, now = self._machine.running_time(), self._clock()
+            self._database.check()
+        running, now = self._system.running_time(), self._clock()
         elapsed_s = running - self._written_at
         trusted = now.timestamp() if now else None
-        odometer = self._book.odometer.advance(elapsed_s, self._machine.boot_id, running, trusted)
-        self._book.write(self._unwritten, odometer)
+        odometer = self._database.odometer.advance(elapsed_s, self._system.boot_id, running, trusted)
+        self._database.write(self._unwritten, odometer)
         self._unwritten.clear()
         self._written_at = running
 
@@ -172,10 +172,10 @@ class VisitLog:
         sound = None if finished.sound is None else key.seal(_flac(finished.sound))
         return Row(finished.turn, key.seal(msgspec.json.encode(finished.words)), sound)
 
-    def _close_book(self) -> None:
-        book, self._book = self._book, None
-        if book:
-            book.close()
+    def _close_database(self) -> None:
+        database, self._database = self._database, None
+        if database:
+            database.close()
 
 
 def _plain(number: float) -> float:

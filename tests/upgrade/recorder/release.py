@@ -21,4 +21,9 @@ __all__ = [
     "read_venue",
     "self_test",
     "sound_cards",
+    "state_of",
 ]
+
+
+def state_of(fake_kiosk):
+    return fake_kiosk.upkeep

@@ -1,4 +1,4 @@
-"""Reads the parcels on a stick that has come back. Anyone may have had it, so nothing on it is believed unchecked."""
+"""Reads the log exports on a stick that has come back. Anyone may have had it, so all on it is checked."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from pathlib import Path
 from foyer.core.errors import FoyerError
 from foyer.core.files import decode, decode_record, open_plain
 from foyer.servicing.log_export import LENGTH, MAGIC
-from foyer.servicing.orders import LOGS, PARCEL_ENDING
+from foyer.servicing.orders import LOG_EXPORT_ENDING, LOGS
 from foyer.visit_log.records import Report, SealedTurn
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import VisitStore
@@ -18,7 +18,7 @@ MAX_HEALTH_DEPTH = 8  # one nested to Python's limit could be stored and then ne
 
 @dataclass(frozen=True)
 class Receipt:
-    """What came of one parcel."""
+    """What came of one log export."""
 
     path: Path
     report: Report | None = None
@@ -30,10 +30,10 @@ class Receipt:
 def collect(folder: Path, key: VenueKey, store: VisitStore) -> list[Receipt]:
     """Takes all that can be read from a venue's folder on a stick, and changes nothing there."""
     paths = (path for path in (folder / LOGS).glob("*") if not path.name.startswith("."))  # macOS leaves ._ files
-    return [_read_parcel(path, key, store) for path in sorted(paths) if path.suffix in (PARCEL_ENDING, ".part")]
+    return [_read_log_export(path, key, store) for path in sorted(paths) if path.suffix in (LOG_EXPORT_ENDING, ".part")]
 
 
-def _read_parcel(path: Path, key: VenueKey, store: VisitStore) -> Receipt:
+def _read_log_export(path: Path, key: VenueKey, store: VisitStore) -> Receipt:
     receipt = Receipt(path)
     try:
         frames = _frames(path, key)
@@ -58,7 +58,7 @@ def _is_shallow(value: object, depth: int) -> bool:
 
 
 def _frames(path: Path, key: VenueKey) -> Iterator[bytes]:
-    """Raises at the end of the file, which a whole parcel's reader never reaches."""
+    """Raises at the end of the file, which a whole log export's reader never reaches."""
     cut_short = FoyerError(
         f"{path}: it is cut short or damaged; the kiosk still has its log, so plug the stick in again"
     )

@@ -68,7 +68,7 @@ class Round:
         self.tell("Eject it before you pull it out.")
 
     def read(self) -> bool:
-        """Whether every parcel on it was whole."""
+        """Whether every log export on it was whole."""
         receipts, kiosks = self._collect()
         visited = {receipt.report.kiosk_id for receipt in receipts if receipt.report}
         missed = [kiosk.title for kiosk in kiosks if kiosk.kiosk_id not in visited]

@@ -23,38 +23,38 @@ Days = Annotated[int, Meta(ge=1, le=MOST_DAYS)] | None
 
 @contextmanager
 def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Iterator[Server]:
-    with Workspace(venue) as desk:
-        publisher = Publisher(desk, bundle)
+    with Workspace(venue) as workspace:
+        publisher = Publisher(workspace, bundle)
         try:
-            with Server(_actions(desk, publisher), port) as server:
+            with Server(_actions(workspace, publisher), port) as server:
                 yield server
         finally:
             publisher.stop()
 
 
-def _actions(desk: Workspace, publisher: Publisher) -> dict[str, Callable[..., object]]:
+def _actions(workspace: Workspace, publisher: Publisher) -> dict[str, Callable[..., object]]:
     """A request's JSON holds a function's arguments, and is checked against their annotations."""
-    review, sticks = Review(desk), Sticks(desk, publisher)
+    review, sticks = Review(workspace), Sticks(workspace, publisher)
     trial = Trial(publisher, review)
 
     def state(look: bool = False) -> Json:
         if look:
-            desk.look()
-        settings = desk.draft.venue.settings
+            workspace.look()
+        settings = workspace.draft.venue.settings
         return {
-            "name": settings.name or desk.folder.resolve().name,
+            "name": settings.name or workspace.folder.resolve().name,
             "palette": palette(settings.colour, settings.accent_colour),
-            "revision": desk.revision,
-            "busy": desk.busy,
-            "trouble": desk.trouble,
-            "key_trouble": desk.key_trouble,
-            "errors": len(desk.draft.problems.errors),
-            "turns": len(desk.history.moments),
-            "unlabelled": desk.unlabelled_count(),
+            "revision": workspace.revision,
+            "busy": workspace.busy,
+            "trouble": workspace.trouble,
+            "key_trouble": workspace.key_trouble,
+            "errors": len(workspace.draft.problems.errors),
+            "turns": len(workspace.history.moments),
+            "unlabelled": workspace.unlabelled_count(),
         }
 
     def report(days: Days = None, to_keep: bool = False) -> str:
-        summary = summarise(desk.history, desk.draft, desk.labels, days, to_keep=to_keep)
+        summary = summarise(workspace.history, workspace.draft, workspace.labels, days, to_keep=to_keep)
         return as_page(summary) if to_keep else as_fragment(summary)
 
     return {

@@ -27,7 +27,7 @@ class Draft:
             self.answers.setdefault(row.id, row)
         self._ids = {answer_id.casefold(): answer_id for answer_id in self.answers}
         self._written = [LabelledQuestion(one.text, one.id) for one in self.venue.examples if not one.from_visitor]
-        self._titles = {lesson.id: lesson.text for lesson in reversed(self._written)}
+        self._titles = {example.id: example.text for example in reversed(self._written)}
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -36,7 +36,7 @@ class Draft:
     @cached_property
     def examples(self) -> dict[str, str | None]:
         """The ids of the written examples, by their words."""
-        return {plain(lesson.text): lesson.id for lesson in self._written if "{" not in lesson.text}
+        return {plain(example.text): example.id for example in self._written if "{" not in example.text}
 
     def find(self, written_id: str) -> str | None:
         return self._ids.get(written_id.casefold())
@@ -49,7 +49,7 @@ class Draft:
         """The labels that count, by fingerprint: a question whose answer has gone is unlabelled again."""
         return {label.seen: label for label in labels if label.verdict != ANSWER or self.find(label.id)}
 
-    def lessons(self, labels: Iterable[Label]) -> list[LabelledQuestion]:
+    def labelled_questions(self, labels: Iterable[Label]) -> list[LabelledQuestion]:
         """The least telling first."""
         taught = [
             LabelledQuestion(label.question, self.find(label.id) if label.verdict == ANSWER else None)

@@ -1,7 +1,7 @@
 """Learns from each label at once, and knows which unlabelled question would teach it the most.
 
 It is a Gaussian process (kernel ridge regression) on sentence vectors. Its Cholesky factor gains a row with each
-lesson, so neither learning one nor forgetting the last needs a new fit.
+example, so neither learning one nor forgetting the last needs a new fit.
 """
 
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-SHARPNESS = 2.0  # of the kernel: higher lets a lesson reach fewer questions
+SHARPNESS = 2.0  # of the kernel: higher lets an example reach fewer questions
 LABEL_NOISE = 0.05
-NOVELTY_WEIGHT = 0.3  # beside a close contest, how much it counts that no lesson is like a question
+NOVELTY_WEIGHT = 0.3  # beside a close contest, how much it counts that no example is like a question
 TYPICALITY_WEIGHT = 0.5  # and that other questions are
 NEIGHBOURS = 6
 MOST_COMPARED = 3000  # questions, among which the neighbours are sought
-SPARE_LESSONS = 1000
+SPARE_EXAMPLES = 1000
 BLOCK = 500  # rows worked on at once
 
 Floats = NDArray[np.float32]
@@ -26,12 +26,12 @@ class Learner:
 
     def __init__(self, questions: Floats) -> None:
         self.questions = questions
-        self.count = 0  # of lessons
+        self.count = 0  # of examples
         self.scores = np.zeros((len(questions), 2), np.float32)  # by label: about 1 for a sure yes, 0 for no
         self._novelty = np.ones(len(questions), np.float32)
         self._typicality = _typicality(questions)
-        # A row for each lesson, and spare ones. `_whitener` is the inverse of the Cholesky factor.
-        self._lessons = np.zeros((0, questions.shape[1]), np.float32)
+        # A row for each example, and spare ones. `_whitener` is the inverse of the Cholesky factor.
+        self._examples = np.zeros((0, questions.shape[1]), np.float32)
         self._whitener = np.zeros((0, 0), np.float32)
         self._reach = np.zeros((0, len(questions)), np.float32)
         self._surprise = np.zeros((0, 2), np.float32)
@@ -42,7 +42,7 @@ class Learner:
             self._learn_block(vectors[start : start + BLOCK], labels[start : start + BLOCK])
 
     def forget(self, keep: int) -> None:
-        """Keeps only that many of the first lessons."""
+        """Keeps only that many of the first examples."""
         if keep < self.count:
             reach = self._reach[keep : self.count]
             self.scores -= reach.T @ self._surprise[keep : self.count]
@@ -63,11 +63,11 @@ class Learner:
         return self._whitened(vectors).T @ self._surprise[: self.count]
 
     def likeness(self, vector: Floats) -> Floats:
-        """The cosine with each lesson."""
-        return self._lessons[: self.count] @ vector
+        """The cosine with each example."""
+        return self._examples[: self.count] @ vector
 
     def _whitened(self, vectors: Floats) -> Floats:
-        return self._whitener[: self.count, : self.count] @ _kernel(self._lessons[: self.count], vectors)
+        return self._whitener[: self.count, : self.count] @ _kernel(self._examples[: self.count], vectors)
 
     def _learn_block(self, vectors: Floats, labels: Sequence[int]) -> None:
         old, new = slice(self.count), slice(self.count, self.count + len(labels))
@@ -76,7 +76,7 @@ class Learner:
         inverse = np.linalg.inv(np.linalg.cholesky(unexplained)).astype(np.float32)
         errors = -known @ self._surprise[old]
         errors[np.arange(len(labels)), labels] += 1
-        self._lessons[new] = vectors
+        self._examples[new] = vectors
         self._whitener[new, old], self._whitener[new, new] = -inverse @ known @ self._whitener[old, old], inverse
         self._whitener[old, new] = 0
         self._reach[new] = inverse @ (_kernel(vectors, self.questions) - known @ self._reach[old])
@@ -85,12 +85,12 @@ class Learner:
         self._novelty -= np.square(self._reach[new]).sum(axis=0)
         self.count = new.stop
 
-    def _make_room(self, lessons: int, labels: int) -> None:
-        if lessons > len(self._lessons):
-            rows = lessons + SPARE_LESSONS
+    def _make_room(self, examples: int, labels: int) -> None:
+        if examples > len(self._examples):
+            rows = examples + SPARE_EXAMPLES
             self._whitener = _enlarged(self._whitener, rows, rows)
-            self._lessons, self._reach, self._surprise = (
-                _enlarged(table, rows, table.shape[1]) for table in (self._lessons, self._reach, self._surprise)
+            self._examples, self._reach, self._surprise = (
+                _enlarged(table, rows, table.shape[1]) for table in (self._examples, self._reach, self._surprise)
             )
         if labels > self.scores.shape[1]:
             self.scores, self._surprise = (

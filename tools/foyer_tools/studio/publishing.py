@@ -41,9 +41,11 @@ class _Job:
 class Publisher:
     """Each build has a folder of its own, so the last one can be tried while the next is made."""
 
-    def __init__(self, desk: Workspace, bundle: Bundle | None = None) -> None:
-        self._desk = desk
-        self._home = cache_folder() / "studio" / hashlib.sha256(os.fsencode(desk.folder.resolve())).hexdigest()[:16]
+    def __init__(self, workspace: Workspace, bundle: Bundle | None = None) -> None:
+        self._workspace = workspace
+        self._home = (
+            cache_folder() / "studio" / hashlib.sha256(os.fsencode(workspace.folder.resolve())).hexdigest()[:16]
+        )
         self._bundle = bundle
         self._looked = bundle is not None
         self._lock = threading.Lock()
@@ -62,7 +64,7 @@ class Publisher:
 
     def standing(self) -> Json:
         """Whether there is a bundle, and whether it holds all that the venue does."""
-        bundle, draft = self.bundle(), Draft(self._desk.folder)
+        bundle, draft = self.bundle(), Draft(self._workspace.folder)
         return {
             "bundle": bundle and {"version": bundle.version},
             "current": bundle is not None and bundle.venue == draft.venue and not self._has_newer_files(bundle),
@@ -71,7 +73,7 @@ class Publisher:
         }
 
     def progress(self) -> Json:
-        job, asked = self._job, self._desk.history.asked
+        job, asked = self._job, self._workspace.history.asked
         counts: Counter[str] = Counter()
         shown = []
         for change in job.changes if job.state == "done" else ():
@@ -87,7 +89,7 @@ class Publisher:
             if self._job.state != "running":
                 self._job = _Job()
                 folder = self._home / f"{time.time_ns()}.bundle"
-                self._builder = Builder(self._desk.folder, folder)
+                self._builder = Builder(self._workspace.folder, folder)
                 self._thread = threading.Thread(
                     target=self._work, args=(self._job, self._builder, folder), name="build"
                 )
@@ -122,7 +124,7 @@ class Publisher:
                 shutil.rmtree(path, ignore_errors=True)
         reworded = reworded_ids(old.venue, bundle.venue) if old else set()
         pipeline = as_first_kiosk(bundle)
-        questions = worth_replaying(self._desk.history.asked.values(), self._desk.labels)
+        questions = worth_replaying(self._workspace.history.asked.values(), self._workspace.labels)
         for asked in questions:
             if job.stopping:
                 return
@@ -131,5 +133,5 @@ class Publisher:
             job.replayed += 1
 
     def _has_newer_files(self, bundle: Bundle) -> bool:
-        paths = (path for home in HOMES for path in (self._desk.folder / home).rglob("*") if not is_litter(path))
+        paths = (path for home in HOMES for path in (self._workspace.folder / home).rglob("*") if not is_litter(path))
         return any(path.stat().st_mtime > bundle.manifest.built.timestamp() for path in paths)

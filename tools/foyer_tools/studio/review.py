@@ -39,40 +39,38 @@ class NewAnswer:
 
 
 class Review:
-    def __init__(self, desk: Workspace) -> None:
-        self._desk = desk
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._steps_shown = STEPS_SHOWN
         self._skipped: Counter[str] = Counter()
 
     def view(self, first: str | None = None) -> Json:
-        desk = self._desk
-        with desk.lock:
-            groups = list(islice(desk.adviser.groups(self._skipped, first), GROUPS_SHOWN)) if desk.adviser else []
-            if (
-                desk.adviser
-                and first in desk.history.asked
-                and first not in desk.labels
-                and not desk.adviser.has(first)
-            ):
-                groups.insert(0, [desk.history.asked[first]])  # its label, now undone, is older than the adviser
-                desk.look(order_again=True)
-            if desk.adviser and not groups and not desk.busy and desk.unlabelled_count():
-                desk.look(order_again=True)
-            steps = [{"step": number} | rows for number, rows in desk.notebook.steps(self._steps_shown + 1).items()]
+        workspace = self._workspace
+        with workspace.lock:
+            queue = workspace.review_queue
+            groups = list(islice(queue.groups(self._skipped, first), GROUPS_SHOWN)) if queue else []
+            if queue and first in workspace.history.asked and first not in workspace.labels and not queue.has(first):
+                groups.insert(0, [workspace.history.asked[first]])  # its label, now undone, is older than the queue
+                workspace.look(order_again=True)
+            if queue and not groups and not workspace.busy and workspace.unlabelled_count():
+                workspace.look(order_again=True)
+            steps = [
+                {"step": number} | rows for number, rows in workspace.label_store.steps(self._steps_shown + 1).items()
+            ]
             return {
                 "groups": [[self._describe(asked) for asked in group] for group in groups],
                 "advice": self.advise(groups[0][0].words) if groups else None,
-                "unlabelled": desk.unlabelled_count(),
-                "labelled": len(desk.labels),
+                "unlabelled": workspace.unlabelled_count(),
+                "labelled": len(workspace.labels),
                 "steps": steps[: self._steps_shown],
                 "more_steps": len(steps) > self._steps_shown,
             }
 
     def advise(self, text: Question) -> Json | None:
-        with self._desk.lock:
-            if not self._desk.adviser:
+        with self._workspace.lock:
+            if not self._workspace.review_queue:
                 return None
-            advice, answers = self._desk.adviser.advise(text), self._desk.draft.answers
+            advice, answers = self._workspace.review_queue.advise(text), self._workspace.draft.answers
         return {
             "suggestions": [
                 {"id": name, "score": score} for name, score in advice.suggestions if name is None or name in answers
@@ -84,7 +82,7 @@ class Review:
 
     def choices(self) -> Json:
         """What a question can be labelled with."""
-        draft = self._desk.draft
+        draft = self._workspace.draft
         answers = [
             {"id": row.id, "title": draft.title(row.id), "text": row.text or row.child_text, "topic": row.topic}
             for row in sorted(draft.answers.values(), key=lambda row: is_builtin(row.id))
@@ -100,7 +98,7 @@ class Review:
         corrected: Question | None = None,
     ) -> Json:
         """`corrected` replaces the words of the first question."""
-        with self._desk.lock:
+        with self._workspace.lock:
             rows = {"answers": [self._answer_row(new)]} if new and verdict == ANSWER else {}
             answer_id = rows["answers"][0]["id"] if rows else self._known(id) if verdict == ANSWER else ""
             said = {one: self._asked(one).words for one in seen}
@@ -114,8 +112,8 @@ class Review:
 
     def name(self, seen: str, kind: str, name: str, also_called: Question) -> Json:
         """Teaches another name for an entry of the lexicon, and returns to the same question."""
-        with self._desk.lock:
-            draft, said = self._desk.draft, words(also_called)
+        with self._workspace.lock:
+            draft, said = self._workspace.draft, words(also_called)
             if not any((entry.kind, entry.name) == (kind, name) for entry in draft.venue.lexicon):
                 raise FoyerError(f"the lexicon has no {kind} {quoted(name)}")
             for mention in draft.lexicon.find(said):
@@ -125,7 +123,7 @@ class Review:
             return self.view(seen)
 
     def skip(self, seen: list[str]) -> Json:
-        with self._desk.lock:
+        with self._workspace.lock:
             self._skipped.update(seen)
             return self.view()
 
@@ -134,17 +132,17 @@ class Review:
         return self.view(first)
 
     def undo(self, step: int, first: str | None = None) -> Json:
-        desk = self._desk
-        with desk.lock:
-            undone = desk.notebook.undo(step)
+        workspace = self._workspace
+        with workspace.lock:
+            undone = workspace.label_store.undo(step)
             if undone["answers"] or undone["names"]:
-                self._adopt(Draft(desk.folder))
-            desk.take_labels()
+                self._adopt(Draft(workspace.folder))
+            workspace.take_labels()
             return self.view(next((row.get("seen") for row in undone["labels"]), first))
 
     def recording(self, seen: str) -> bytes:
         """As FLAC."""
-        with open_store(Keyring(), self._desk.key()) as store:
+        with open_store(Keyring(), self._workspace.key()) as store:
             sound = store.sound(self._asked(seen).recording or "")
         if not sound:
             raise FoyerError("no recording of this question is kept")
@@ -152,39 +150,41 @@ class Review:
 
     def _record(self, rows: dict[str, list[Cells]]) -> None:
         """A new answer or name is judged by the reader that the build uses, and taken back if that refuses it."""
-        desk = self._desk
-        step = desk.notebook.add(rows)
+        workspace = self._workspace
+        step = workspace.label_store.add(rows)
         if rows.keys() != {"labels"}:
-            draft, known = Draft(desk.folder), set(desk.draft.problems.errors)
+            draft, known = Draft(workspace.folder), set(workspace.draft.problems.errors)
             if causes := [error.cause for error in draft.problems.errors if error not in known]:
-                desk.notebook.undo(step)
+                workspace.label_store.undo(step)
                 raise FoyerError("\n".join(causes))
             self._adopt(draft)
-        desk.take_labels()
+        workspace.take_labels()
 
     def _adopt(self, draft: Draft) -> None:
-        desk = self._desk
-        renamed = draft.venue.lexicon != desk.draft.venue.lexicon
-        desk.draft, desk.revision = draft, desk.revision + 1
-        if desk.adviser:
-            desk.adviser.lexicon = draft.lexicon
-        desk.look(order_again=renamed)  # names change the questions' vectors
+        workspace = self._workspace
+        renamed = draft.venue.lexicon != workspace.draft.venue.lexicon
+        workspace.draft, workspace.revision = draft, workspace.revision + 1
+        if workspace.review_queue:
+            workspace.review_queue.lexicon = draft.lexicon
+        workspace.look(order_again=renamed)  # names change the questions' vectors
 
     def _answer_row(self, new: NewAnswer) -> Cells:
         answer, question, topic = (" ".join(tidy(text).split()) for text in (new.answer, new.question, new.topic))
         if not answer:
             raise FoyerError("the answer is empty")
         stem = "_".join(words(question or answer)[:WORDS_IN_AN_ID])[: MAX_NAME_LETTERS // 2] or "answer"
-        taken = {label.id.casefold() for label in self._desk.notebook.labels()}  # or it would inherit old labels
+        taken = {
+            label.id.casefold() for label in self._workspace.label_store.labels()
+        }  # or it would inherit old labels
         ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        answer_id = next(one for one in ids if not self._desk.draft.find(one) and one not in taken)
+        answer_id = next(one for one in ids if not self._workspace.draft.find(one) and one not in taken)
         if question:
             self._checked(question, answer_id)
         return {"id": answer_id, "answer": answer, "questions": question, "topic": topic}
 
     def _checked(self, question: str, answer_id: str) -> str:
         """Returns its normal form, in which nothing can be a formula or a placeholder."""
-        said, examples = plain(question), self._desk.draft.examples
+        said, examples = plain(question), self._workspace.draft.examples
         if not 0 < len(said) <= MAX_QUESTION_LETTERS:
             raise FoyerError(f"a question needs some words, and at most {MAX_QUESTION_LETTERS:,} letters")
         if said in examples and (examples[said] or "") != answer_id:
@@ -193,14 +193,14 @@ class Review:
         return said
 
     def _known(self, answer_id: str) -> str:
-        if not (found := self._desk.draft.find(answer_id)):
+        if not (found := self._workspace.draft.find(answer_id)):
             raise FoyerError(f"no answer has the id {quoted(answer_id)}")
         return found
 
     def _asked(self, seen: str) -> Asked:
-        if seen not in self._desk.history.asked:
+        if seen not in self._workspace.history.asked:
             raise FoyerError("that question's words have expired")
-        return self._desk.history.asked[seen]
+        return self._workspace.history.asked[seen]
 
     def _describe(self, asked: Asked) -> Json:
         turn, said = asked.latest.turn, asked.latest.words

@@ -17,7 +17,7 @@ from foyer.understanding.words import words
 from foyer_tools.studio.history import Asked
 from foyer_tools.studio.learner import Floats, Learner
 
-MOST_LESSONS = 2500  # at the start, shared among the answers; the build learns from all
+MOST_EXAMPLES = 2500  # at the start, shared among the answers; the build learns from all
 FAILURE_WEIGHT = 0.2  # on the learner's scale of usefulness, for each doubling of the times that the kiosk failed
 COUNT_WEIGHT = 0.02
 SKIPPED = 100.0
@@ -52,7 +52,7 @@ class ReviewQueue:
         embed: Callable[[str], Floats],
         lexicon: Lexicon,
         questions: Sequence[Asked],
-        lessons: Sequence[LabelledQuestion],
+        examples: Sequence[LabelledQuestion],
     ) -> None:
         self._embed = embed
         self.lexicon = lexicon
@@ -62,18 +62,20 @@ class ReviewQueue:
         self._learner = Learner(self._vectors(asked.words for asked in questions))
         self._open = np.ones(len(questions), bool)
         self._labels: dict[str | None, int] = {}
-        self._lessons: list[LabelledQuestion] = []  # as the learner has them
-        self._offered = set(lessons)
-        self._learn(_fair_share(lessons))
+        self._examples: list[LabelledQuestion] = []  # as the learner has them
+        self._offered = set(examples)
+        self._learn(_fair_share(examples))
 
-    def follow(self, lessons: Sequence[LabelledQuestion], closed: Iterable[str]) -> None:
+    def follow(self, examples: Sequence[LabelledQuestion], closed: Iterable[str]) -> None:
         """Takes in what has been labelled or undone."""
-        wanted = set(lessons)
-        new = [lesson for lesson in lessons if lesson not in self._offered]
-        keep = next((index for index, lesson in enumerate(self._lessons) if lesson not in wanted), len(self._lessons))
-        again = [lesson for lesson in self._lessons[keep:] if lesson in wanted]
+        wanted = set(examples)
+        new = [example for example in examples if example not in self._offered]
+        keep = next(
+            (index for index, example in enumerate(self._examples) if example not in wanted), len(self._examples)
+        )
+        again = [example for example in self._examples[keep:] if example in wanted]
         self._learner.forget(keep)
-        del self._lessons[keep:]
+        del self._examples[keep:]
         self._learn(again + _fair_share(new))
         self._offered = wanted
         self._open[:] = True
@@ -100,7 +102,7 @@ class ReviewQueue:
         scores, likeness = self._learner.score(vectors)[0].tolist(), self._learner.likeness(vectors[0])
         ranked = sorted(((name, scores[label]) for name, label in self._labels.items()), key=lambda one: -one[1])
         suggestions = [one for one in ranked[:SUGGESTIONS] if one[1] >= WORTH_OFFERING]
-        nearest = [(self._lessons[index], float(likeness[index])) for index in np.argsort(-likeness)[:NEAREST]]
+        nearest = [(self._examples[index], float(likeness[index])) for index in np.argsort(-likeness)[:NEAREST]]
         confident = bool(suggestions) and suggestions[0][1] >= WORTH_ONE_KEY
         return Advice(suggestions, confident, nearest, self._slots(text))
 
@@ -115,10 +117,10 @@ class ReviewQueue:
         closest = near[np.argsort(-likeness[near])][: 4 * MOST_IN_GROUP].tolist()
         return [lead, *(row for row in closest if self._slots(self._questions[row].words) == slots)][:MOST_IN_GROUP]
 
-    def _learn(self, lessons: Sequence[LabelledQuestion]) -> None:
-        labels = [self._labels.setdefault(lesson.id, len(self._labels)) for lesson in lessons]
-        self._learner.learn(self._vectors(lesson.text for lesson in lessons), labels)
-        self._lessons += lessons
+    def _learn(self, examples: Sequence[LabelledQuestion]) -> None:
+        labels = [self._labels.setdefault(example.id, len(self._labels)) for example in examples]
+        self._learner.learn(self._vectors(example.text for example in examples), labels)
+        self._examples += examples
 
     def _vectors(self, texts: Iterable[str]) -> Floats:
         vectors = list(on_all_cores(self._embed, [tagged(said, self.lexicon.find(said)) for said in map(words, texts)]))
@@ -129,12 +131,12 @@ class ReviewQueue:
         return {kind: entry.name for kind, entry in fill_slots(said, self.lexicon.find(said), frozenset())[0].items()}
 
 
-def _fair_share(lessons: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:
-    """As many of each answer's latest lessons as there is room for, and at least one. They keep their order."""
+def _fair_share(examples: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:
+    """As many of each answer's latest examples as there is room for, and at least one. They keep their order."""
     counts: Counter[str | None] = Counter()
     ages = []
-    for lesson in reversed(lessons):
-        ages.append(counts[lesson.id])
-        counts[lesson.id] += 1
-    too_old = max(1, sorted(ages)[MOST_LESSONS]) if len(ages) > MOST_LESSONS else math.inf
-    return [lesson for lesson, age in zip(lessons, reversed(ages), strict=True) if age < too_old]
+    for example in reversed(examples):
+        ages.append(counts[example.id])
+        counts[example.id] += 1
+    too_old = max(1, sorted(ages)[MOST_EXAMPLES]) if len(ages) > MOST_EXAMPLES else math.inf
+    return [example for example, age in zip(examples, reversed(ages), strict=True) if age < too_old]

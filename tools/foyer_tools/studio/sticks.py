@@ -16,8 +16,8 @@ from foyer_tools.studio.workspace import Workspace
 
 
 class Sticks:
-    def __init__(self, desk: Workspace, publisher: Publisher) -> None:
-        self._desk = desk
+    def __init__(self, workspace: Workspace, publisher: Publisher) -> None:
+        self._workspace = workspace
         self._publisher = publisher
         self._lock = threading.Lock()
 
@@ -37,7 +37,7 @@ class Sticks:
     def write(self, stick: str, set_clock: bool = False) -> Json:
         if not (bundle := self._publisher.bundle()):
             raise FoyerError("build the venue first")
-        if not same_name(name_in(bundle), self._desk.key().venue):
+        if not same_name(name_in(bundle), self._workspace.key().venue):
             raise FoyerError(f"the last build was of {name_in(bundle)!r}; build again")
         return self._service(stick, lambda round_: round_.prepare(Errand(bundle, set_clock=set_clock)))
 
@@ -48,9 +48,11 @@ class Sticks:
         warnings: list[str] = []
         try:
             with self._lock:
-                action(Round(Keyring(), self._desk.key(), Path(written).expanduser(), lines.append, warnings.append))
+                action(
+                    Round(Keyring(), self._workspace.key(), Path(written).expanduser(), lines.append, warnings.append)
+                )
         except FoyerError as error:
             raise FoyerError("\n".join([*warnings, str(error)])) from error
         finally:
-            self._desk.look()
+            self._workspace.look()
         return {"lines": lines, "warnings": warnings}

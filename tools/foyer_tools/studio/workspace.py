@@ -34,16 +34,16 @@ log = logging.getLogger(__name__)
 
 
 class Workspace:
-    """A context manager. Hold `lock` to use the notebook or the adviser."""
+    """A context manager. Hold `lock` to use the label store or the review queue."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.lock = threading.RLock()
         self.draft = Draft(folder)
-        self.notebook = LabelStore(folder)
+        self.label_store = LabelStore(folder)
         self.history = History()
         self.labels: dict[str, Label] = {}  # those that count
-        self.adviser: ReviewQueue | None = None
+        self.review_queue: ReviewQueue | None = None
         self.revision = 0  # rises when anything above changes other than by a label
         self.busy = "Reading the logs"
         self.trouble = ""
@@ -53,9 +53,9 @@ class Workspace:
         self._expired_at = 0.0
         self._waiting: set[str] = set()  # questions that are not already examples
         self._stale = True
-        self._ordered_among = 0  # how many questions there were when the adviser was made
+        self._ordered_among = 0  # how many questions there were when the review queue was made
         self._wake, self._closing = threading.Event(), False
-        self._keeper = threading.Thread(target=self._keep, name="desk", daemon=True)
+        self._keeper = threading.Thread(target=self._keep, name="workspace", daemon=True)
 
     def __enter__(self) -> Self:
         self._keeper.start()
@@ -79,9 +79,9 @@ class Workspace:
 
     def take_labels(self) -> None:
         with self.lock:
-            self.labels = self.draft.standing(self.notebook.labels())
-            if self.adviser:
-                self.adviser.follow(self.draft.lessons(self.labels.values()), self.labels)
+            self.labels = self.draft.standing(self.label_store.labels())
+            if self.review_queue:
+                self.review_queue.follow(self.draft.labelled_questions(self.labels.values()), self.labels)
 
     def _keep(self) -> None:
         while not self._closing:
@@ -103,8 +103,8 @@ class Workspace:
     def _follow_venue(self) -> None:
         with self.lock:
             stamp = authors_stamp(self.folder)
-            if stamp != self._authors_stamp or self.notebook.was_edited:
-                self.notebook, self.draft = LabelStore(self.folder), Draft(self.folder)
+            if stamp != self._authors_stamp or self.label_store.was_edited:
+                self.label_store, self.draft = LabelStore(self.folder), Draft(self.folder)
                 self._authors_stamp, self._stale = stamp, True
                 self.take_labels()
 
@@ -134,13 +134,13 @@ class Workspace:
         self.revision += 1
         most = min(MOST_QUESTIONS, MOST_SCORES // len(draft.answers))
         questions = heapq.nlargest(most, (one for one in asked.values() if self._is_open(one.seen)), urgency)
-        lessons = draft.lessons(labels.values())
-        quick_start = len(asked) > 2 * self._ordered_among  # otherwise the last adviser serves meanwhile
+        examples = draft.labelled_questions(labels.values())
+        quick_start = len(asked) > 2 * self._ordered_among  # otherwise the last review queue serves meanwhile
         try:
             for size in (FIRST_QUESTIONS, most) if quick_start and len(questions) > 2 * FIRST_QUESTIONS else (most,):
-                adviser = ReviewQueue(self._embed, draft.lexicon, questions[:size], lessons)
+                review_queue = ReviewQueue(self._embed, draft.lexicon, questions[:size], examples)
                 with self.lock:
-                    self.adviser, self._ordered_among = adviser, len(asked)
+                    self.review_queue, self._ordered_among = review_queue, len(asked)
                     self.take_labels()
                     self.revision += 1
         except BaseException:

@@ -14,7 +14,8 @@ from foyer.device.board import Board
 from foyer.device.doctor import Doctor
 from foyer.device.hardware import Hardware
 from foyer.device.system import System
-from foyer.servicing import upkeep
+from foyer.servicing import paths
+from foyer.servicing.state import inspect
 from foyer.turns.inbox import Cue, Inbox, RealClock
 from foyer.turns.output import SpeechOutput
 
@@ -25,15 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bundle", type=Path, metavar="BUNDLE", nargs="?", help="without one, hearing is not tested")
     parser.add_argument("--json", action="store_true", help="print one object, and ask nobody to press or wave")
     settings.add_arguments(parser)
-    upkeep.add_arguments(parser)
+    paths.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    places = upkeep.KioskPaths(arguments.bundle or Path(), arguments.data, arguments.key, None, arguments.steward)
-    folder, faults = upkeep.inspect(places)
-    board = Board(places.data, System(places.steward).boot_id)
+    kiosk_paths = paths.KioskPaths(arguments.bundle or Path(), arguments.data, arguments.key, None, arguments.steward)
+    folder, faults = inspect(kiosk_paths)
+    board = Board(arguments.data, System(arguments.steward).boot_id)
     standing, pipeline = [*board.check(), *faults], None
-    store = settings.SettingsStore(arguments.settings, places.data)
+    store = settings.SettingsStore(arguments.settings, arguments.data)
     if arguments.bundle:
         try:
             pipeline = Pipeline(Bundle(folder), kiosk_name=store.current.name or None)
@@ -41,12 +42,14 @@ def run(arguments: argparse.Namespace) -> int:
             standing.append(events.Fault("bundle", str(error), "Install the venue's bundle again"))
 
     inbox, findings = Inbox(RealClock()), []
-    with Hardware(store, places.data, lambda given: inbox.post(Cue(given, inbox.clock.now())), lambda: None) as parts:
-        mouth = SpeechOutput(parts.speaker)
-        mouth.volume_percent = store.current.volume
+    with Hardware(
+        store, arguments.data, lambda given: inbox.post(Cue(given, inbox.clock.now())), lambda: None
+    ) as parts:
+        output = SpeechOutput(parts.speaker)
+        output.volume_percent = store.current.volume
         parts.microphone.start(inbox.hear)
         parts.wait_until_tried()
-        for finding in Doctor(parts, inbox, mouth, pipeline).examine(standing, None if arguments.json else _instruct):
+        for finding in Doctor(parts, inbox, output, pipeline).examine(standing, None if arguments.json else _instruct):
             findings.append(finding)
             if not arguments.json:
                 print(

@@ -48,7 +48,7 @@ function choosePose() {
   if (state === "listening") return "listening";
   if (!reply) return "neutral";
   if (reply.mood !== "neutral" && (reply.mood !== "pleased" || state === "speaking")) return reply.mood;
-  return reply.cards.length ? "showing" : "neutral";
+  return reply.panels.length ? "showing" : "neutral";
 }
 
 function strikePose() {

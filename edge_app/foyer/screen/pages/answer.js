@@ -1,5 +1,5 @@
-// Shows a reply: what was heard, the caption, the cards and what to ask next.
-import { drawCard, drawTakeaway } from "./cards.js";
+// Shows a reply: what was heard, the caption, the panels and what to ask next.
+import { drawPanel, drawTakeaway } from "./panels.js";
 import { byId, element, fit, setText } from "./dom.js";
 import { words } from "./english.js";
 import { layout } from "./layout.js";
@@ -25,7 +25,7 @@ function showHeard() {
 }
 
 function showReply() {
-  const { text = "", mood = "", outcome = "", cards = [], suggestions = [], takeaway } = scene.reply ?? {};
+  const { text = "", mood = "", outcome = "", panels = [], suggestions = [], takeaway } = scene.reply ?? {};
   Object.assign(document.body.dataset, { mood, outcome });
   const pieces = text.match(/\S+|\s+/g) ?? [];
   byId("caption").replaceChildren(...pieces.map((piece) => (piece.trim() ? element("span", {}, piece) : piece)));
@@ -34,7 +34,7 @@ function showReply() {
   setText("announcer", text);
   byId("suggestions").replaceChildren(...suggestions.map(questionItem));
   if (layout === "agent") return;
-  byId("cards").replaceChildren(...cards.map(drawCard));
+  byId("panels").replaceChildren(...panels.map(drawPanel));
   byId("takeaway").replaceChildren(...(takeaway ? [drawTakeaway(takeaway)] : []));
   byId("enlarged").close();
   byId("enlarged-space").replaceChildren();
@@ -42,9 +42,9 @@ function showReply() {
 
 function fitText() {
   if (scene.view !== "answer") return;
-  fit(byId("caption-space"), byId("cards").childElementCount ? 0.72 : 0.52);
-  for (const card of document.querySelectorAll(".card.text")) {
-    fit(card, 0.76);
-    card.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  fit(byId("caption-space"), byId("panels").childElementCount ? 0.72 : 0.52);
+  for (const panel of document.querySelectorAll(".panel.text")) {
+    fit(panel, 0.76);
+    panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
   }
 }

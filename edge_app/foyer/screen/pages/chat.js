@@ -62,5 +62,5 @@ function thoughtForVisitor() {
   if (reply.mood === "urgent") return "";
   if (reply.outcome in thoughts) return thoughts[reply.outcome];
   if (state === "listening") return thoughts.followUp;
-  return reply.cards.some(({ places }) => places?.length) ? thoughts.map : "";
+  return reply.panels.some(({ places }) => places?.length) ? thoughts.map : "";
 }

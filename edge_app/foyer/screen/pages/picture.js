@@ -11,7 +11,7 @@ export function drawPicture({ address, places, here }) {
   const image = element("img", { src: address, alt });
   const frame = element("div", { class: "frame", hidden: "" }, image, ...marks);
   const space = element("div", { class: "picture-space" }, frame);
-  image.onerror = () => space.closest(".card")?.remove();
+  image.onerror = () => space.closest(".panel")?.remove();
   image.onload = () => {
     frame.style.setProperty("--ratio", image.naturalWidth / image.naturalHeight || 1);
     frame.hidden = false;
@@ -27,7 +27,7 @@ function mark(kind, { x, y }, name) {
   return node;
 }
 
-/** Puts each label on the side of its mark where it hides least of the other marks and strays least from the card. */
+/** Puts each label on the side of its mark where it hides least of the other marks and strays least from the panel. */
 function placeLabels(marks, bounds) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const taken = marks.map((node) => {

@@ -1,4 +1,4 @@
-// The volume panel. Nothing on the screen hints at it: staff hold the venue's name, or press F2.
+// The volume dialog. Nothing on the screen hints at it: staff hold the venue's name, or press F2.
 import { button, byId, icon, setText } from "./dom.js";
 import { words } from "./english.js";
 import { scene, send, watch } from "./link.js";
@@ -8,12 +8,12 @@ const LINGER_MS = 20_000;
 const STEP_PERCENT = 10;
 const LONGEST_CODE = 8;
 
-const panel = byId("staff");
+const dialog = byId("staff");
 let code = "";
 let holding;
 let lingering;
 
-export function startStaffPanel() {
+export function startStaffDialog() {
   byId("venue").onpointerdown = () => {
     clearTimeout(holding);
     holding = setTimeout(open, HOLD_MS);
@@ -21,9 +21,9 @@ export function startStaffPanel() {
   for (const name of ["pointerup", "pointercancel", "pointerleave"]) byId("venue").addEventListener(name, () => clearTimeout(holding));
   addEventListener("keydown", ({ key }) => {
     if (key === "F2") open();
-    else if (panel.open && /^\d$/.test(key)) enter(code + key);
+    else if (dialog.open && /^\d$/.test(key)) enter(code + key);
   });
-  for (const name of ["click", "keydown"]) panel.addEventListener(name, linger);
+  for (const name of ["click", "keydown"]) dialog.addEventListener(name, linger);
 
   const digit = (label) => button(label, () => enter(code + label));
   byId("staff-keys").append(
@@ -49,7 +49,7 @@ function showLock() {
   if (refused) setText("staff-code", words.wrongCode);
   byId("staff-lock").hidden = scene.unlocked;
   byId("staff-volume").hidden = !scene.unlocked;
-  if (!panel.open) panel.showModal();
+  if (!dialog.open) dialog.showModal();
   linger();
 }
 
@@ -64,5 +64,5 @@ function step(by) {
 
 function linger() {
   clearTimeout(lingering);
-  lingering = setTimeout(() => panel.close(), LINGER_MS);
+  lingering = setTimeout(() => dialog.close(), LINGER_MS);
 }

@@ -1,4 +1,4 @@
-// The buttons that are always there, and which view the panel shows.
+// The buttons that are always there, and which view the main area shows.
 import { button, byId, element } from "./dom.js";
 import { change, scene, send, watch } from "./link.js";
 

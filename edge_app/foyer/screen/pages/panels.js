@@ -1,14 +1,14 @@
-// Draws each kind of card that cards.py chooses.
+// Draws each kind of panel that panels.py chooses.
 import { button, byId, drawing, element, icon } from "./dom.js";
 import { words } from "./english.js";
 import { drawPicture } from "./picture.js";
 
 const QUIET_ZONE = 4; // the blank modules that the QR standard asks for on each side
 
-export const drawCard = (card) => ({ picture, page, table, passage })[card.kind](card);
+export const drawPanel = (panel) => ({ picture, page, table, passage })[panel.kind](panel);
 
-function scrollingCard(kind, label, ...children) {
-  return element("div", { class: `card scrolls ${kind}`, tabindex: 0, role: "group", "aria-label": label }, ...children);
+function scrollingPanel(kind, label, ...children) {
+  return element("div", { class: `panel scrolls ${kind}`, tabindex: 0, role: "group", "aria-label": label }, ...children);
 }
 
 const heading = (title) => (title ? element("h2", {}, title) : "");
@@ -16,18 +16,18 @@ const heading = (title) => (title ? element("h2", {}, title) : "");
 function table({ table: { title, header, rows } }) {
   if (rows.every((row) => row.length === 1)) {
     const items = rows.map(([text]) => element("li", {}, text));
-    return scrollingCard("text", title, heading(title), element("ul", {}, ...items));
+    return scrollingPanel("text", title, heading(title), element("ul", {}, ...items));
   }
   const cell = (text, scope) => (text && scope ? element("th", { scope }, text) : element("td", {}, text));
   const row = (texts, scopeOf) => element("tr", {}, ...texts.map((text, column) => cell(text, scopeOf(column))));
   const head = header.length ? element("thead", {}, row(header, () => "col")) : "";
   const body = element("tbody", {}, ...rows.map((texts) => row(texts, (column) => column === 0 && "row")));
-  return scrollingCard("text", title, heading(title), element("table", {}, head, body));
+  return scrollingPanel("text", title, heading(title), element("table", {}, head, body));
 }
 
 function passage({ passage: { title, before, text, after } }) {
   const paragraph = element("p", {}, `${before} `, element("mark", {}, text), ` ${after}`);
-  return scrollingCard("text passage", title, heading(title), paragraph);
+  return scrollingPanel("text passage", title, heading(title), paragraph);
 }
 
 function page({ address }) {
@@ -43,11 +43,11 @@ function page({ address }) {
     await inner.fonts.ready;
     takeHeight();
   };
-  return scrollingCard("page", words.page, frame);
+  return scrollingPanel("page", words.page, frame);
 }
 
-function picture(card) {
-  const node = button(drawPicture(card), () => enlarge(drawPicture(card)), { class: "card picture" });
+function picture(panel) {
+  const node = button(drawPicture(panel), () => enlarge(drawPicture(panel)), { class: "panel picture" });
   node.append(icon("enlarge"));
   return node;
 }

@@ -1,0 +1,33 @@
+"""What taking turns needs of the pipeline."""
+
+from typing import Protocol
+
+from foyer.answering.dialogue import Answerer
+from foyer.core.heard import Heard
+from foyer.core.reply import Reply
+from foyer.core.samples import Samples
+from foyer.hearing.listening import Listening
+from foyer.speaking.voice import Voice
+
+
+class Visit(Protocol):
+    """One visitor's conversation."""
+
+    def listen(self) -> Listening: ...
+
+    def hear_recording(self, sound: Samples) -> Heard: ...
+
+    def answer_heard(self, heard: Heard) -> Reply: ...
+
+    def answer_text(self, text: str) -> Reply:
+        """Raises FoyerError if the text is empty or too long."""
+
+
+class TurnPipeline(Protocol):
+    @property
+    def answerer(self) -> Answerer: ...
+
+    @property
+    def voice(self) -> Voice: ...
+
+    def visit(self) -> Visit: ...
