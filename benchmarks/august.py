@@ -2,7 +2,7 @@
 
 python benchmarks/august.py BUNDLE TESTS.csv --noise NOISE.flac [--topics TOPICS.csv]
 
-The memory-based learner learns from the N-best lists of the build's rehearsal. It is tested on those of TESTS.csv,
+The memory-based learner learns from the N-best lists of the build's steering trial. It is tested on those of TESTS.csv,
 whose recordings are mixed with the noise and whose typed questions are first spoken in a voice that builds do not use.
 """
 
@@ -25,13 +25,13 @@ from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
 from foyer.core.venue import is_builtin
+from foyer.hearing.engine import RECOGNISER
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.words import plain, words
 from foyer_models.progress import progress
-from foyer_models.recognisers.moonshine.calibrate import Rehearsal
+from foyer_models.recognisers.moonshine.calibrate import TRIAL, SteeringTrial
 from foyer_models.simulation import acoustics
-from foyer_tools.building.hearing import REHEARSAL
 from foyer_tools.evaluation.baselines.ib1 import Features, Memory
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.compare import own_examples
@@ -80,11 +80,11 @@ class Study:
         self.read = cache(self.understander.read)
         self.lexicon = Lexicon(venue.lexicon)
         self.features = Features(self.lexicon)
-        sample = pipeline.bundle.read(REHEARSAL, Rehearsal).sample
-        self.rehearsed = [(text, one.said, one.id) for one in sample for text in dict.fromkeys(one.hypotheses)]
+        sample = pipeline.bundle.read(f"{RECOGNISER}/{TRIAL}", SteeringTrial).sample
+        self.spoken = [(text, one.said, one.id) for one in sample for text in dict.fromkeys(one.hypotheses)]
         self.typed = [(text, text, answer_id) for text, answer_id in own_examples(venue)]
         self.cues: dict[str, Cue] = {}
-        print(f"Rehearsed: {len(sample)} examples, {len(self.rehearsed)} hypotheses")
+        print(f"Spoken: {len(sample)} examples, {len(self.spoken)} hypotheses")
         print(f"Tests: {len(turns)}, {len(self.on_topic)} on topic; {sum(len(t.texts) for t in turns)} hypotheses")
 
     def learner(self, examples: Iterable[tuple[str, Hashable]]) -> Callable[[str], Hashable]:
@@ -94,7 +94,7 @@ class Study:
         return cache(lambda text: memory.classify(self.features(text)))
 
     def plausibility(self) -> None:
-        examples = [(text, is_plausible(text, said)) for text, said, _ in self.rehearsed]
+        examples = [(text, is_plausible(text, said)) for text, said, _ in self.spoken]
         plausible, seen = self.learner(examples), {plain(text) for text, _ in examples}
         self.cues["plausibility"] = lambda _, meaning: 0 if plausible(meaning.text) else -1
         print("\nPlausibility")
@@ -111,19 +111,19 @@ class Study:
             shuffled = random.Random(draw).sample(examples, len(examples))
             judge = self.learner(shuffled[tenth:])
             outcomes += [(judge(text), label) for text, label in shuffled[:tenth]]
-        show("a tenth of the rehearsal left out ten times, as in the paper", outcomes)
+        show("a tenth of the steering trial left out ten times, as in the paper", outcomes)
 
     def topic(self) -> None:
         def default(meaning: Meaning) -> str | None:
             return self.topics.get(meaning.candidates[0].id) if meaning.candidates else None
 
-        rehearsed = self.learner((text, self.topics.get(id)) for text, _, id in self.rehearsed)
-        both = self.learner((text, self.topics.get(id)) for text, _, id in self.rehearsed + self.typed)
+        from_speech = self.learner((text, self.topics.get(id)) for text, _, id in self.spoken)
+        both = self.learner((text, self.topics.get(id)) for text, _, id in self.spoken + self.typed)
         self.cues["topic"] = lambda _, meaning: 0 if both(meaning.text) == default(meaning) else -1
         labelled = [(turn, topic) for turn in self.on_topic if (topic := self.topics.get(turn.case.id or ""))]
         print("\nTopic, of every hypothesis")
         for title, judge in (
-            ("learner, from the rehearsal", rehearsed),
+            ("learner, from the steering trial", from_speech),
             ("learner, with every typed example too", both),
             ("default model", lambda text: default(self.read(text))),
         ):
@@ -135,7 +135,7 @@ class Study:
         def pairs(text: str) -> frozenset[tuple[str, str]]:
             return frozenset((found.entries[0].kind, found.entries[0].name) for found in self.lexicon.find(words(text)))
 
-        examples = [(text, pairs(said)) for text, said, _ in self.rehearsed + self.typed]
+        examples = [(text, pairs(said)) for text, said, _ in self.spoken + self.typed]
         whole = self.learner(examples)
         kinds = self.learner((text, frozenset(kind for kind, _ in label)) for text, label in examples)
 

@@ -30,13 +30,13 @@ from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.scoring import is_right
 from foyer_tools.tables.problems import Place, Problems
 
-actor = cache(SyntheticVisitor)
+visitor = cache(SyntheticVisitor)
 spans: dict[str, tuple[int, ...] | None] = {}  # where each clean question begins and ends
 
 
 def spoken(text: str, voice: str) -> Samples:
     def render(folder: Path) -> None:
-        soundfile.write(folder / "speech.flac", np.pad(actor(voice).say(text), RATE_HZ), RATE_HZ)
+        soundfile.write(folder / "speech.flac", np.pad(visitor(voice).say(text), RATE_HZ), RATE_HZ)
 
     return read_sound(cached("benchmark-speech", (text, voice), render) / "speech.flac")
 

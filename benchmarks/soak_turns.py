@@ -132,9 +132,9 @@ def main():
     parser.add_argument("bundle", type=Path, help="the starter venue, built")
     parser.add_argument("--turns", type=int, default=10_000)
     arguments = parser.parse_args()
-    actor = SyntheticVisitor("en_US-john-medium")
-    questions = [(text, actor.say(text)) for text in QUESTIONS]
-    del actor
+    visitor = SyntheticVisitor("en_US-john-medium")
+    questions = [(text, visitor.say(text)) for text in QUESTIONS]
+    del visitor
 
     with ExitStack() as stack:
         data = Path(stack.enter_context(tempfile.TemporaryDirectory()))

@@ -48,7 +48,7 @@ def running(starter_bundle, tmp_path, alsa, pins, monkeypatch):
 def test_a_new_bundle_takes_over_between_visitors_and_never_beside_the_old_one(running, starter_bundle):
     kiosk, seen = running.kiosk, running.seen
     pipeline = kiosk._turns.pipeline
-    old = [weakref.ref(part) for part in (pipeline, pipeline.ears, pipeline.voice, pipeline.understander)]
+    old = [weakref.ref(part) for part in (pipeline, pipeline.hearing, pipeline.voice, pipeline.understander)]
     del pipeline
     kiosk.send(events.Typed("Can I bring my dog?"))
     wait_for(lambda: events.StateChanged("speaking") in seen)

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from foyer.core.inference import open_model
 from foyer.core.samples import RATE_HZ
 from foyer.core.venue import Answer, Entry, Example, Settings, Venue
-from foyer.hearing.engine import FOLDER
+from foyer.hearing.engine import RECOGNISER
 from foyer.hearing.phrase_table import FINISH
 from foyer.hearing.recognisers.moonshine.age import pitch_profile
 from foyer.hearing.recognisers.moonshine.model import START, Moonshine
 from foyer.hearing.recognisers.moonshine.steering import OPENING, Steering, Strength
 from foyer.hearing.recognisers.moonshine.views import views, without_echo
-from foyer.hearing.recognisers.sphinx.sphinx_alone import SphinxAlone
+from foyer.hearing.recognisers.sphinx.recogniser import SphinxRecogniser
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch
 from foyer_models.pretrained.exported import exported_moonshine
@@ -30,9 +30,9 @@ ODD_VENUE = {
 
 
 @pytest.fixture(scope="module", params=["moonshine", "sphinx"])
-def odd_venue(request, tmp_path_factory):
+def odd_venue(request, tmp_path_fvisitory):
     settings = f'classifier = "overlap"\nrecogniser = "{request.param}"\n'
-    return built(tmp_path_factory.mktemp("odd"), venue=settings, **ODD_VENUE)
+    return built(tmp_path_fvisitory.mktemp("odd"), venue=settings, **ODD_VENUE)
 
 
 @pytest.mark.parametrize("name", ODD_NAMES)
@@ -46,13 +46,13 @@ def test_neither_recogniser_forces_other_speech_into_an_answer(odd_venue, visito
 
 
 def test_a_bundle_for_the_smallest_boards_has_no_moonshine(odd_venue):
-    alone = isinstance(odd_venue.ears.recogniser, SphinxAlone)
-    assert alone == (f"{FOLDER}/decoder.onnx" not in odd_venue.bundle)
+    alone = isinstance(odd_venue.hearing.recogniser, SphinxRecogniser)
+    assert alone == (f"{RECOGNISER}/decoder.onnx" not in odd_venue.bundle)
 
 
-def test_a_hurried_board_still_hears(starter_pipeline, visitor_voice):
-    transcript = starter_pipeline.ears.recogniser.transcribe(
-        visitor_voice("Where is the library?"), Event(), hurried=True
+def test_reduced_effort_still_hears(starter_pipeline, visitor_voice):
+    transcript = starter_pipeline.hearing.recogniser.transcribe(
+        visitor_voice("Where is the library?"), "reduced", Event()
     )
     assert transcript.hypotheses[0].text.endswith("the library?")
 
@@ -117,8 +117,10 @@ def test_pitch_is_found(pitch_hz):
 def test_a_voice_made_small_is_a_childs(starter_pipeline):
     from foyer_models.simulation.visitor import SyntheticVisitor
 
-    actor, question = SyntheticVisitor("en_US-ljspeech-medium"), "Can you tell me where the toilets are, please?"
-    speakers = [starter_pipeline.visit().hear_recording(actor.say(question, pitch=pitch)).speaker for pitch in (1, 1.4)]
+    visitor, question = SyntheticVisitor("en_US-ljspeech-medium"), "Can you tell me where the toilets are, please?"
+    speakers = [
+        starter_pipeline.visit().hear_recording(visitor.say(question, pitch=pitch)).speaker for pitch in (1, 1.4)
+    ]
     assert speakers == ["adult", "child"]
 
 

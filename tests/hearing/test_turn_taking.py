@@ -79,7 +79,7 @@ def test_a_stereo_file_at_48_khz_with_a_dead_channel(starter_pipeline, visitor_v
     assert hear(starter_pipeline, read_sound(tmp_path / "q.wav")).slots == {"place": "Library"}
 
 
-def test_a_question_in_an_echoing_hall(starter_pipeline, visitor_voice):
+def test_a_question_in_an_echoing_room(starter_pipeline, visitor_voice):
     chooser = np.random.default_rng(0)
     sound = acoustics.convolve(np.pad(visitor_voice(QUESTION), RATE_HZ), acoustics.room(0.8, 3, chooser))
     assert hear(starter_pipeline, acoustics.mix(sound, noise(5), 15, chooser)).slots == {"place": "Library"}

@@ -17,7 +17,7 @@ from foyer.turns.machine import TurnMachine
 PERIOD = 512
 
 
-class _UnhurriedEars(HearingEngine):
+class _UnhurriedHearing(HearingEngine):
     """Waits for each decode, or simulated time would leave the recognisers behind."""
 
     keeps_up = True
@@ -29,8 +29,8 @@ class _UnhurriedEars(HearingEngine):
 
 class UnhurriedPipeline(Pipeline):
     @cached_property
-    def ears(self):
-        return _UnhurriedEars(self.bundle)
+    def hearing(self):
+        return _UnhurriedHearing(self.bundle)
 
 
 class Hall:

@@ -29,7 +29,7 @@ def laptop_clock() -> datetime:
 
 
 class Pipeline:
-    """A bundle's models. The ears and the voice load when first used, so typed questions start fast."""
+    """A bundle's models. Hearing and the voice load when first used, so typed questions start fast."""
 
     def __init__(self, bundle: Bundle, clock: TrustedClock = laptop_clock, kiosk_name: str | None = None) -> None:
         self.bundle = bundle
@@ -38,7 +38,7 @@ class Pipeline:
         self.answerer = Answerer(bundle, kiosk_name)
 
     @cached_property
-    def ears(self) -> HearingEngine:
+    def hearing(self) -> HearingEngine:
         return HearingEngine(self.bundle)
 
     @cached_property
@@ -47,7 +47,7 @@ class Pipeline:
 
     def warm(self) -> None:
         """Loads ahead all that the first visitor would otherwise wait for."""
-        self.ears.warm()
+        self.hearing.warm()
         self.voice.warm()
         self.answerer.warm()
 
@@ -70,11 +70,11 @@ class Visit:
 
     def listen(self, patience_s: float = PATIENCE_S) -> Listening:
         """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
-        return self._pipeline.ears.listen(self._is_answerable, patience_s=patience_s, live=True)
+        return self._pipeline.hearing.listen(self._is_answerable, patience_s=patience_s, live=True)
 
     def hear_recording(self, sound: Samples) -> Heard:
         """Treats a recording as a live turn, on the recording's own sample clock."""
-        return self._pipeline.ears.listen(self._is_answerable, patience_s=PATIENCE_S, live=False).play(sound)
+        return self._pipeline.hearing.listen(self._is_answerable, patience_s=PATIENCE_S, live=False).play(sound)
 
     def answer_heard(self, heard: Heard) -> Reply:
         return self._respond(self._pipeline.understander.understand(heard))

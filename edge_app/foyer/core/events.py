@@ -32,7 +32,7 @@ class StateChanged:
 
 @dataclass(frozen=True)
 class HeardSoFar:
-    """The first pass's provisional words."""
+    """The provisional words of a live caption."""
 
     text: str
 

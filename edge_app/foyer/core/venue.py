@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Literal
 
-Recogniser = Literal["moonshine", "moonshine-base", "sphinx"]
 Classifier = Literal["encoder", "svm", "overlap"]
 Mood = Literal["neutral", "pleased", "puzzled", "sorry", "urgent"]
 
@@ -26,7 +25,7 @@ class Settings:
     name: str = ""
     timezone: str | None = None
     voice: str = "en_US-ljspeech-medium"
-    recogniser: Recogniser = "moonshine"
+    recogniser: str = "moonshine"
     classifier: Classifier = "encoder"
     date_order: Literal["day-first", "month-first"] | None = None
     agent_name: str = "Pip"

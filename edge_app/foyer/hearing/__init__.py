@@ -1,1 +1,1 @@
-"""From samples to an N-best list: end of speech, the two recognisers, adult or child."""
+"""From samples to an N-best list: end of speech, the recognisers, adult or child."""

@@ -17,7 +17,7 @@ HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
 NOISY_BELOW_DB, NOISY_EXTRA_S = 35.0, 0.35
 OFTEN_GOES_ON = 0.42  # only such words are given that extra time
 
-# A voice that does not stand out of the hall's hubbub counts only if it clearly asks something that has an answer.
+# A voice that does not stand out of the room's hubbub counts only if it clearly asks something that has an answer.
 PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
 SURE_PROMINENCE_DB = 15.0  # whatever its clarity, which echo lowers
 CLEAR_CONFIDENCE, CLEAR_WORDS = 0.5, 3

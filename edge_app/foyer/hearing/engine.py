@@ -5,23 +5,25 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from threading import Event
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from foyer.core.bundle import Bundle
-from foyer.core.heard import Heard
+from foyer.core.heard import AgeGroup, Heard
 from foyer.core.inference import open_model
+from foyer.core.model_info import MODEL_INFO, open_engine
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.listening import Listening
-from foyer.hearing.transcript import Recogniser, Transcript
+from foyer.hearing.recognisers import ENGINES
+from foyer.hearing.recognisers.interface import AgeDetector, Captioner, Effort, Recogniser, Transcript
 from foyer.hearing.voice_detector import VoiceDetector
-
-if TYPE_CHECKING:
-    from foyer.hearing.recognisers.sphinx.first_pass import FirstPass
 
 FOLDER = "hearing"
 DETECTOR = f"{FOLDER}/voice_detector.onnx"
+RECOGNISER = f"{FOLDER}/recogniser"
+CAPTIONS = f"{FOLDER}/captions"  # a second engine, where the first has no captions
+FORMAT_1_CAPTIONS = "sphinx"  # such a bundle has both engines' files in FOLDER itself
 
 # Seconds of work for each second of sound, above which work is shed.
 CAPTIONS_TOO_SLOW = 0.6
@@ -44,38 +46,32 @@ class _Pace:
 
 class HearingEngine:
     def __init__(self, bundle: Bundle) -> None:
-        self._folder = bundle.folder / FOLDER
+        self._bundle = bundle
         self._detector = open_model(bundle.path(DETECTOR))
-        self.recogniser: Recogniser
-        if bundle.venue.settings.recogniser == "sphinx":
-            from foyer.hearing.recognisers.sphinx.sphinx_alone import SphinxAlone
-
-            self.recogniser = SphinxAlone(self._folder)
-        else:
-            from foyer.hearing.recognisers.moonshine.final_pass import FinalPass
-
-            self.recogniser = FinalPass(self._folder)
-        self._worker = ThreadPoolExecutor(1, "final-pass")
+        self.recogniser: Recogniser = self._open(RECOGNISER, bundle.venue.settings.recogniser)
+        self._worker = ThreadPoolExecutor(1, "recogniser")
         self._caption_pace, self._decode_pace = _Pace(), _Pace()
         self._captions_shed = False
 
     @cached_property
-    def first_pass(self) -> "FirstPass":
-        from foyer.hearing.recognisers.sphinx.first_pass import FirstPass
+    def _captioner(self) -> Captioner:
+        return self.recogniser if isinstance(self.recogniser, Captioner) else self._open(CAPTIONS, FORMAT_1_CAPTIONS)
 
-        return FirstPass(self._folder, final=False)
+    def _open(self, folder: str, format_1_engine: str) -> Any:
+        labelled = f"{folder}/{MODEL_INFO}" in self._bundle
+        return open_engine(self._bundle.folder / (folder if labelled else FOLDER), ENGINES, format_1_engine)
 
     @property
     def keeps_up(self) -> bool:
         return self._decode_pace.ratio < DECODE_TOO_SLOW
 
     def warm(self) -> None:
-        self.first_pass.forget()
-        self.recogniser.transcribe(np.zeros(RATE_HZ, np.float32), Event(), hurried=True)
+        self._captioner.begin_caption()
+        self.recogniser.transcribe(np.zeros(RATE_HZ, np.float32), "reduced", Event())
 
     def listen(self, is_answerable: Callable[[Heard], bool], *, patience_s: float, live: bool) -> Listening:
         if live:
-            self.first_pass.forget()
+            self._captioner.begin_caption()
         return Listening(self, is_answerable, patience_s, live)
 
     def detector(self) -> VoiceDetector:
@@ -86,10 +82,14 @@ class HearingEngine:
 
     def transcribe(self, sound: Samples, cancelled: Event, live: bool) -> Transcript:
         began = time.perf_counter()
-        transcript = self.recogniser.transcribe(sound, cancelled, hurried=live and not self.keeps_up)
+        effort: Effort = "reduced" if live and not self.keeps_up else "full"
+        transcript = self.recogniser.transcribe(sound, effort, cancelled)
         if live and not cancelled.is_set():
             self._decode_pace.note(time.perf_counter() - began, sound)
         return transcript
+
+    def age_group(self, sound: Samples) -> AgeGroup:
+        return self.recogniser.age_group(sound) if isinstance(self.recogniser, AgeDetector) else "adult"
 
     def caption(self, sound: Samples, *, afresh: bool) -> str:
         """The words so far. A board that cannot keep up with the speaker goes without them for the question."""
@@ -97,7 +97,7 @@ class HearingEngine:
         self._captions_shed = too_slow or (self._captions_shed and not afresh)
         began = time.perf_counter()
         if afresh:
-            self.first_pass.forget()
-        caption = "" if self._captions_shed else self.first_pass.follow(sound)
+            self._captioner.begin_caption()
+        caption = "" if self._captions_shed else self._captioner.caption(sound)
         self._caption_pace.note(time.perf_counter() - began, sound)
         return caption

@@ -1,6 +1,6 @@
 """One spell of listening, which ends by meaning as well as by silence.
 
-The final decode begins at the first short pause. How long the pause must last then depends on what was said: not long
+Decoding begins at the first short pause. How long the pause must last then depends on what was said: not long
 after a whole question, and much longer after "where is the". Speech that resumes joins the question.
 """
 
@@ -49,14 +49,14 @@ class Listening:
     """When `live` it never waits long for a decode. Otherwise it does, so that only the sample clock counts."""
 
     def __init__(
-        self, ears: "HearingEngine", is_answerable: Callable[[Heard], bool], patience_s: float, live: bool
+        self, engine: "HearingEngine", is_answerable: Callable[[Heard], bool], patience_s: float, live: bool
     ) -> None:
         self.partial = ""
-        self._ears = ears
+        self._engine = engine
         self._is_answerable = is_answerable
         self._live = live
         self._patience_s = self._gives_up_at_s = patience_s
-        self._segmenter = Segmenter(ears.detector())
+        self._segmenter = Segmenter(engine.detector())
         self._spare: Samples = np.zeros(0, np.float32)
         self._attempt: _Attempt | None = None
         self._captioned: tuple[int | None, int] = (None, 0)  # which utterance, and up to which frame
@@ -117,13 +117,13 @@ class Listening:
             self._attempt = self._begin_decode()
         if not (attempt := self._attempt) or quiet_frames * FRAME_S < AFTER_WHOLE_QUESTION_S:
             return None
-        if attempt.started and not wait([attempt.started], NEARLY_DONE_S if self._ears.keeps_up else 0).done:
+        if attempt.started and not wait([attempt.started], NEARLY_DONE_S if self._engine.keeps_up else 0).done:
             return None
         result = attempt.result()
         if attempt.earlier:
             return max(attempt.earlier, result, key=lambda one: (one.answerable, one.heard.confidence))
         speech = result.heard.kind == "speech" or self._segmenter.clarity >= SURELY_SPEECH
-        if not speech or result.heard.confidence >= SECOND_LOOK_BELOW or (self._live and not self._ears.keeps_up):
+        if not speech or result.heard.confidence >= SECOND_LOOK_BELOW or (self._live and not self._engine.keeps_up):
             return result
         if quiet_frames >= PAUSE_FRAMES + SECOND_LOOK_FRAMES:
             self._attempt = replace(self._begin_decode(SECOND_LOOK_FRAMES), earlier=result)
@@ -146,17 +146,18 @@ class Listening:
         segmenter, cancelled = self._segmenter, Event()
         decode = partial(self._decode, segmenter.sound(margin_frames), cancelled)
         # A recording's decode is put off until it is needed, since most short pauses turn out not to be the end.
-        started = self._ears.in_background(decode) if self._live else None
+        started = self._engine.in_background(decode) if self._live else None
         voice = segmenter.start, segmenter.voiced_frames
         return _Attempt(voice, cancelled, started.result if started else cache(decode), started)
 
     def _decode(self, sound: Samples, cancelled: Event) -> Decoded:
         began = time.perf_counter()
-        transcript = self._ears.transcribe(sound, cancelled, self._live)
-        decoded = time.perf_counter()
+        transcript = self._engine.transcribe(sound, cancelled, self._live)
         if not transcript.hypotheses or cancelled.is_set():
             return Decoded(Heard("noise"))
-        heard = Heard("speech", transcript.hypotheses, transcript.confidence, transcript.speaker, sound)
+        speaker = self._engine.age_group(sound)
+        decoded = time.perf_counter()
+        heard = Heard("speech", transcript.hypotheses, transcript.confidence, speaker, sound)
         answerable = self._is_answerable(heard)
         timings_ms = {"recognise": 1000 * (decoded - began), "understand": 1000 * (time.perf_counter() - decoded)}
         return Decoded(replace(heard, timings_ms=timings_ms), answerable, transcript.goes_on)
@@ -164,9 +165,9 @@ class Listening:
     def _caption(self) -> None:
         start, up_to = self._captioned
         if start != self._segmenter.start:
-            caption = self._ears.caption(self._segmenter.sound(), afresh=True)
+            caption = self._engine.caption(self._segmenter.sound(), afresh=True)
         elif len(self._segmenter) - up_to >= CAPTION_FRAMES:
-            caption = self._ears.caption(self._segmenter.sound_since(up_to), afresh=False)
+            caption = self._engine.caption(self._segmenter.sound_since(up_to), afresh=False)
         else:
             return
         self.partial = caption or self.partial

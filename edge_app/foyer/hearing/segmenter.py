@@ -1,4 +1,4 @@
-"""Follows a stream of sound and marks where the visitor's voice is, as against the hall's noise and chatter."""
+"""Follows a stream of sound and marks where the visitor's voice is, as against the room's noise and chatter."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from foyer.hearing.voice_detector import FRAME_SAMPLES, VoiceDetector
 TARGET_PEAK, MOST_GAIN, PEAK_DECAY = 0.3, 40.0, 0.99
 # The probability of speech that begins an utterance, takes it up after a pause, and keeps it going.
 BEGINS, RESUMES, GOES_ON = 0.8, 0.7, 0.42
-# In echo the detector is unsure, so a frame this far above the hall's own sound needs less.
+# In echo the detector is unsure, so a frame this far above the background needs less.
 LOUD_DB, LOUD_GOES_ON = 15.0, 0.25
 FAINT_DB, FAINT_START = 6.0, 0.15  # the same, for the words before it became sure
 PAUSE_FRAMES = 3
@@ -36,7 +36,7 @@ class Segmenter:
         self._first = 0  # of its sound
         self._over_talk = False  # no quiet came before it, so it may be, or be mixed with, other people's talk
         self._least_db = -np.inf
-        self._hall_db = np.inf
+        self._background_db = np.inf
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -100,15 +100,15 @@ class Segmenter:
         return np.concatenate(self._frames[frame:])
 
     def _goes_on(self, chance: float, level_db: float) -> bool:
-        if level_db >= self._hall_db + LOUD_DB:
+        if level_db >= self._background_db + LOUD_DB:
             return chance >= LOUD_GOES_ON
         return chance >= (GOES_ON if self.quiet_frames <= PAUSE_FRAMES else RESUMES)
 
     def _begin(self) -> None:
         now = faint = len(self) - 1
-        self._hall_db = max(float(np.percentile(self._levels_db, 30)), self._levels_db[now] - 2 * LOUD_DB)
+        self._background_db = max(float(np.percentile(self._levels_db, 30)), self._levels_db[now] - 2 * LOUD_DB)
         for frame in range(now - 1, max(-1, now - FAINT_START_FRAMES), -1):
-            least = FAINT_START if self._levels_db[frame] >= self._hall_db + FAINT_DB else GOES_ON
+            least = FAINT_START if self._levels_db[frame] >= self._background_db + FAINT_DB else GOES_ON
             if faint - frame <= 2 * PAUSE_FRAMES and self._chances[frame] >= least:
                 faint = frame
         self._start_at(now, faint)

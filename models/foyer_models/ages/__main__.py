@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from foyer.hearing.recognisers.moonshine.age import CHILD_FROM
 from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
 from foyer_models.ages import age_model
-from foyer_models.ages.hearing import hear_all, read_index
+from foyer_models.ages.corpus import hear_all, read_index
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.sklearn_export import export_classifier
 

@@ -25,7 +25,7 @@ SPHINX_VARIANTS = 2
 
 
 def venue_phrases(course: ExampleSet, without: Iterable[TaggedExample] = (), *, small_talk: bool = True) -> Phrases:
-    """The final pass's language model. Under firm steering, `small_talk` would draw in the venue's own questions."""
+    """Moonshine's language model. Under firm steering, `small_talk` would draw in the venue's own questions."""
     left_out = set(without)
     lessons = [lesson for lesson in _sample(course.lessons) if lesson not in left_out]
     own = [lesson for lesson in lessons if lesson.label == OFF_TOPIC or not is_builtin(course.ids[lesson.label])]
@@ -55,7 +55,7 @@ def venue_phrases(course: ExampleSet, without: Iterable[TaggedExample] = (), *, 
 
 
 def sphinx_sentences(course: ExampleSet) -> list[Run]:
-    """The first pass has no `{kind}`, so each name goes into a few sentences. General remarks soak up other speech."""
+    """pocketsphinx has no `{kind}`, so each name goes into a few sentences. General remarks soak up other speech."""
     chooser = random.Random(0)
     lessons = _sample(course.lessons)
     named = [lesson for lesson in lessons if lesson.mentions]

@@ -1,4 +1,4 @@
-"""Makes clean speech sound as it would in a hall, with nothing but made-up noise and echo."""
+"""Makes clean speech sound as it would in a noisy room, with nothing but made-up noise and echo."""
 
 from collections.abc import Sequence
 

@@ -38,7 +38,7 @@ def load_recording(pipeline: Pipeline, given: str, folder: Path) -> Recording | 
 
 def speech_span(pipeline: Pipeline, sound: Samples) -> tuple[int, int, int] | None:
     """With the whole recording in hand: the question's first and last samples, and the detector's last."""
-    segmenter = Segmenter(pipeline.ears.detector())
+    segmenter = Segmenter(pipeline.hearing.detector())
     voiced: list[int] = []
     for number, frame in enumerate(np.pad(sound, (0, -len(sound) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)):
         segmenter.push(frame)

@@ -10,7 +10,7 @@ from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch, licence_list
 from foyer_models.pretrained.exported import FOR_SEARCH, FOR_TUNING
 from foyer_tools.building.documents import add_documents
-from foyer_tools.building.hearing import add_hearing
+from foyer_tools.building.hearing import add_hearing, pretrained_for_hearing
 from foyer_tools.building.pages import add_pages
 from foyer_tools.building.selftest import add_selftest
 from foyer_tools.building.speech import add_speech
@@ -49,5 +49,4 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
 
 def _models(settings: Settings) -> list[str]:
     encoders = [FOR_SEARCH, FOR_TUNING] if settings.classifier == "encoder" else [FOR_SEARCH]
-    recognisers = [] if settings.recogniser == "sphinx" else [settings.recogniser]
-    return [*encoders, "silero", *recognisers, settings.voice]
+    return [*encoders, *pretrained_for_hearing(settings), settings.voice]

@@ -8,7 +8,7 @@ from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
 from foyer_models.examples.example_set import ExampleSet
-from foyer_models.recognisers.moonshine.calibrate import speak, spoken_sample
+from foyer_models.simulation.spoken_examples import speak, spoken_sample
 from foyer_tools.building.writer import BundleWriter
 
 KEPT, MOST_TRIED = 3, 10

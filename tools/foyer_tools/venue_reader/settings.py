@@ -9,8 +9,9 @@ from typing import Any, get_args
 from zoneinfo import available_timezones
 
 from foyer.core.errors import FoyerError
-from foyer.core.venue import Classifier, Recogniser, Settings
+from foyer.core.venue import Classifier, Settings
 from foyer_models.pretrained.catalogue import voices
+from foyer_models.recognisers import BUILDERS
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
 from foyer_tools.tables.text import tidy
 from foyer_tools.venue_reader import typed_dates
@@ -132,7 +133,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "name": _text,
     "timezone": _timezone,
     "voice": lambda value: read_choice(value, voices()),
-    "recogniser": lambda value: read_choice(value, get_args(Recogniser)),
+    "recogniser": lambda value: read_choice(value, tuple(BUILDERS)),
     "classifier": lambda value: read_choice(value, get_args(Classifier)),
     "date_order": lambda value: read_choice(value, ("day-first", "month-first")),
     "agent_name": _text,

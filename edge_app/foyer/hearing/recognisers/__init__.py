@@ -1,1 +1,7 @@
-"""One folder for each engine that turns sound into words."""
+"""One folder for each engine that turns sound into words. `interface.py` says what an engine must do."""
+
+ENGINES = {
+    "moonshine": "foyer.hearing.recognisers.moonshine.recogniser:MoonshineRecogniser",
+    "moonshine-base": "foyer.hearing.recognisers.moonshine.recogniser:MoonshineRecogniser",
+    "sphinx": "foyer.hearing.recognisers.sphinx.recogniser:SphinxRecogniser",
+}

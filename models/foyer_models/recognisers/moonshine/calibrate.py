@@ -1,28 +1,23 @@
-"""Speaks a sample of the venue's examples in a noisy hall and listens, to find how hard to steer the recogniser.
+"""Speaks a sample of the venue's examples in a noisy room and listens, to find how hard to steer the recogniser.
 
 A venue of set phrases gains from firm steering, and one of free questions is ruined by it. The sample is kept out of
 the language model while it is heard, so it stands for questions that the author did not write.
 """
 
-import random
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from threading import Event
 
 import msgspec
 import numpy as np
-import soundfile
 from rapidfuzz.distance import Levenshtein
 
 from foyer.core.samples import RATE_HZ, Samples
-from foyer.core.venue import Settings, is_builtin
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable
-from foyer.hearing.recognisers.moonshine.final_pass import Reader
 from foyer.hearing.recognisers.moonshine.model import Moonshine
+from foyer.hearing.recognisers.moonshine.recogniser import Reader
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
-from foyer.understanding.model_data import OFF_TOPIC
 from foyer.understanding.words import words
 from foyer_models.cache import cached
 from foyer_models.examples.example_set import ExampleSet
@@ -30,12 +25,10 @@ from foyer_models.examples.tagged import TaggedExample
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.progress import progress
 from foyer_models.recognisers.language_model import venue_phrases
-from foyer_models.simulation.visitor import SyntheticVisitor
+from foyer_models.simulation.spoken_examples import speak, spoken_sample
 
 RECIPE = 2  # raise it when hearing changes, so that cached results are not reused
-MOST_SPOKEN = 80
-SPOKEN_SHARE = 0.15
-LONGEST_SPOKEN_WORDS = 30
+TRIAL = "steering_trial.json"
 # From loose to firm.
 STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.65))
 # For each, the share of the sample that may hold a turn of phrase that the other examples lack.
@@ -46,35 +39,35 @@ FEWEST_TO_JUDGE = 15
 
 
 @dataclass(frozen=True)
-class Rehearsed:
+class HeardExample:
     said: str
     id: str
     hypotheses: tuple[str, ...]  # best first
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class SteeringTrial:
     strength: Strength
     word_errors: tuple[float, ...]  # per cent, for each of STRENGTHS
-    sample: tuple[Rehearsed, ...]
+    sample: tuple[HeardExample, ...]
 
 
-def rehearse(course: ExampleSet, settings: Settings) -> Rehearsal:
+def try_strengths(course: ExampleSet, recogniser: str, voice: str) -> SteeringTrial:
     lessons = spoken_sample(course)
     phrases = venue_phrases(course, without=lessons)
     said = [(" ".join(lesson.words), course.ids[lesson.label]) for lesson in lessons]
 
     def listen(folder: Path) -> None:
-        model = Moonshine(exported_moonshine(settings.recogniser))
+        model = Moonshine(exported_moonshine(recogniser))
         spellings = Spellings(model.pieces)
         readers = [Reader(model, spellings, Steering(phrases, strength)) for strength in STRENGTHS]
-        voices = [speak(text, settings.voice) for text, _ in progress(said, "Speaking the examples")]
-        heard: list[list[Rehearsed]] = [[] for _ in readers]
+        voices = [speak(text, voice) for text, _ in progress(said, "Speaking the examples")]
+        heard: list[list[HeardExample]] = [[] for _ in readers]
         for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
-            encoded = model.encode(_in_a_hall(voices, number))
+            encoded = model.encode(_in_a_noisy_room(voices, number))
             for reader, results in zip(readers, heard, strict=True):
-                hypotheses = reader.read(encoded, Event()).hypotheses
-                results.append(Rehearsed(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
+                hypotheses = reader.read(encoded, "full", Event()).hypotheses
+                results.append(HeardExample(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
         errors = tuple(map(_word_errors, heard))
         surprising = _share_surprising(lessons, phrases) if len(lessons) >= FEWEST_TO_JUDGE else 1.0
         best = max(
@@ -82,12 +75,10 @@ def rehearse(course: ExampleSet, settings: Settings) -> Rehearsal:
             for level, most in enumerate(MOST_SURPRISING)
             if surprising <= most and errors[level] <= ERRORS_TOLERATED * errors[0]
         )
-        (folder / "rehearsal.json").write_bytes(
-            msgspec.json.encode(Rehearsal(STRENGTHS[best], errors, (*heard[best],)))
-        )
+        (folder / TRIAL).write_bytes(msgspec.json.encode(SteeringTrial(STRENGTHS[best], errors, (*heard[best],))))
 
-    folder = cached("rehearsal", (RECIPE, settings.recogniser, settings.voice, STRENGTHS, said, phrases), listen)
-    return msgspec.json.decode((folder / "rehearsal.json").read_bytes(), type=Rehearsal)
+    folder = cached("steering", (RECIPE, recogniser, voice, STRENGTHS, said, phrases), listen)
+    return msgspec.json.decode((folder / TRIAL).read_bytes(), type=SteeringTrial)
 
 
 def _share_surprising(lessons: list[TaggedExample], phrases: Phrases) -> float:
@@ -101,37 +92,8 @@ def _share_surprising(lessons: list[TaggedExample], phrases: Phrases) -> float:
     return float(np.mean(np.array(rarest) < SURPRISING_CHANCE))
 
 
-def spoken_sample(course: ExampleSet) -> list[TaggedExample]:
-    """Chosen by each example's own words, so that adding one leaves most of the sample, and its cache, as it was."""
-    own = [
-        lesson
-        for lesson in course.lessons
-        if lesson.label != OFF_TOPIC and not is_builtin(course.ids[lesson.label])
-        if 0 < len(lesson.words) <= LONGEST_SPOKEN_WORDS
-    ]
-    own.sort(key=lambda lesson: random.Random(" ".join(lesson.words)).random())
-    return own[: min(MOST_SPOKEN, max(3, int(SPOKEN_SHARE * len(own))))]
-
-
-def speak(text: str, voice: str) -> Samples:
-    """At a pitch and pace of its own, so that one voice stands for many."""
-    chooser = random.Random(text)
-
-    def render(folder: Path) -> None:
-        sound = _actor(voice).say(text, pace=chooser.uniform(0.9, 1.3), pitch=chooser.uniform(0.8, 1.15))
-        soundfile.write(folder / "speech.flac", np.pad(sound, RATE_HZ // 8), RATE_HZ)
-
-    sound: Samples = soundfile.read(cached("spoken", (text, voice), render) / "speech.flac", dtype="float32")[0]
-    return sound
-
-
-@cache
-def _actor(voice: str) -> SyntheticVisitor:
-    return SyntheticVisitor(voice)
-
-
-def _in_a_hall(voices: list[Samples], number: int) -> Samples:
-    from foyer_models.simulation import acoustics  # slow to import, and a cached rehearsal needs none of it
+def _in_a_noisy_room(voices: list[Samples], number: int) -> Samples:
+    from foyer_models.simulation import acoustics  # slow to import, and a cached trial needs none of it
 
     chooser = np.random.default_rng(number)
     echoed = acoustics.convolve(
@@ -143,7 +105,7 @@ def _in_a_hall(voices: list[Samples], number: int) -> Samples:
     )
 
 
-def _word_errors(sample: list[Rehearsed]) -> float:
+def _word_errors(sample: list[HeardExample]) -> float:
     """Counted in a way that no one hopeless example can swing."""
     pairs = [(one.said.split(), words(one.hypotheses[0]) if one.hypotheses else []) for one in sample]
     return 100 * float(np.mean([Levenshtein.normalized_distance(*pair) for pair in pairs] or 0))

@@ -8,7 +8,7 @@ from pathlib import Path
 from pocketsphinx import get_model_path
 
 from foyer.english.arpabet import pronounce
-from foyer.hearing.recognisers.sphinx.first_pass import DICTIONARY, LANGUAGE_MODEL
+from foyer.hearing.recognisers.sphinx.decoder import DICTIONARY, LANGUAGE_MODEL
 
 ORDER = 3
 Run = tuple[str, ...]

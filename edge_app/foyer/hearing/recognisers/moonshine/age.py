@@ -7,7 +7,7 @@ import numpy as np
 from foyer.core.heard import AgeGroup
 from foyer.core.inference import open_model
 from foyer.core.samples import RATE_HZ, Samples
-from foyer.hearing.recognisers.moonshine.model import Encoded, Matrix
+from foyer.hearing.recognisers.moonshine.model import Matrix
 
 MODEL = "age.onnx"
 CHILD_FROM = 0.55  # in doubt, the speaker is an adult
@@ -34,16 +34,16 @@ def pitch_profile(sound: Samples) -> Matrix:
     return np.asarray(above.sum(axis=0) / (len(pitch_hz) + 1), np.float32)
 
 
-def voice_features(sound: Samples, encoded: Encoded) -> Matrix:
-    return np.concatenate([pitch_profile(sound), encoded.voice])
+def voice_features(sound: Samples, voice: Matrix) -> Matrix:
+    return np.concatenate([pitch_profile(sound), voice])
 
 
 class AgeModel:
     def __init__(self, folder: Path) -> None:
         self._model = open_model(folder / MODEL)
 
-    def speaker(self, sound: Samples, encoded: Encoded) -> AgeGroup:
-        if encoded.seconds < SHORTEST_S:
+    def age_group(self, sound: Samples, voice: Matrix) -> AgeGroup:
+        if len(sound) / RATE_HZ < SHORTEST_S:
             return "adult"
-        chances = self._model.run(["probabilities"], {"features": voice_features(sound, encoded)[None]})[0]
+        chances = self._model.run(["probabilities"], {"features": voice_features(sound, voice)[None]})[0]
         return "child" if chances[0, 1] >= CHILD_FROM else "adult"

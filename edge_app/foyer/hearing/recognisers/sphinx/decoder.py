@@ -1,11 +1,10 @@
-"""pocketsphinx, which follows the visitor's words as they are spoken."""
+"""Runs pocketsphinx, on sound as it comes or on a whole question."""
 
 from pathlib import Path
 
 import numpy as np
 from pocketsphinx import Decoder
 
-from foyer.core.heard import Hypothesis
 from foyer.core.samples import RATE_HZ, Samples
 
 LANGUAGE_MODEL = "venue.lm"
@@ -16,16 +15,16 @@ LEVEL_PEAK = 0.5
 MOST_ACTIVE_MODELS = 3000  # for each frame; it bounds the work on a slow board
 
 
-class FirstPass:
-    def __init__(self, folder: Path, *, final: bool) -> None:
-        """Unless its reading is `final`, it skips the second search that pocketsphinx makes at the end."""
+class SphinxDecoder:
+    def __init__(self, folder: Path, *, thorough: bool) -> None:
+        """Unless it is `thorough`, it skips the second search that pocketsphinx makes at the end."""
         self._decoder = Decoder(
             lm=str(folder / LANGUAGE_MODEL),
             dict=str(folder / DICTIONARY),
             samprate=RATE_HZ,
             loglevel="FATAL",
-            fwdflat=final,
-            bestpath=final,
+            fwdflat=thorough,
+            bestpath=thorough,
             maxhmmpf=MOST_ACTIVE_MODELS,
         )
         self._following = False
@@ -43,7 +42,7 @@ class FirstPass:
             self._decoder.end_utt()
             self._following = False
 
-    def read(self, sound: Samples) -> tuple[tuple[Hypothesis, ...], float]:
+    def read(self, sound: Samples) -> tuple[list[str], float]:
         """Decodes a whole question, which lets it even out the microphone's colour. Returns an N-best list, and how
         well the best of it fits the sound, in nats a frame."""
         self.forget()
@@ -52,11 +51,11 @@ class FirstPass:
         self.forget()
         best = self._decoder.hyp()
         if not best or not best.hypstr:
-            return (), 0.0
+            return [], 0.0
         paths = [path.hypstr for _, path in zip(range(MOST_PATHS), self._decoder.nbest() or (), strict=False) if path]
         texts = list(filter(None, dict.fromkeys([best.hypstr, *paths])))[:MOST_HYPOTHESES]
         fit = sum(np.log(max(word.ascore, 1e-300)) for word in self._decoder.seg()) / self._decoder.n_frames()
-        return tuple(Hypothesis(text, -float(rank)) for rank, text in enumerate(texts)), float(fit)
+        return texts, float(fit)
 
     def _begin(self) -> None:
         self._decoder.reinit_feat()  # or it would carry one turn's noise into the next

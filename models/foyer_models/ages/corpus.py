@@ -38,7 +38,7 @@ def hear_all(sentences: list[Sentence], model: Moonshine) -> Matrix:
     for sentence in progress(sentences, "Listening"):
         sound = trimmed(sentence.path)
         heard = (sound, _elsewhere(sound, talk, chooser))
-        features.append([voice_features(one, model.encode(one, view_count=1)) for one in heard])
+        features.append([voice_features(one, model.encode(one, view_count=1).voice) for one in heard])
     return np.array(features)
 
 

@@ -1,27 +1,29 @@
 """Moonshine's N-best list, and the choice between what the venue expects and what was plainly said."""
 
 import math
-from dataclasses import replace
+import weakref
 from pathlib import Path
 from threading import Event
+from typing import ClassVar
 
 import msgspec
 from rapidfuzz.distance import Levenshtein
 
-from foyer.core.heard import Hypothesis
+from foyer.core.heard import AgeGroup, Hypothesis
 from foyer.core.samples import Samples
 from foyer.english.swearing import without_swearing
 from foyer.hearing.phrase_table import Phrases
+from foyer.hearing.recognisers.interface import Effort, Transcript
 from foyer.hearing.recognisers.moonshine.age import AgeModel
 from foyer.hearing.recognisers.moonshine.beam import BeamSearch, Reading, Readings
-from foyer.hearing.recognisers.moonshine.model import Encoded, Moonshine
+from foyer.hearing.recognisers.moonshine.model import Encoded, Matrix, Moonshine
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
-from foyer.hearing.transcript import Transcript
 
 PHRASES = "phrases.json"
 STRENGTH = "strength.json"
-WIDTH, HURRIED_WIDTH = 6, 3
+VIEWS: dict[Effort, int] = {"full": 2, "reduced": 1}
+BEAMS: dict[Effort, int] = {"full": 6, "reduced": 3}
 MOST_HYPOTHESES = 6
 LIKENESS = 0.55
 NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
@@ -33,20 +35,28 @@ ALLOWANCE, SET_PHRASE_ALLOWANCE = 0.05, 0.45
 DOUBT_ALLOWANCE = 3.0  # times the unsteered reading's own misfit
 
 
-class FinalPass:
+class MoonshineRecogniser:
+    FORMAT: ClassVar[int] = 1
+
     def __init__(self, folder: Path) -> None:
-        self.model = Moonshine(folder)
+        self._model = Moonshine(folder)
         self._age = AgeModel(folder)
         phrases = msgspec.json.decode((folder / PHRASES).read_bytes(), type=Phrases)
         strength = msgspec.json.decode((folder / STRENGTH).read_bytes(), type=Strength)
-        self._reader = Reader(self.model, Spellings(self.model.pieces), Steering(phrases, strength))
+        self._reader = Reader(self._model, Spellings(self._model.pieces), Steering(phrases, strength))
+        self._last_voice: tuple[weakref.ref[Samples], Matrix] | None = None  # weak, so that no sound outlasts a visit
 
-    def transcribe(self, sound: Samples, cancelled: Event, hurried: bool) -> Transcript:
+    def transcribe(self, sound: Samples, effort: Effort, cancelled: Event) -> Transcript:
         if cancelled.is_set():
             return Transcript(())
-        encoded = self.model.encode(sound, view_count=1 if hurried else 2)
-        transcript = self._reader.read(encoded, cancelled, HURRIED_WIDTH if hurried else WIDTH)
-        return replace(transcript, speaker=self._age.speaker(sound, encoded))
+        encoded = self._model.encode(sound, VIEWS[effort])
+        self._last_voice = weakref.ref(sound), encoded.voice
+        return self._reader.read(encoded, effort, cancelled)
+
+    def age_group(self, sound: Samples) -> AgeGroup:
+        last = self._last_voice
+        voice = last[1] if last and last[0]() is sound else self._model.encode(sound, view_count=1).voice
+        return self._age.age_group(sound, voice)
 
 
 class Reader:
@@ -58,8 +68,8 @@ class Reader:
         self._steering = steering
         self._search = BeamSearch(spellings, steering)
 
-    def read(self, encoded: Encoded, cancelled: Event, width: int = WIDTH) -> Transcript:
-        readings = self._search.search(self._model.tree(encoded), encoded.seconds, width, cancelled)
+    def read(self, encoded: Encoded, effort: Effort, cancelled: Event) -> Transcript:
+        readings = self._search.search(self._model.tree(encoded), encoded.seconds, BEAMS[effort], cancelled)
         free = readings.unsteered
         # Among finished readings, favour the one that has most of the unsteered reading's letters.
         weight = LIKENESS * self._steering.strength.coverage

@@ -1,0 +1,32 @@
+"""Makes Moonshine ready for a venue."""
+
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from foyer.core.model_info import ModelInfo
+from foyer.core.venue import Venue
+from foyer.hearing.recognisers.moonshine import age
+from foyer.hearing.recognisers.moonshine.recogniser import PHRASES, STRENGTH, MoonshineRecogniser
+from foyer_models.ages import age_model
+from foyer_models.examples.example_set import ExampleSet
+from foyer_models.pretrained.exported import exported_moonshine
+from foyer_models.recognisers.language_model import venue_phrases
+from foyer_models.recognisers.moonshine.calibrate import STRENGTHS, TRIAL, try_strengths
+
+
+class MoonshineBuilder:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.info = ModelInfo(name, MoonshineRecogniser.FORMAT, ("en",))
+        self.pretrained: tuple[str, ...] = (name,)
+
+    def build(self, venue: Venue, course: ExampleSet, folder: Path) -> None:
+        for path in exported_moonshine(self._name).iterdir():
+            shutil.copyfile(path, folder / path.name)
+        shutil.copyfile(age_model(self._name), folder / age.MODEL)
+        trial = try_strengths(course, self._name, venue.settings.voice)
+        phrases = venue_phrases(course, small_talk=trial.strength != STRENGTHS[-1])
+        for name, value in {PHRASES: phrases, STRENGTH: trial.strength, TRIAL: trial}.items():
+            (folder / name).write_bytes(msgspec.json.encode(value))
