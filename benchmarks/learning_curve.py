@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from foyer.core.encoder import Encoder
+from foyer.core.encoder import open_encoder
 from foyer.understanding.words import plain
 from foyer_models.cache import cached
 from foyer_models.pretrained.exported import frozen_encoder
@@ -35,7 +35,7 @@ def read(path: Path, column: str) -> tuple[Floats, list[str]]:
     texts, model = [plain(row[column]) for row in rows], frozen_encoder()
 
     def embed(folder: Path) -> None:
-        np.save(folder / "vectors.npy", np.array(list(map(Encoder(model).embed, texts))))
+        np.save(folder / "vectors.npy", np.array(list(map(open_encoder(model).embed, texts))))
 
     return np.load(cached("learning-curve", (model.name, texts), embed) / "vectors.npy"), [row["id"] for row in rows]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foyer.core.bundle import Bundle
-from foyer.core.encoder import Encoder
+from foyer.core.encoder import OnnxEncoder
 from foyer.core.errors import FoyerError
 from foyer.search.finder import Search
 from foyer_tools.building.documents import add_documents
@@ -127,7 +127,7 @@ def test_no_documents_add_nothing_and_find_nothing(tmp_path):
 def test_a_rebuild_embeds_no_unchanged_document(search, tmp_path, monkeypatch):
     shutil.copytree(MUSEUM / "documents", tmp_path / "documents")
     with monkeypatch.context() as patch:
-        patch.delattr(Encoder, "embed")
+        patch.delattr(OnnxEncoder, "embed")
         bundle = build(tmp_path)
     assert "grey lady" in Search(bundle).find("ghosts", asked_for=True).text
 

@@ -1,14 +1,16 @@
 """The exported models agree with the trained ones."""
 
 import numpy as np
+import pytest
 
-from foyer.core.encoder import TOKENIZER, Encoder, WordPieces
+from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
 from foyer.core.inference import open_model
 from foyer.understanding.decision import SCALES
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer_models.classifiers.confidence import Trial, fit_head, set_thresholds
 from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
 from foyer_models.classifiers.encoder.finetune import Tuner, encode, pack, stacked
+from foyer_models.pretrained import catalogue
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
 from foyer_models.sklearn_export import export_classifier
 
@@ -17,17 +19,35 @@ QUESTIONS = ["where is the cafe", "when do you close on sunday", "hello", "can i
 
 def test_the_int8_encoder_agrees_with_the_tuned_one(tmp_path):
     embeddings, layers = load_encoder(FOR_TUNING)
+    spec = catalogue.encoder_spec(FOR_TUNING)
     layers = layers[:2]  # all layers are alike, and two train far sooner than twelve
     tokens = [WordPieces(frozen_encoder() / TOKENIZER)(question) for question in QUESTIONS]
     inputs, owners, *_ = next(pack(zip(tokens, range(4), strict=True), embeddings))
-    before = np.array(encode(embeddings, stacked(layers), inputs, owners))[:4]
-    tuner = Tuner(embeddings, layers, np.roll(before, 1, axis=0))
+    before = np.array(encode(spec, embeddings, stacked(layers), inputs, owners))[:4]
+    tuner = Tuner(spec, embeddings, layers, np.roll(before, 1, axis=0))
     tuner.train(tokens, range(4), np.ones(4), steps=12, title="Tuning")
-    after = np.array(encode(embeddings, stacked(tuner.layers), inputs, owners))[:4]
-    export_encoder(embeddings, tuner.layers, tmp_path)
-    exported = np.array([Encoder(tmp_path).embed(question) for question in QUESTIONS])
+    after = np.array(encode(spec, embeddings, stacked(tuner.layers), inputs, owners))[:4]
+    export_encoder(FOR_TUNING, embeddings, tuner.layers, tmp_path)
+    exported = np.array([open_encoder(tmp_path).embed(question) for question in QUESTIONS])
     assert (exported * after).sum(axis=1).min() > 0.995
     assert (exported * before).sum(axis=1).max() < 0.98
+
+
+@pytest.mark.parametrize("change", [{"heads": 6}, {"pooling": "first"}, {"prefix": "query: "}], ids=str)
+def test_an_encoder_is_trained_and_exported_as_its_entry_says(tmp_path, monkeypatch, change):
+    embeddings, layers = load_encoder(FOR_TUNING)
+
+    def exported():
+        export_encoder(FOR_TUNING, embeddings, layers[:2], tmp_path)
+        return np.array(list(map(open_encoder(tmp_path).embed, QUESTIONS)))
+
+    usual, usual_key = exported(), catalogue.encoder_key(FOR_TUNING)
+    tokens = [WordPieces(tmp_path / TOKENIZER)(change.get("prefix", "") + question) for question in QUESTIONS]
+    monkeypatch.setitem(catalogue._entries()[FOR_TUNING], "encoder", change)
+    inputs, owners, *_ = next(pack(zip(tokens, range(4), strict=True), embeddings))
+    trained = np.array(encode(catalogue.encoder_spec(FOR_TUNING), embeddings, stacked(layers[:2]), inputs, owners))[:4]
+    assert (exported() * trained).sum(axis=1).min() > 0.995 > (usual * trained).sum(axis=1).min()
+    assert catalogue.encoder_key(FOR_TUNING) != usual_key
 
 
 def trials(count, offset):

@@ -1,18 +1,35 @@
 """The sentence encoder: text in, a unit vector out."""
 
 from pathlib import Path
+from typing import ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from foyer.core.inference import open_model
+from foyer.core.model_info import open_engine
 
 MODEL = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
 MAX_TOKENS = 128
+ONNX = "onnx-encoder"
+ENGINES = {ONNX: "foyer.core.encoder:OnnxEncoder"}
 
 Vector = NDArray[np.float32]
+
+
+class Encoder(Protocol):
+    """Made from its model's folder."""
+
+    FORMAT: ClassVar[int]
+
+    def embed(self, text: str) -> Vector: ...
+
+
+def open_encoder(folder: Path) -> Encoder:
+    encoder: Encoder = open_engine(folder, ENGINES, ONNX)
+    return encoder
 
 
 class WordPieces:
@@ -24,8 +41,10 @@ class WordPieces:
         return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
 
 
-class Encoder:
+class OnnxEncoder:
     """Takes one text at a time: int8 scales are set per call, so a batch would change each text's vector."""
+
+    FORMAT: ClassVar[int] = 1
 
     def __init__(self, folder: Path) -> None:
         self._pieces = WordPieces(folder / TOKENIZER)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from foyer.core.bundle import Bundle
-from foyer.core.encoder import MODEL, Encoder, Vector
+from foyer.core.encoder import MODEL, Encoder, Vector, open_encoder
 from foyer.core.reply import Passage
 from foyer.english.search_words import could_answer, is_a_remark, key_words, stands_alone, written_sentences
 from foyer.search.index import ARCHIVES, ENCODER, INDEX, Match, PassageIndex, index_words, rows_with
@@ -60,7 +60,7 @@ class Search:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return Encoder(self._bundle.path(f"{ENCODER}/{MODEL}").parent)
+        return open_encoder(self._bundle.path(f"{ENCODER}/{MODEL}").parent)
 
     @cached_property
     def _index(self) -> PassageIndex | None:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.core.encoder import Encoder
+from foyer.core.encoder import open_encoder
 from foyer.core.inference import on_all_cores
 from foyer.core.venue import Classifier, is_builtin
 from foyer.understanding.decision import SCALES, Judge, open_scorer
@@ -17,7 +17,7 @@ from foyer.understanding.words import words
 from foyer_models.cache import cached
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.training_set import TrainingItem, syllabus
-from foyer_models.pretrained.catalogue import catalogue
+from foyer_models.pretrained.catalogue import encoder_key
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
 
 RECIPE, HEAD_RECIPE = 2, 2  # raise one when its training changes, so that cached results are not reused
@@ -43,7 +43,7 @@ def train_classifier(course: ExampleSet, classifier: Classifier) -> Trained:
     renumbered = {label: number for number, label in enumerate(kept)} | {OFF_TOPIC: OFF_TOPIC}
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [course.ids[label] for label in kept]
-    inputs = RECIPE, classifier, catalogue()[FOR_TUNING], ids, items
+    inputs = RECIPE, classifier, encoder_key(FOR_TUNING), ids, items
     folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder), prune=True)
     head = cached("head", (HEAD_RECIPE, folder.name), lambda head: _train_head(classifier, items, ids, folder, head))
     report = msgspec.json.decode((head / "report.json").read_bytes(), type=Report)
@@ -100,7 +100,7 @@ def _is_telling(answer_id: str) -> bool:
 
 def _closeness_of_meaning(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
     def compare(folder: Path) -> None:
-        encoder = Encoder(frozen_encoder())
+        encoder = open_encoder(frozen_encoder())
         ours, theirs = (np.array([*on_all_cores(encoder.embed, side)]) for side in (texts, others))
         np.save(folder / "closeness.npy", (ours @ theirs.T).max(axis=1))
 

@@ -6,10 +6,11 @@ import sys
 import tomllib
 import zipfile
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any, Literal
 
 import msgspec
 
@@ -30,10 +31,36 @@ class Pretrained:
     voice: bool = False
 
 
+@dataclass(frozen=True)
+class EncoderSpec:
+    """The `encoder` of an entry: what the weights of a BERT sentence encoder do not say."""
+
+    heads: int = 12
+    pooling: Literal["mean", "first"] = "mean"  # of its tokens' states
+    prefix: str = ""  # that it was trained to find before each text
+    tokeniser: str = "tokenizer.json"  # among the entry's own files
+    languages: tuple[str, ...] = ("en",)
+
+
+@cache
+def _entries() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("pretrained.toml").read_text(encoding="utf-8"))
+
+
 @cache
 def catalogue() -> dict[str, Pretrained]:
-    pins = tomllib.loads(files(__package__).joinpath("pretrained.toml").read_text(encoding="utf-8"))
-    return msgspec.convert(pins, dict[str, Pretrained])
+    return msgspec.convert(_entries(), dict[str, Pretrained])
+
+
+def encoder_spec(name: str) -> EncoderSpec:
+    return msgspec.convert(_entries()[name]["encoder"], EncoderSpec)
+
+
+def encoder_key(name: str) -> dict[str, object]:
+    """Stands for an encoder in cache keys. Defaults are left out, so that a new field makes nobody train again."""
+    defaults = asdict(EncoderSpec())
+    changed = {field: value for field, value in asdict(encoder_spec(name)).items() if value != defaults[field]}
+    return {field: value for field, value in _entries()[name].items() if field != "encoder"} | changed
 
 
 def voices() -> list[str]:

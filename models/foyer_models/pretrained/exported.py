@@ -5,10 +5,12 @@ The exporters are imported only when the cache lacks a model, since onnx holds u
 
 from pathlib import Path
 
+from foyer.core.encoder import ONNX, OnnxEncoder
+from foyer.core.model_info import ModelInfo
 from foyer_models.cache import cached
-from foyer_models.pretrained.catalogue import catalogue
+from foyer_models.pretrained.catalogue import catalogue, encoder_key, encoder_spec
 
-FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"  # they share one tokenizer
+FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"
 MOONSHINE_RECIPE = 1  # raise it when the graphs change, so that cached ones are not reused
 
 
@@ -18,9 +20,14 @@ def frozen_encoder(name: str = FOR_SEARCH) -> Path:
     def export(folder: Path) -> None:
         from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
 
-        export_encoder(*load_encoder(name), folder)
+        export_encoder(name, *load_encoder(name), folder)
 
-    return cached("frozen-encoder", catalogue()[name], export)
+    return cached("frozen-encoder", encoder_key(name), export)
+
+
+def encoder_info(name: str) -> ModelInfo:
+    """For a bundle's copy of that encoder, tuned or as published."""
+    return ModelInfo(ONNX, OnnxEncoder.FORMAT, encoder_spec(name).languages)
 
 
 def exported_moonshine(name: str) -> Path:

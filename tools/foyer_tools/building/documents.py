@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from foyer.core.encoder import Encoder
+from foyer.core.encoder import open_encoder
 from foyer.core.inference import on_all_cores
+from foyer.core.model_info import MODEL_INFO
 from foyer.search.index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
 from foyer.search.passages import Document
 from foyer_models.cache import cached
-from foyer_models.pretrained.exported import frozen_encoder
+from foyer_models.pretrained.exported import FOR_SEARCH, encoder_info, frozen_encoder
 from foyer_models.progress import progress
 from foyer_tools.building.document_readers import READABLE, read_document
 from foyer_tools.building.writer import BundleWriter
@@ -54,6 +55,7 @@ def add_documents(venue_folder: Path, writer: BundleWriter) -> None:
         return
     encoder = frozen_encoder()
     writer.copy(encoder, ENCODER)
+    writer.write_json(f"{ENCODER}/{MODEL_INFO}", encoder_info(FOR_SEARCH))
     writer.write_json(ARCHIVES, archives)
     if documents:
         _write_passages(documents, writer.path(INDEX))
@@ -101,7 +103,7 @@ def _write_passages(documents: dict[str, Document], path: Path) -> None:
 
 def _vectors(documents: list[Document], encoder_folder: Path) -> np.typing.NDArray[np.int8]:
     """Each document's are cached, so that a rebuild embeds only those that changed."""
-    encoder = Encoder(encoder_folder)
+    encoder = open_encoder(encoder_folder)
     total = sum(len(document.excerpts) for document in documents)
     steps = progress(range(total), "Indexing documents")
 

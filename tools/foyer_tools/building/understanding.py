@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from foyer.core.model_info import MODEL_INFO
 from foyer.core.venue import Classifier, is_builtin
 from foyer.understanding.model_data import FOLDER, HEAD, LEARNT, OFF_TOPIC, ModelData
 from foyer.understanding.sound_alike import sound_of
 from foyer_models.classifiers.training import Trained, train_classifier
 from foyer_models.examples.example_set import ExampleSet
+from foyer_models.pretrained.exported import FOR_TUNING, encoder_info
 from foyer_tools.building.writer import BundleWriter
 
 ENOUGH_EXAMPLES = 6
@@ -19,6 +21,8 @@ def add_understanding(course: ExampleSet, classifier: Classifier, writer: Bundle
     trained = train_classifier(course, classifier)
     writer.copy(trained.folder, FOLDER)
     writer.copy(trained.head, HEAD)
+    if classifier == "encoder":
+        writer.write_json(f"{FOLDER}/{MODEL_INFO}", encoder_info(FOR_TUNING))
     renumbered = {label: number for number, label in enumerate(trained.kept)} | {OFF_TOPIC: OFF_TOPIC}
     exact = {text: renumbered[label] for text, label in course.exact().items() if label in renumbered}
     sounds = tuple("".join(map(sound_of, name)) for name, _ in course.lexicon.names)

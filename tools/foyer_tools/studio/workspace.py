@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
-from foyer.core.encoder import Encoder
+from foyer.core.encoder import open_encoder
 from foyer.core.errors import FoyerError
 from foyer.core.events import describe_safely
 from foyer_models.pretrained.exported import frozen_encoder
@@ -153,7 +153,7 @@ class Workspace:
     @cached_property
     def _embed(self) -> Callable[[str], Floats]:
         """Vectors stay in memory alone: on disk they would outlive the words that they give away."""
-        encoder = Encoder(frozen_encoder())
+        encoder = open_encoder(frozen_encoder())
 
         @lru_cache(REMEMBERED_VECTORS)
         def embed(text: str) -> Floats:

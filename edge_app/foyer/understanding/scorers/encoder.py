@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.core.encoder import Encoder
+from foyer.core.encoder import open_encoder
 
 DIRECTIONS = "directions.npy"
 EXAMPLES = "examples.npy"
@@ -40,7 +40,7 @@ def terms(text: str) -> Counter[str]:
 
 class TunedScorer:
     def __init__(self, folder: Path) -> None:
-        self.encoder = Encoder(folder)
+        self.encoder = open_encoder(folder)
         self._directions = np.load(folder / DIRECTIONS, allow_pickle=False)
         self._examples = np.asarray(np.load(folder / EXAMPLES, mmap_mode="r", allow_pickle=False))
         index = msgspec.json.decode((folder / WORDS).read_bytes(), type=WordIndex)

@@ -1,5 +1,6 @@
-"""Exports MiniLM, tuned or as published, as the int8 ONNX model that `Encoder` runs."""
+"""Exports a BERT sentence encoder, tuned or as published, as the int8 model that `OnnxEncoder` runs."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -8,10 +9,8 @@ from safetensors.numpy import load_file
 
 from foyer.core.encoder import MAX_TOKENS, MODEL, TOKENIZER
 from foyer_models.graph import Graph, Weights, ints
-from foyer_models.pretrained.catalogue import fetch
-from foyer_models.pretrained.exported import FOR_SEARCH
+from foyer_models.pretrained.catalogue import encoder_spec, fetch
 
-HEADS = 12
 NORM_EPSILON = 1e-12
 
 Layer = dict[str, Weights]
@@ -46,7 +45,8 @@ def load_encoder(name: str) -> tuple[Layer, list[Layer]]:
     return embeddings, layers
 
 
-def export_encoder(embeddings: Layer, layers: list[Layer], folder: Path) -> None:
+def export_encoder(name: str, embeddings: Layer, layers: list[Layer], folder: Path) -> None:
+    spec = encoder_spec(name)
     graph = Graph()
 
     def norm(value: str, layer: Layer, name: str) -> str:
@@ -61,10 +61,22 @@ def export_encoder(embeddings: Layer, layers: list[Layer], folder: Path) -> None
     state = norm(state, embeddings, "norm")
     for layer in layers:
         query, key, value = graph.several(3, "Split", dense(state, layer, "attend"), axis=-1)
-        attended = graph("MultiHeadAttention", query, key, value, num_heads=HEADS)
+        attended = graph("MultiHeadAttention", query, key, value, num_heads=spec.heads)
         state = norm(graph("Add", state, dense(attended, layer, "mix")), layer, "mix_norm")
         widened = graph("Gelu", dense(state, layer, "widen"))
         state = norm(graph("Add", state, dense(widened, layer, "narrow")), layer, "narrow_norm")
+    if spec.pooling == "first":
+        state = graph("Slice", state, ints(0), ints(1), ints(1))
     graph.output("vector", graph("LpNormalization", graph("ReduceMean", state, axes=[0, 1], keepdims=0)))
     graph.save(folder / MODEL)
-    shutil.copyfile(fetch(FOR_SEARCH)["tokenizer.json"], folder / TOKENIZER)
+    shutil.copyfile(fetch(name)[spec.tokeniser], folder / TOKENIZER)
+    if spec.prefix:
+        _add_prefix(spec.prefix, folder / TOKENIZER)
+
+
+def _add_prefix(prefix: str, path: Path) -> None:
+    """The tokeniser adds it, so that training and the kiosk cannot differ over it."""
+    tokeniser = json.loads(path.read_bytes())
+    steps = [{"type": "Prepend", "prepend": prefix}, tokeniser["normalizer"]]
+    tokeniser["normalizer"] = {"type": "Sequence", "normalizers": [step for step in steps if step]}
+    path.write_text(json.dumps(tokeniser), encoding="ascii")

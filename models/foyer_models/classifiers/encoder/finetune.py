@@ -1,4 +1,4 @@
-"""Tunes MiniLM so that each answer's examples gather round one direction, and off-topic remarks round none.
+"""Tunes an encoder so that each answer's examples gather round one direction, and off-topic remarks round none.
 
 JAX does the work, since its plain install is small and runs on the CPU on every system.
 """
@@ -13,8 +13,9 @@ import numpy as np
 import optax
 
 from foyer.understanding.model_data import OFF_TOPIC
-from foyer_models.classifiers.encoder.export import HEADS, NORM_EPSILON, Layer
+from foyer_models.classifiers.encoder.export import NORM_EPSILON, Layer
 from foyer_models.graph import Weights
+from foyer_models.pretrained.catalogue import EncoderSpec
 from foyer_models.progress import progress
 
 # Questions are packed end to end into rows, so that no time goes on padding and one shape is compiled.
@@ -49,14 +50,14 @@ def stacked(parts: Sequence[Any]) -> Any:
     return jax.tree.map(lambda *arrays: np.stack(arrays), *parts)
 
 
-def encode(embeddings: Layer, layers: Layer, inputs: Any, owners: Any) -> Any:
+def encode(spec: EncoderSpec, embeddings: Layer, layers: Layer, inputs: Any, owners: Any) -> Any:
     """A unit vector for each question of a packed batch. `owners` gives each token's question, or -1."""
     rows = owners.reshape(ROWS, ROW_TOKENS)
     apart = jnp.where(rows[:, None, :, None] == rows[:, None, None, :], 0.0, -1e9)
 
     def through(state: Any, layer: Layer) -> tuple[Any, None]:
         projected = state @ layer["attend"] + layer["attend_bias"]
-        query, key, value = projected.reshape(ROWS, ROW_TOKENS, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)
+        query, key, value = projected.reshape(ROWS, ROW_TOKENS, 3, spec.heads, -1).transpose(2, 0, 3, 1, 4)
         attention = jax.nn.softmax(query @ key.swapaxes(-1, -2) / query.shape[-1] ** 0.5 + apart)
         attended = (attention @ value).swapaxes(1, 2).reshape(state.shape)
         state = _norm(state + attended @ layer["mix"] + layer["mix_bias"], layer, "mix_norm")
@@ -64,6 +65,8 @@ def encode(embeddings: Layer, layers: Layer, inputs: Any, owners: Any) -> Any:
         return _norm(state + widened @ layer["narrow"] + layer["narrow_bias"], layer, "narrow_norm"), None
 
     state, _ = jax.lax.scan(through, _norm(inputs, embeddings, "norm"), layers)  # so one layer is compiled, not twelve
+    if spec.pooling == "first":
+        owners = jnp.where(jnp.diff(owners, prepend=-1) != 0, owners, -1)
     return _unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
 
 
@@ -94,7 +97,7 @@ def pack(questions: Iterator[tuple[list[int], int]], embeddings: Layer) -> Itera
 
 
 class Tuner:
-    def __init__(self, embeddings: Layer, layers: list[Layer], directions: Weights) -> None:
+    def __init__(self, spec: EncoderSpec, embeddings: Layer, layers: list[Layer], directions: Weights) -> None:
         self._embeddings = embeddings
         self._random = np.random.default_rng(0)
         self._weights = jax.tree.map(jnp.array, {"layers": stacked(layers), "directions": directions})
@@ -102,7 +105,7 @@ class Tuner:
         self._moments = adam.init(self._weights)
 
         def loss(weights: Any, inputs: Any, owners: Any, labels: Any, counted: Any) -> Any:
-            cosines = encode(embeddings, weights["layers"], inputs, owners) @ _unit(weights["directions"]).T
+            cosines = encode(spec, embeddings, weights["layers"], inputs, owners) @ _unit(weights["directions"]).T
             cosines = jnp.pad(cosines, ((0, 0), (1, 0)), constant_values=OFF_TOPIC_COSINE)
             truth = jax.nn.one_hot(labels - OFF_TOPIC, cosines.shape[1])
             logits = SHARPNESS * (cosines - MARGIN * truth)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from foyer.core.encoder import TOKENIZER, Encoder, WordPieces
+from foyer.core.encoder import TOKENIZER, Encoder, WordPieces, open_encoder
 from foyer.core.inference import on_all_cores
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer.understanding.scorers.encoder import DIRECTIONS, EXAMPLES, WORDS, TunedScorer, WordIndex, terms
@@ -19,6 +19,7 @@ from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
 from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, ROWS, Tuner
 from foyer_models.examples.training_set import TrainingItem
 from foyer_models.graph import Weights
+from foyer_models.pretrained.catalogue import encoder_spec
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
 from foyer_models.progress import progress
 
@@ -46,7 +47,8 @@ def train_tuned(
     items = [*items, *hints]
     seen = [item for index, item in enumerate(items) if index not in held_out]
     frozen = frozen_encoder(FOR_TUNING)
-    tuner = Tuner(embeddings, layers, _centres(_vectors(Encoder(frozen), seen, class_count, most=TYPICAL_EXAMPLES)))
+    directions = _centres(_vectors(open_encoder(frozen), seen, class_count, most=TYPICAL_EXAMPLES))
+    tuner = Tuner(encoder_spec(FOR_TUNING), embeddings, layers, directions)
     pieces = WordPieces(frozen / TOKENIZER)
 
     def tune(
@@ -57,7 +59,7 @@ def train_tuned(
         tokens, labels, weights = zip(*rows, strict=True)
         steps = epochs * np.dot(weights, [len(question) for question in tokens]) / (ROWS * ROW_TOKENS)
         tuner.train(tokens, labels, np.array(weights), int(np.clip(steps, FEWEST_STEPS, MOST_STEPS)), title, pace)
-        export_encoder(embeddings, tuner.layers, into)
+        export_encoder(FOR_TUNING, embeddings, tuner.layers, into)
         _save(items, tuner.directions, into)
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -122,7 +124,7 @@ def _unit(vectors: Weights) -> Weights:
 
 
 def _save(items: Sequence[TrainingItem], directions: Weights, folder: Path) -> None:
-    vectors = _vectors(Encoder(folder), items, len(directions), MOST_KEPT)
+    vectors = _vectors(open_encoder(folder), items, len(directions), MOST_KEPT)
     np.save(folder / DIRECTIONS, (directions + _centres(vectors)) / 2)
     np.save(folder / EXAMPLES, np.vstack(vectors))
     starts = np.cumsum([0, *map(len, vectors)]).tolist()
