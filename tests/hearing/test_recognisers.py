@@ -11,6 +11,7 @@ from foyer.core.samples import RATE_HZ
 from foyer.core.venue import Answer, Entry, Example, Settings, Venue
 from foyer.hearing.engine import RECOGNISER
 from foyer.hearing.phrase_table import FINISH
+from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.moonshine.age import pitch_profile
 from foyer.hearing.recognisers.moonshine.model import START, Moonshine
 from foyer.hearing.recognisers.moonshine.steering import OPENING, Steering, Strength
@@ -30,9 +31,9 @@ ODD_VENUE = {
 
 
 @pytest.fixture(scope="module", params=["moonshine", "sphinx"])
-def odd_venue(request, tmp_path_fvisitory):
+def odd_venue(request, tmp_path_factory):
     settings = f'classifier = "overlap"\nrecogniser = "{request.param}"\n'
-    return built(tmp_path_fvisitory.mktemp("odd"), venue=settings, **ODD_VENUE)
+    return built(tmp_path_factory.mktemp("odd"), venue=settings, **ODD_VENUE)
 
 
 @pytest.mark.parametrize("name", ODD_NAMES)
@@ -55,6 +56,24 @@ def test_reduced_effort_still_hears(starter_pipeline, visitor_voice):
         visitor_voice("Where is the library?"), "reduced", Event()
     )
     assert transcript.hypotheses[0].text.endswith("the library?")
+
+
+def test_each_recogniser_gives_probabilities(odd_venue, visitor_voice):
+    transcript = odd_venue.hearing.recogniser.transcribe(visitor_voice("Where is the café?"), "full", Event())
+    assert 0.5 < transcript.confidence <= 1
+    assert sum(math.exp(one.score) for one in transcript.hypotheses) == pytest.approx(1)
+
+
+@given(st.floats(-2, 2), st.floats(-2, 2), st.floats(0.1, 3), st.floats(-3, 3))
+def test_a_calibration_keeps_the_order_and_stays_a_probability(one, other, slope, intercept):
+    low, high = map(Calibration(slope, intercept).probability, sorted([one, other]))
+    assert 0 <= low <= high + 1e-12 and high <= 1
+
+
+@given(st.lists(st.floats(-1000, 1000), max_size=6))
+def test_hypotheses_keep_the_gaps_between_their_scores(scores):
+    shares = [one.score for one in as_hypotheses([("", score) for score in scores])]
+    assert np.allclose(np.diff(shares), np.diff(scores)) and all(share <= 0 for share in shares)
 
 
 def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):

@@ -11,7 +11,7 @@ AgeGroup = Literal["adult", "child"]
 @dataclass(frozen=True)
 class Hypothesis:
     text: str
-    score: float = 0.0  # the recogniser's log score; it compares only within one list
+    score: float = 0.0  # the natural log of its probability, given that one of its list is right
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Heard:
 
     kind: Literal["speech", "noise", "silence"]
     hypotheses: tuple[Hypothesis, ...] = ()  # best first; empty unless `kind` is speech
-    confidence: float = 0.0
+    confidence: float = 0.0  # the probability that the best has the words that were said, or ones that mean the same
     speaker: AgeGroup = "adult"
     sound: Samples | None = field(default=None, compare=False, repr=False)
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)

@@ -20,7 +20,7 @@ OFTEN_GOES_ON = 0.42  # only such words are given that extra time
 # A voice that does not stand out of the room's hubbub counts only if it clearly asks something that has an answer.
 PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
 SURE_PROMINENCE_DB = 15.0  # whatever its clarity, which echo lowers
-CLEAR_CONFIDENCE, CLEAR_WORDS = 0.5, 3
+CLEAR_CONFIDENCE, CLEAR_WORDS = 0.339, 3
 
 
 @dataclass(frozen=True)

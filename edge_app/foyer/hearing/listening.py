@@ -29,7 +29,7 @@ LONGEST_QUESTION_S = 20.0
 FEWEST_VOICED_FRAMES = 4
 
 # The detector often clips words in echo and noise, so a doubtful reading is made again with wider margins.
-SECOND_LOOK_BELOW, SECOND_LOOK_FRAMES = 0.65, 6
+SECOND_LOOK_BELOW, SECOND_LOOK_FRAMES = 0.464, 6
 SURELY_SPEECH = 0.97  # at this clarity, so is one that found no words
 
 CAPTION_FRAMES = 4

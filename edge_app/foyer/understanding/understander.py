@@ -29,7 +29,8 @@ HYPOTHESES_READ = 6
 CLOSE_NATS, DOUBT_NATS = 1.5, 25.0
 CLOSE_SPELLING = 0.7
 # Below this confidence of the recogniser's, each verdict gives way to "I didn't catch that".
-HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.25, "unsure": 0.45, "unknown": 0.7}
+HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.168, "unsure": 0.301, "unknown": 0.513}
+DOUBT_POWER = 1.6  # doubt is the chance of mishearing to this power, so a small chance counts for little
 
 
 class Understander:
@@ -56,7 +57,7 @@ class Understander:
             return Meaning("", "noise", "silence" if heard.kind == "silence" else "not-speech")
         meaning = self._read_n_best(heard)
         # Doubt about the words multiplies doubt about their meaning.
-        confidence = meaning.confidence ** (1 / max(heard.confidence, 0.01))
+        confidence = meaning.confidence ** (1 / max(1 - (1 - heard.confidence) ** DOUBT_POWER, 0.01))
         if meaning.verdict == "sure" and confidence < self.thresholds.answer:
             meaning = replace(meaning, verdict="unsure", reason="misheard", confidence=confidence)
         if heard.confidence < HEARD_WELL_ENOUGH[meaning.verdict] and meaning.reason != "unknown-name":
@@ -68,7 +69,7 @@ class Understander:
         meaning = self._read_hypothesis(first.text)
         if meaning.verdict == "sure":
             return meaning
-        least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence)
+        least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence) ** DOUBT_POWER
         for other in others:
             if other.score >= least_score and normalized_similarity(other.text, first.text) >= CLOSE_SPELLING:
                 reading = self._read_hypothesis(other.text)

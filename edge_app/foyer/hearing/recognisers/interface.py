@@ -13,7 +13,7 @@ Effort = Literal["full", "reduced"]  # reduced trades a little accuracy for time
 @dataclass(frozen=True)
 class Transcript:
     hypotheses: tuple[Hypothesis, ...]  # best first; none if it was not speech
-    confidence: float = 0.0
+    confidence: float = 0.0  # as in `Heard`; see calibration.py
     # How often the venue's questions go on from these words. An engine that cannot tell leaves the visitor more time.
     goes_on: float = 1.0
 

@@ -9,10 +9,11 @@ from typing import ClassVar
 import msgspec
 from rapidfuzz.distance import Levenshtein
 
-from foyer.core.heard import AgeGroup, Hypothesis
+from foyer.core.heard import AgeGroup
 from foyer.core.samples import Samples
 from foyer.english.swearing import without_swearing
 from foyer.hearing.phrase_table import Phrases
+from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.interface import Effort, Transcript
 from foyer.hearing.recognisers.moonshine.age import AgeModel
 from foyer.hearing.recognisers.moonshine.beam import BeamSearch, Reading, Readings
@@ -28,6 +29,9 @@ MOST_HYPOTHESES = 6
 LIKENESS = 0.55
 NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
 SHORTEST_LETTERS = 6
+# Fitted by benchmarks/confidence.py for the tiny model at full effort, on 232 transcripts of simulated visitors: the
+# starter venue, with benchmarks/museum/tests.csv. The base model and reduced effort borrow it.
+CALIBRATION = Calibration(slope=0.85, intercept=-0.67)
 
 # In nats for each letter.
 EXPECTED_NATS = 0.1  # a reading that the steering penalises by less than this is a phrase of the venue's
@@ -81,11 +85,11 @@ class Reader:
         if not steered or readings.nothing >= NOT_SPEECH:
             return Transcript(())
         best = steered[0][0]
-        hypotheses = tuple(
-            Hypothesis(without_swearing(self._spellings.text(one.tokens)), score)
-            for one, score in steered[:MOST_HYPOTHESES]
+        hypotheses = as_hypotheses(
+            [(without_swearing(self._spellings.text(one.tokens)), score) for one, score in steered[:MOST_HYPOTHESES]]
         )
-        return Transcript(hypotheses, _confidence(best, readings), self._steering.outlook(best.state).goes_on)
+        confidence = CALIBRATION.probability(_certainty(best, readings))
+        return Transcript(hypotheses, confidence, self._steering.outlook(best.state).goes_on)
 
 
 def _difference(reading: Reading, other: Reading) -> int:
@@ -104,7 +108,7 @@ def _is_forced(steered: Reading, free: Reading) -> bool:
     return (free.sound - steered.sound) / max(steered.length, SHORTEST_LETTERS) > allowance
 
 
-def _confidence(best: Reading, readings: Readings) -> float:
+def _certainty(best: Reading, readings: Readings) -> float:
     """Low if the words fit the sound badly, if the two readings have little in common, or if it may not be speech."""
     free = readings.unsteered
     unlike = _difference(best, free) / max(best.length, free.length, 1)
