@@ -13,6 +13,8 @@ from websockets.sync.client import connect
 
 from foyer.core import events
 from foyer.core.errors import FoyerError
+from foyer.core.venue import Settings
+from foyer.language.loading import language_of
 from foyer.screen import server
 from foyer.screen.messages import read_message
 from foyer.screen.server import Screen
@@ -99,7 +101,7 @@ def test_a_taken_or_impossible_port_is_one_line():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         for port in (taken.getsockname()[1], 70_000):
             with pytest.raises(FoyerError, match=f"port {port}.*choose"):
-                Screen(None, print, port=port)
+                Screen(None, language_of(Settings()), print, port=port)
 
 
 def test_a_late_page_gets_the_answer_only_while_the_visitor_is_there(rig):
@@ -174,7 +176,7 @@ def test_changes_bundle_and_lets_go_of_the_old_one(rig, tmp_path):
 
 
 def test_shows_a_fault_with_no_bundle_at_all():
-    with Screen(None, print, port=0) as screen:
+    with Screen(None, language_of(Settings()), print, port=0) as screen:
         screen.on_event(events.FaultsChanged((events.Fault("content", "there is none", "Install some"),)))
         with attach(screen) as page:
             assert receive(page, "faults")[0]["part"] == "content"

@@ -11,6 +11,7 @@ from foyer.answering.dialogue import Answerer
 from foyer.core import events
 from foyer.core.bundle import VENUE, Bundle
 from foyer.core.speech import Phoneme
+from foyer.language.loading import language_of
 from foyer.screen.server import Screen
 from foyer.understanding.meaning import Meaning
 from foyer_tools.building.pages import add_pages
@@ -42,11 +43,11 @@ def write_silent_bundle(destination, files=None, **settings):
 
 
 class Rig:
-    def __init__(self, bundle, port=0):
+    def __init__(self, bundle, port=0, language=None):
         self.now = MORNING
         self.inputs = queue.Queue()
         self.pipeline = SimpleNamespace(bundle=bundle, answerer=Answerer(bundle, "Entrance"), clock=lambda: self.now)
-        self.screen = Screen(self.pipeline, self.inputs.put, port=port)
+        self.screen = Screen(self.pipeline, language or language_of(bundle.venue.settings), self.inputs.put, port=port)
         self.url = self.screen.url
 
     def __enter__(self):

@@ -21,6 +21,7 @@ from foyer.core.events import Fault
 from foyer.core.memory import return_memory
 from foyer.core.samples import RATE_HZ
 from foyer.core.speech import Speech
+from foyer.core.venue import Settings
 from foyer.device.board import Board
 from foyer.device.browser import point_browser
 from foyer.device.doctor import Doctor
@@ -29,6 +30,7 @@ from foyer.device.health import CHECK_EVERY_S, Health
 from foyer.device.settings import SettingsStore, check_settings
 from foyer.device.systemd import notify
 from foyer.english.no_venue import NO_VENUE_SOUND
+from foyer.language.loading import language_of
 from foyer.servicing.servicer import Servicer
 from foyer.servicing.state import KioskState
 from foyer.turns.greeting import Greeter
@@ -55,6 +57,7 @@ class Kiosk:
         self._health = Health(broker, self._turns.inbox, self._servicer.bundle_failed)
         self._board = Board(state.paths.data, state.system.boot_id)
         self._pipeline: Pipeline | None = None
+        self._language = language_of(Settings())  # until a bundle loads
         self._screen: Screen | None = None
         self._greeter: Greeter | None = None
         self._no_bundle: Fault | None = None
@@ -127,6 +130,7 @@ class Kiosk:
         pipeline.warm()
         return_memory()
         self._greeter, self._no_bundle = Greeter(bundle.venue.settings), None
+        self._language = language_of(bundle.venue.settings)
         self._use(pipeline)
 
     def apply_settings(self, text: str) -> None:
@@ -173,13 +177,14 @@ class Kiosk:
     def _open_screen(self, stack: ExitStack, port: int) -> None:
         from foyer.screen.server import Screen
 
-        self._screen = stack.enter_context(Screen(self._pipeline, self.send, port=port))
+        self._screen = stack.enter_context(Screen(self._pipeline, self._language, self.send, port=port))
         self._broker.subscribe(self._screen.on_event)
         print(f"The screen is at {self._screen.url}", flush=True)
 
     def _use(self, pipeline: Pipeline | None) -> None:
         self._pipeline = self._turns.pipeline = pipeline
         if self._screen:
+            self._screen.set_language(self._language)
             self._screen.use(pipeline)
 
     def _follow_settings(self) -> None:

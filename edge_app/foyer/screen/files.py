@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
+import msgspec
+
 from foyer.core.bundle import Bundle
+from foyer.language.language import Language
 
 PAGES = Path(__file__).with_name("pages")
 LAYOUTS = {"/": "index.html", "/agent": "index.html", "/information": "index.html", "/both": "both.html"}
 BUNDLE_PREFIX = "/bundle/"
+LANGUAGE_SCRIPT = "/language.js"
 
 # Not `mimetypes`, which on Windows believes whatever the registry says about .js.
 PICTURE_TYPES = {
@@ -62,6 +66,11 @@ def page_name(document: str) -> str:
 
 def address(name: str) -> str:
     return BUNDLE_PREFIX + quote(name)
+
+
+def language_script(language: Language) -> bytes:
+    """The module that pages/words.js imports."""
+    return b"export default %b;\n" % msgspec.json.encode({"tag": language.tag, "words": language.screen})
 
 
 def find(path: str, bundle: Bundle | None) -> File | None:

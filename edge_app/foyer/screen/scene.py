@@ -11,6 +11,7 @@ from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.reply import Reply
 from foyer.core.venue import Settings
+from foyer.language.language import Language
 from foyer.screen.caption import Caption
 from foyer.screen.files import address
 from foyer.screen.lips import mouth_shapes
@@ -36,7 +37,7 @@ class ShownPipeline(Protocol):
 
 
 class Scene:
-    def __init__(self, pipeline: ShownPipeline | None, *, browser_sound: bool) -> None:
+    def __init__(self, pipeline: ShownPipeline | None, language: Language, *, browser_sound: bool) -> None:
         self.whole: Change = {
             "release": version("foyer-kiosk"),
             "browserSound": browser_sound,
@@ -50,11 +51,17 @@ class Scene:
         }
         self.bundle: Bundle | None = None
         self._caption = Caption("", "")
+        self.set_language(language)
         self.use(pipeline)
 
     @property
     def settings(self) -> Settings:
         return self.bundle.venue.settings if self.bundle else Settings()
+
+    def set_language(self, language: Language) -> Change:
+        """A page that was loaded in another language loads itself again."""
+        self.language = language
+        return self._change({"language": language.tag})
 
     def use(self, pipeline: ShownPipeline | None) -> Change:
         """With no pipeline, as during an update, the last venue's name and colours stay."""

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date
 from http import HTTPStatus
+from pathlib import Path
 from typing import Self
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from foyer.core import events
+from foyer.language.language import Language
 from foyer.screen import files, loopback, messages
 from foyer.screen.scene import Change, Scene, ShownPipeline
 from foyer.screen.staff import StaffLock
@@ -41,12 +43,13 @@ class Screen:
     def __init__(
         self,
         pipeline: ShownPipeline | None,
+        language: Language,
         send: Callable[[events.Input], None],
         *,
         port: int,
         sound: SoundHandler | None = None,
     ) -> None:
-        self._scene = Scene(pipeline, browser_sound=sound is not None)
+        self._scene = Scene(pipeline, language, browser_sound=sound is not None)
         self._send = send
         self._handlers: dict[str, SoundHandler] = {"/scene": self._attend} | ({"/sound": sound} if sound else {})
         self._pages: set[ServerConnection] = set()
@@ -73,6 +76,9 @@ class Screen:
     def use(self, pipeline: ShownPipeline | None) -> None:
         """Changes to another bundle, or to none."""
         self._soon(self._show, lambda: self._scene.use(pipeline))
+
+    def set_language(self, language: Language) -> None:
+        self._soon(self._show, lambda: self._scene.set_language(language))
 
     def tell(self, *, keeps_words: bool, knows_as_of: date | None = None) -> None:
         """Sets the small print: whether visitors' words are logged, and the date of content that may be stale."""
@@ -132,6 +138,8 @@ class Screen:
             if undrawn_s is None or undrawn_s > FROZEN_S:
                 return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "No page is drawing.\n")
             return connection.respond(HTTPStatus.OK, "A page is drawing.\n")
+        if path == files.LANGUAGE_SCRIPT:
+            return _file_response(files.File(Path(path), files.OWN_POLICY), files.language_script(self._scene.language))
         if file := files.find(path, self._scene.bundle):
             with suppress(OSError):  # an update has just taken it away
                 return _file_response(file, await asyncio.to_thread(file.path.read_bytes))

@@ -1,10 +1,10 @@
 // Shows a reply: what was heard, the caption, the panels and what to ask next.
 import { drawPanel, drawTakeaway } from "./panels.js";
 import { byId, element, fit, setText } from "./dom.js";
-import { words } from "./english.js";
 import { layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { questionItem } from "./touch.js";
+import { withCapitals } from "./words.js";
 
 let captionWords = [];
 
@@ -20,7 +20,7 @@ export function markSaid(count) {
 }
 
 function showHeard() {
-  setText("heard", words.provisional(scene.provisional) || (scene.reply?.heard ?? ""));
+  setText("heard", withCapitals(scene.provisional) || (scene.reply?.heard ?? ""));
   byId("heard").classList.toggle("provisional", Boolean(scene.provisional));
 }
 

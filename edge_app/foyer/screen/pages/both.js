@@ -1,3 +1,6 @@
+import { showFixedWords } from "./words.js";
+
+showFixedWords();
 const frames = [...document.querySelectorAll("iframe")];
 for (const frame of frames) frame.src = `/${frame.name}${location.search}`;
 

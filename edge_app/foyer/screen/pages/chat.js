@@ -1,10 +1,10 @@
 // The chat loop: things to ask, and the thought balloon's facts and tips. It is silent.
 import { byId, element, fit, isStill } from "./dom.js";
-import { words } from "./english.js";
 import { hasTouch } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { allQuestions, isAsleep, isDeaf } from "./moments.js";
 import { questionItem } from "./touch.js";
+import { words } from "./words.js";
 
 const BEAT_MS = 10_000;
 const IDEAS = 4;
@@ -49,7 +49,7 @@ function showThought() {
 function idleThought() {
   if (!scene.ready || isAsleep()) return [""];
   const { facts } = scene.venue;
-  if (facts.length && beat % 3 !== 2) return [facts[(beat - Math.floor(beat / 3)) % facts.length], words.didYouKnow];
+  if (facts.length && beat % 3 !== 2) return [facts[(beat - Math.floor(beat / 3)) % facts.length], words.tips.did_you_know];
   const { talk, plain, repeat, touch } = words.tips;
   const tips = [...(isDeaf() ? [] : [talk, repeat]), ...(hasTouch ? [touch] : []), plain];
   return [tips[(facts.length ? Math.floor(beat / 3) : beat) % tips.length]];
@@ -61,6 +61,6 @@ function thoughtForVisitor() {
   if (!reply) return state === "listening" ? thoughts.listening : thoughts.greeting;
   if (reply.mood === "urgent") return "";
   if (reply.outcome in thoughts) return thoughts[reply.outcome];
-  if (state === "listening") return thoughts.followUp;
+  if (state === "listening") return thoughts.follow_up;
   return reply.panels.some(({ places }) => places?.length) ? thoughts.map : "";
 }

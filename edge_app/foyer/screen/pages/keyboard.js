@@ -1,20 +1,20 @@
 // The on-screen keyboard, which offers the venue's own questions as soon as a few letters match one.
 import { button, byId, element, icon } from "./dom.js";
-import { words } from "./english.js";
 import { scene, watch } from "./link.js";
 import { allQuestions } from "./moments.js";
 import { ask, questionItem } from "./touch.js";
+import { words } from "./words.js";
 
-const ROWS = ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm-.?"];
 const COMPLETIONS = 2;
 
 const field = byId("question");
 
 export function startKeyboard() {
   const key = (character) => button(character, () => type(character));
-  const space = button(words.space, () => type(" "), { class: "space" });
-  const rubOut = button(icon("rub-out"), () => type(""), { class: "rub-out", "aria-label": words.rubOut });
-  byId("keys").append(...ROWS.map((row) => element("div", {}, ...[...row].map(key))), element("div", {}, space, rubOut));
+  const space = button(words.keyboard.space, () => type(" "), { class: "space" });
+  const rubOut = button(icon("rub-out"), () => type(""), { class: "rub-out", "aria-label": words.keyboard.rub_out });
+  const rows = words.keyboard.rows.map((row) => element("div", {}, ...[...row].map(key)));
+  byId("keys").append(...rows, element("div", {}, space, rubOut));
   byId("keys").onmousedown = (event) => event.preventDefault(); // the caret stays in the field
   field.oninput = complete;
   byId("question-form").onsubmit = (event) => {

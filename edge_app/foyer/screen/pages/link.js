@@ -1,4 +1,6 @@
 // The connection to the kiosk, which mends itself, and the scene that comes over it.
+import { tag } from "./words.js";
+
 const RETRY_MS = 1000;
 const REPORT_MS = 5000;
 const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [] };
@@ -37,6 +39,7 @@ function reconnect() {
   let greeted = false;
   socket.onmessage = ({ data }) => {
     const parts = JSON.parse(data);
+    if (parts.language && parts.language !== tag) return location.reload();
     if (greeted) return change(parts);
     if (scene.release && scene.release !== parts.release) return location.reload();
     greeted = true;

@@ -11,7 +11,9 @@ import { startStaffDialog } from "./staff.js";
 import { startTopics } from "./topics.js";
 import { startTouch } from "./touch.js";
 import { startWelcome } from "./welcome.js";
+import { showFixedWords } from "./words.js";
 
+showFixedWords();
 document.body.dataset.layout = layout;
 document.body.classList.toggle("no-touch", !hasTouch);
 await Promise.all([startAgent(), document.fonts.load("1rem Nunito")]);

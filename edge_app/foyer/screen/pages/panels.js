@@ -1,7 +1,7 @@
 // Draws each kind of panel that panels.py chooses.
 import { button, byId, drawing, element, icon } from "./dom.js";
-import { words } from "./english.js";
 import { drawPicture } from "./picture.js";
+import { words } from "./words.js";
 
 const QUIET_ZONE = 4; // the blank modules that the QR standard asks for on each side
 
@@ -31,7 +31,7 @@ function passage({ passage: { title, before, text, after } }) {
 }
 
 function page({ address }) {
-  const frame = element("iframe", { sandbox: "allow-same-origin", src: address, title: words.page, tabindex: -1 });
+  const frame = element("iframe", { sandbox: "allow-same-origin", src: address, title: words.labels.page, tabindex: -1 });
   frame.onload = async () => {
     const inner = frame.contentDocument;
     if (!inner) return;
@@ -43,7 +43,7 @@ function page({ address }) {
     await inner.fonts.ready;
     takeHeight();
   };
-  return scrollingPanel("page", words.page, frame);
+  return scrollingPanel("page", words.labels.page, frame);
 }
 
 function picture(panel) {
@@ -53,7 +53,7 @@ function picture(panel) {
 }
 
 export function drawTakeaway({ isLink, rows }) {
-  const node = button(isLink ? words.scanLink : words.scanText, () => enlarge(code(rows)));
+  const node = button(isLink ? words.buttons.scan_link : words.buttons.scan_text, () => enlarge(code(rows)));
   node.prepend(code(rows));
   return node;
 }

@@ -1,13 +1,14 @@
 // A picture, which is a map when it has places or "you are here" marked on it.
 import { element } from "./dom.js";
-import { words } from "./english.js";
+import { asList, fill, words } from "./words.js";
 
 const SIDES = { place: ["above", "right", "left", "below"], here: ["below", "right", "left", "above"] };
 
 export function drawPicture({ address, places, here }) {
   const marks = places.map((place) => mark("place", place, place.name));
-  if (here) marks.push(mark("here", here, words.here));
-  const alt = places.length ? words.map(places.map(({ name }) => name)) : words.picture;
+  if (here) marks.push(mark("here", here, words.map.here));
+  const names = asList(places.map(({ name }) => name));
+  const alt = places.length ? fill(words.labels.map, { places: names }) : words.labels.picture;
   const image = element("img", { src: address, alt });
   const frame = element("div", { class: "frame", hidden: "" }, image, ...marks);
   const space = element("div", { class: "picture-space" }, frame);

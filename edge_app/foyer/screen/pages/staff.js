@@ -1,7 +1,7 @@
 // The volume dialog. Nothing on the screen hints at it: staff hold the venue's name, or press F2.
 import { button, byId, icon, setText } from "./dom.js";
-import { words } from "./english.js";
 import { scene, send, watch } from "./link.js";
+import { words } from "./words.js";
 
 const HOLD_MS = 4000;
 const LINGER_MS = 20_000;
@@ -28,9 +28,9 @@ export function startStaffDialog() {
   const digit = (label) => button(label, () => enter(code + label));
   byId("staff-keys").append(
     ...[..."123456789"].map(digit),
-    button(icon("rub-out"), () => enter(code.slice(0, -1)), { "aria-label": words.rubOut }),
+    button(icon("rub-out"), () => enter(code.slice(0, -1)), { "aria-label": words.keyboard.rub_out }),
     digit("0"),
-    button(words.enter, () => send("unlock", { code }), { class: "primary" }),
+    button(words.staff.enter, () => send("unlock", { code }), { class: "primary" }),
   );
   byId("quieter").onclick = () => step(-STEP_PERCENT);
   byId("louder").onclick = () => step(STEP_PERCENT);
@@ -46,7 +46,7 @@ function open() {
 function showLock() {
   const refused = code && !scene.unlocked;
   enter("");
-  if (refused) setText("staff-code", words.wrongCode);
+  if (refused) setText("staff-code", words.staff.wrong_code);
   byId("staff-lock").hidden = scene.unlocked;
   byId("staff-volume").hidden = !scene.unlocked;
   if (!dialog.open) dialog.showModal();
@@ -55,7 +55,7 @@ function showLock() {
 
 function enter(digits) {
   code = digits.slice(0, LONGEST_CODE);
-  setText("staff-code", "●".repeat(code.length) || words.staffCode);
+  setText("staff-code", "●".repeat(code.length) || words.staff.code);
 }
 
 function step(by) {

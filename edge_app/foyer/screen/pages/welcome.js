@@ -1,9 +1,9 @@
 // The venue's name and colours, and the words that meet a visitor.
 import { byId, element, fit, setText } from "./dom.js";
-import { words } from "./english.js";
 import { hasTouch, layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { hasFault, isAsleep, isDeaf } from "./moments.js";
+import { asDate, fill, withCapitals, words } from "./words.js";
 
 export function startWelcome() {
   watch(["venue"], showVenue);
@@ -16,15 +16,17 @@ function showVenue() {
   for (const [role, colour] of Object.entries(palette)) document.documentElement.style.setProperty(`--${role}`, colour);
   document.title = name || agentName;
   setText("venue-name", document.title);
-  byId("figure").ariaLabel = words.guide(agentName);
+  byId("figure").ariaLabel = fill(words.labels.agent, { agent: agentName });
   byId("logo").hidden = !logo;
   if (logo) byId("logo").src = logo;
 }
 
 function showSmallPrint() {
-  const sound = scene.venue.recordsSound ? element("b", {}, words.recording) : "";
-  const kept = scene.keepsWords ? [words.privacy, " ", sound] : [words.nothingKept];
-  byId("privacy").replaceChildren(...kept, scene.knowsAsOf ? ` ${words.knowsAsOf(new Date(scene.knowsAsOf))}` : "");
+  const { small_print: print } = words;
+  const sound = scene.venue.recordsSound ? element("b", {}, print.sound_recorded) : "";
+  const kept = scene.keepsWords ? [print.words_kept, " ", sound] : [print.nothing_kept];
+  const age = scene.knowsAsOf ? [" ", fill(print.knows_as_of, { date: asDate(scene.knowsAsOf) })] : [];
+  byId("privacy").replaceChildren(...kept, ...age);
 }
 
 function showWelcome() {
@@ -36,22 +38,23 @@ function showWelcome() {
   classList.toggle("deaf", isDeaf());
   byId("open").hidden = scene.open === null || !scene.ready || isAsleep();
   byId("open").classList.toggle("closed", !scene.open);
-  setText("open", scene.open ? words.open : words.shut);
+  setText("open", scene.open ? words.welcome.open_now : words.welcome.closed_now);
   setText("talk-label", words.talk[scene.state]);
   const [hello, invitation] = chooseWelcome();
   setText("hello", hello);
   setText("invitation", invitation);
-  setText("first-words", words.provisional(scene.provisional));
+  setText("first-words", withCapitals(scene.provisional));
   if (scene.view === "home") fit(byId("welcome"), 0.55);
 }
 
 function chooseWelcome() {
-  const { invitation } = words;
-  if (!scene.ready && hasFault("bundle")) return [words.noVenue, invitation.noVenue];
-  if (!scene.ready) return [words.oneMoment, invitation.offline];
-  const hello = layout === "information" ? words.topics : words.hello(scene.venue.agentName);
-  if (isAsleep()) return [words.closed, invitation.closed];
-  if (isDeaf()) return [hello, hasTouch ? invitation.deaf : invitation.deafWithNoTouch];
-  if (scene.state === "listening") return [words.listening, invitation.listening];
-  return [hello, invitation.idle(scene.venue.name)];
+  const { welcome, invitation } = words;
+  if (!scene.ready && hasFault("bundle")) return [welcome.no_venue, invitation.no_venue];
+  if (!scene.ready) return [welcome.one_moment, invitation.offline];
+  const { name: venue, agentName: agent } = scene.venue;
+  const hello = layout === "information" ? words.topics.title : fill(welcome.hello, { agent });
+  if (isAsleep()) return [welcome.closed, invitation.closed];
+  if (isDeaf()) return [hello, hasTouch ? invitation.deaf : invitation.deaf_with_no_touch];
+  if (scene.state === "listening") return [welcome.listening, invitation.listening];
+  return [hello, venue ? fill(invitation.idle, { venue }) : invitation.idle_with_no_name];
 }

@@ -1,0 +1,22 @@
+// The words of the kiosk's language, from its screen.toml. They load with the page, so they stay when the kiosk is away.
+import language from "/language.js";
+
+export const { tag, words } = language;
+
+export const fill = (message, values) => message.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+export const asList = (names) => new Intl.ListFormat(tag, { type: "unit", style: "short" }).format(names);
+export const asDate = (isoDate) => new Date(isoDate).toLocaleDateString(tag, { dateStyle: "long", timeZone: "UTC" });
+
+const capitals = new Map(Object.entries(words.capitals));
+export const withCapitals = (text) => text.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) => capitals.get(word) ?? word);
+
+/** Gives the page's fixed elements their words. Each names its own, such as data-text="buttons.done". */
+export function showFixedWords() {
+  document.documentElement.lang = tag;
+  for (const [name, property] of Object.entries({ text: "textContent", label: "ariaLabel", title: "title" })) {
+    for (const node of document.querySelectorAll(`[data-${name}]`)) {
+      const [table, key] = node.dataset[name].split(".");
+      node[property] = words[table][key];
+    }
+  }
+}
