@@ -11,10 +11,16 @@ from pathlib import Path
 from statistics import median
 from time import process_time
 
-from foyer.answering.dialogue import Answerer
+from foyer.answering.answerer import Answerer
+from foyer.answering.dialogue import Dialogue
 from foyer.core.bundle import VENUE, Bundle
+from foyer.core.reply import Candidate
 from foyer.core.venue import Answer, Entry, Event, Example, Hours, Settings, Venue
-from foyer.understanding.meaning import Candidate, Meaning
+from foyer.language.loading import load
+from foyer.search.finder import PassageFinder
+from foyer.understanding.meaning import Meaning
+from foyer.understanding.reader import Reader
+from foyer.understanding.reading import Reading
 from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.writer import write_bundle
 
@@ -47,18 +53,21 @@ def made_up_venue(size: int) -> Venue:
     )
 
 
-def questions(room: Entry) -> dict[str, Meaning]:
+def questions(room: Entry) -> dict[str, tuple[str, Callable[[Reading], Meaning]]]:
     near = tuple(Candidate(answer_id, 0.3) for answer_id in ("where", "a1", "a2"))
-    sure = partial(Meaning, verdict="sure", reason="understood", candidates=near)
+    sure = partial(partial, Meaning, verdict="sure", reason="understood", candidates=near)
     return {
-        "fixed": sure("how much is it", id="a1"),
-        "fact": sure(f"where is the {room.name}", id="where", slots={"room": room}),
-        "hours": sure(f"is the {room.name} open on Sunday", id="open", slots={"room": room}),
-        "events": sure("what's on tomorrow", id="events"),
-        "next event": sure(f"when is the next {name(45)} class", id="events"),
-        "list": sure("what is on the second floor", id="floor"),
-        "ask back": Meaning(f"the {room.name} where", "unsure", "low-score", "where", slots={"room": room}),
-        "decline": Meaning("my cat likes cheese", "unknown", "off-topic", candidates=near),
+        "fixed": ("how much is it", sure(id="a1")),
+        "fact": (f"where is the {room.name}", sure(id="where", slots={"room": room})),
+        "hours": (f"is the {room.name} open on Sunday", sure(id="open", slots={"room": room})),
+        "events": ("what's on tomorrow", sure(id="events")),
+        "next event": (f"when is the next {name(45)} class", sure(id="events")),
+        "list": ("what is on the second floor", sure(id="floor")),
+        "ask back": (
+            f"the {room.name} where",
+            partial(Meaning, verdict="unsure", reason="low-score", id="where", slots={"room": room}),
+        ),
+        "decline": ("my cat likes cheese", partial(Meaning, verdict="unknown", reason="off-topic", candidates=near)),
     }
 
 
@@ -73,16 +82,22 @@ def measure(size: int, folder: Path) -> dict[str, float]:
         writer.write_json(VENUE, made_up_venue(size))
     bundle = Bundle(folder)
     venue, start = bundle.venue, process_time()
-    answerer = Answerer(bundle)
+    reader = Reader(venue, language := load("en-GB"))
+    answerer, finder = Answerer(reader, NOW.date()), PassageFinder(bundle, language)
+    reader.warm()
     answerer.warm()
     figures = {"start and warm": (process_time() - start) * 1000}
-    for label, meaning in questions(venue.lexicon[-1]).items():
-        runs = (milliseconds(partial(answerer.begin().respond, meaning, NOW)) for _ in range(REPEATS))
+
+    def reply(text: str, meaning: Callable[[Reading], Meaning]) -> None:
+        Dialogue(reader, answerer, finder).respond(meaning(reader.read(text)), NOW)
+
+    for label, question in questions(venue.lexicon[-1]).items():
+        runs = (milliseconds(partial(reply, *question)) for _ in range(REPEATS))
         first, *rest = runs
         figures |= {f"{label}, first": first, label: median(rest)}
     figures["suggestions, first"] = milliseconds(partial(answerer.suggestions, NOW))
     figures["suggestions"] = milliseconds(partial(answerer.suggestions, NOW))
-    figures["fixed_texts"] = milliseconds(partial(fixed_texts, venue))
+    figures["fixed_texts"] = milliseconds(partial(fixed_texts, venue, language))
     return figures
 
 

@@ -26,9 +26,9 @@ from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
 from foyer.core.venue import is_builtin
 from foyer.hearing.engine import RECOGNISER
+from foyer.language.loading import load
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
-from foyer.understanding.words import plain, words
 from foyer_models.progress import progress
 from foyer_models.recognisers.moonshine.calibrate import TRIAL, SteeringTrial
 from foyer_models.simulation import acoustics
@@ -41,6 +41,7 @@ from hearing import noise, spoken
 
 VISITOR = "en_US-john-medium"
 SPEECH_ABOVE_NOISE_DB = 10
+plain, words = load("en-GB").text.plain, load("en-GB").text.words
 MOST_WORD_ERRORS = 0.25  # a hypothesis further than this from what was said is labelled implausible
 CUE_WEIGHTS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)  # in nats of confidence
 
@@ -77,8 +78,8 @@ class Study:
         self.turns, self.topics = turns, topics
         self.on_topic = [turn for turn in turns if turn.case.id]
         self.understander = pipeline.understander
-        self.read = cache(self.understander.read)
-        self.lexicon = Lexicon(venue.lexicon)
+        self.read = cache(self.understander.understand_text)
+        self.lexicon = Lexicon(venue.lexicon, load("en-GB"))
         self.features = Features(self.lexicon)
         sample = pipeline.bundle.read(f"{RECOGNISER}/{TRIAL}", SteeringTrial).sample
         self.spoken = [(text, one.said, one.id) for one in sample for text in dict.fromkeys(one.hypotheses)]
@@ -90,13 +91,13 @@ class Study:
     def learner(self, examples: Iterable[tuple[str, Hashable]]) -> Callable[[str], Hashable]:
         memory = Memory[Hashable]()
         for text, label in examples:
-            memory.learn(self.features(text), label)
-        return cache(lambda text: memory.classify(self.features(text)))
+            memory.learn(self.features(plain(text)), label)
+        return cache(lambda text: memory.classify(self.features(plain(text))))
 
     def plausibility(self) -> None:
         examples = [(text, is_plausible(text, said)) for text, said, _ in self.spoken]
         plausible, seen = self.learner(examples), {plain(text) for text, _ in examples}
-        self.cues["plausibility"] = lambda _, meaning: 0 if plausible(meaning.text) else -1
+        self.cues["plausibility"] = lambda _, meaning: 0 if plausible(meaning.reading.text) else -1
         print("\nPlausibility")
 
         def show(title: str, outcomes: list[tuple[Hashable, bool]]) -> None:
@@ -119,7 +120,7 @@ class Study:
 
         from_speech = self.learner((text, self.topics.get(id)) for text, _, id in self.spoken)
         both = self.learner((text, self.topics.get(id)) for text, _, id in self.spoken + self.typed)
-        self.cues["topic"] = lambda _, meaning: 0 if both(meaning.text) == default(meaning) else -1
+        self.cues["topic"] = lambda _, meaning: 0 if both(meaning.reading.text) == default(meaning) else -1
         labelled = [(turn, topic) for turn in self.on_topic if (topic := self.topics.get(turn.case.id or ""))]
         print("\nTopic, of every hypothesis")
         for title, judge in (
@@ -142,7 +143,9 @@ class Study:
         def screened(text: str) -> dict[str, str]:
             return {kind: name for kind, name in pairs(text) if kind in kinds(text)}
 
-        self.cues["feature-value pairs"] = lambda _, meaning: 0 if kinds(meaning.text) == meaning.slots.keys() else -1
+        self.cues["feature-value pairs"] = lambda _, meaning: (
+            0 if kinds(meaning.reading.text) == meaning.slots.keys() else -1
+        )
         print("\nFeature-value pairs: every labelled slot right in the first hypothesis")
         for title, fill in (
             ("learner, giving the pairs", lambda text: dict(whole(text))),
@@ -193,7 +196,7 @@ class Study:
 
 
 def score_behind_first(turn: Turn, meaning: Meaning) -> float:
-    return turn.heard.hypotheses[turn.texts.index(meaning.text)].score - turn.heard.hypotheses[0].score
+    return turn.heard.hypotheses[turn.texts.index(meaning.reading.text)].score - turn.heard.hypotheses[0].score
 
 
 def slot_names(meaning: Meaning) -> dict[str, str]:

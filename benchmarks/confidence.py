@@ -15,6 +15,7 @@ from pathlib import Path
 from threading import Event
 
 import numpy as np
+from foyer.understanding.words import words
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
@@ -22,7 +23,6 @@ from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
 from foyer.core.samples import Samples
 from foyer.core.venue import is_builtin
-from foyer.understanding.words import words
 from foyer_models.simulation import acoustics
 from foyer_models.simulation.spoken_examples import speak
 

@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from foyer.core.encoder import open_encoder
-from foyer.understanding.words import plain
+from foyer.language.loading import load
 from foyer_models.cache import cached
 from foyer_models.pretrained.exported import frozen_encoder
 from foyer_tools.studio.learner import Floats, Learner
@@ -32,7 +32,7 @@ REGULARISATION = 50  # scikit-learn's C
 def read(path: Path, column: str) -> tuple[Floats, list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["id"]]
-    texts, model = [plain(row[column]) for row in rows], frozen_encoder()
+    texts, model = [load("en-GB").text.plain(row[column]) for row in rows], frozen_encoder()
 
     def embed(folder: Path) -> None:
         np.save(folder / "vectors.npy", np.array(list(map(open_encoder(model).embed, texts))))

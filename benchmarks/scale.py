@@ -43,7 +43,7 @@ def measure(folder: Path, questions: list[str], sounds: list) -> str:
     return (
         f"{folder}: start-up {start_s:.1f} s, "
         f"encoder {median_ms(encoder.embed, questions) if encoder else 0:.2f} ms, "
-        f"understanding {median_ms(understander.read, questions):.2f} ms, "
+        f"understanding {median_ms(understander.understand_text, questions):.2f} ms, "
         f"typed answer {median_ms(lambda text: pipeline.visit().answer_text(text), questions):.2f} ms, "
         f"hearing {median_ms(lambda sound: pipeline.visit().hear_recording(sound), sounds):.0f} ms (CPU time)"
     )

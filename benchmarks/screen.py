@@ -21,7 +21,7 @@ from foyer.core import events
 from foyer.core.reply import Reply
 from foyer.core.samples import RATE_HZ
 from foyer.core.speech import Phoneme
-from foyer.english.spoken_sounds import phonemes
+from foyer.language.loading import load
 from foyer.screen.server import FROZEN_S
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -107,7 +107,7 @@ def mouth_against_sound(rig: Rig) -> None:
 def frames_a_second(rig: Rig) -> None:
     """Whole turns: the wave, the words, the map arriving and the lips."""
     reply = rig.reply(*QUESTIONS[0])
-    sounds = "".join(phonemes(reply.spoken))
+    sounds = "".join(load("en-GB").speech.phonemes(reply.spoken))
     for size in [(800, 480), (1920, 1080)]:
         with chromium() as browser, visit(browser, rig.url, size) as page:
             page.wait_for_selector("#idea-list button")

@@ -17,7 +17,8 @@ import time
 from pathlib import Path
 
 from foyer.core.bundle import Bundle
-from foyer.search.finder import Search
+from foyer.language.loading import load
+from foyer.search.finder import PassageFinder
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
 
@@ -42,9 +43,9 @@ def measure(title: str, venue: Path) -> None:
     began = time.process_time()
     with write_bundle(venue / "bundle") as writer:
         writer.copy(venue / "documents", "documents")
-        add_documents(venue, writer)
+        add_documents(venue, load("en-GB").search, writer)
     print(f"{title}: built in {time.process_time() - began:.1f} s of CPU")
-    search = Search(Bundle(venue / "bundle"))
+    search = PassageFinder(Bundle(venue / "bundle"), load("en-GB"))
     search.warm()
     with (CASES / "museum/questions.csv").open(encoding="utf-8") as file:
         questions = [row["question"] for row in csv.DictReader(file)]

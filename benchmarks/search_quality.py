@@ -12,7 +12,8 @@ import tempfile
 from pathlib import Path
 
 from foyer.core.bundle import Bundle
-from foyer.search.finder import GOOD_MATCH_ASKED, GOOD_MATCH_UNASKED, Search
+from foyer.language.loading import load
+from foyer.search.finder import GOOD_MATCH_ASKED, GOOD_MATCH_UNASKED, PassageFinder
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
 
@@ -22,7 +23,9 @@ def rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def report(search: Search, cases: list[dict[str, str]], chatter: list[str], asked_for: bool, misses: bool) -> None:
+def report(
+    search: PassageFinder, cases: list[dict[str, str]], chatter: list[str], asked_for: bool, misses: bool
+) -> None:
     chosen = GOOD_MATCH_ASKED if asked_for else GOOD_MATCH_UNASKED
     results = []
     for case in cases:
@@ -60,8 +63,8 @@ def main() -> None:
     chatter = [row["input"] for row in rows(arguments.off_topic)] if arguments.off_topic else []
     with tempfile.TemporaryDirectory() as scratch:
         with write_bundle(Path(scratch, "bundle")) as writer:
-            add_documents(venue, writer)
-        search = Search(Bundle(Path(scratch, "bundle")))
+            add_documents(venue, load("en-GB").search, writer)
+        search = PassageFinder(Bundle(Path(scratch, "bundle")), load("en-GB"))
         cases = rows(venue / "questions.csv")
         report(search, [case for case in cases if case["kind"] == "question"], chatter, False, arguments.misses)
         report(search, [case for case in cases if case["kind"] == "search"], [], True, arguments.misses)

@@ -19,7 +19,7 @@ import soundfile  # noqa: F401
 
 from foyer.core.inference import open_model
 from foyer.core.venue import Entry, Settings
-from foyer.english.spoken import SpokenForm
+from foyer.language.loading import load
 
 VOICE = Settings().voice
 RENDERED = "The cafe is on floor two, just past the lift."
@@ -54,7 +54,7 @@ def measure(which: str, path: str) -> None:
         from foyer.core.bundle import Bundle
         from foyer.speaking.voice import Voice
 
-        voice = Voice(Bundle(Path(path)))
+        voice = Voice(Bundle(Path(path)), load("en-GB"))
         speak = voice.speak
         print(f"foyer, rendered: first sound in {first_sound_ms(speak, [RENDERED] * 9):.1f} ms")
     else:
@@ -79,7 +79,9 @@ def spoken_form() -> None:
         return 1000 * (time.process_time() - began) / times
 
     answer = "Room 101 is open Mon-Fri 9:00-17:00. It costs £4.50 an hour; ring Mrs Lee on 01632 960123. "
-    say = SpokenForm(Entry("exhibit", f"Exhibit {number}", say_as="piece") for number in range(10_000))
+    say = load("en-GB").speech.spoken_form(
+        Entry("exhibit", f"Exhibit {number}", say_as="piece") for number in range(10_000)
+    )
     print(f"spoken form, first call: {cpu_ms(lambda: say(answer)):.0f} ms")
     print(f"spoken form, {len(answer)} characters, 10,000 say_as names: {cpu_ms(lambda: say(answer), 200):.2f} ms")
     for size in (10_000, 100_000):
@@ -114,7 +116,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         with write_bundle(Path(scratch, "bundle")) as writer:
-            add_voice(VOICE, [RENDERED], writer)
+            add_voice(VOICE, [RENDERED], load("en-GB").speech, writer)
         for which, path in {"foyer": Path(scratch, "bundle"), "piper": fetch(VOICE)[f"{VOICE}.onnx"]}.items():
             subprocess.run([sys.executable, __file__, which, path], check=True)
     spoken_form()

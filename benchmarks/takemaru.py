@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from foyer.language.loading import load
 from foyer.understanding.scorers.overlap import OverlapScorer
 from foyer.understanding.scorers.svm import SvmScorer
 from foyer_models.classifiers.overlap import train_overlap
@@ -40,7 +41,7 @@ def main() -> None:
             megabytes = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
             scorer = open_scorer(folder)
         started = time.process_time()
-        right = percent(ids[scorer.scores(case.input).argmax()] == case.id for case in cases)
+        right = percent(ids[scorer.scores(load("en-GB").text.plain(case.input)).argmax()] == case.id for case in cases)
         question_ms = 1000 * (time.process_time() - started) / len(cases)
         print(f"{title}: {right}% right, {megabytes:.1f} MB")
         print(f"  CPU: {training_s:.2f} s to train, {question_ms:.2f} ms a question")

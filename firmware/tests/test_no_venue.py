@@ -4,7 +4,7 @@ import pytest
 from kiosk import PYTHON, holds
 
 from foyer.audio.files import read_sound
-from foyer.english.no_venue import NO_VENUE_SOUND
+from foyer.language.loading import load
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def kiosk(installer):
 def test_it_says_so_aloud_and_on_screen(kiosk):
     assert kiosk.faults()["bundle"] == "this card has no venue"
     kiosk.shell("sleep 5")  # it says so once by itself, at the start
-    assert holds(kiosk.ask(), read_sound(NO_VENUE_SOUND))
+    assert holds(kiosk.ask(), read_sound(load("en-GB").no_venue_sound))
 
 
 def test_a_mistake_in_the_settings_is_shown(kiosk):

@@ -4,11 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.answering.utterance import take_apart
-from foyer.core.venue import Entry, Settings
-from foyer.english.days import MONTHS, WEEKDAYS, find_period, with_month_names
-from foyer.understanding.meaning import Meaning
-from foyer.understanding.words import words
+from foyer.answering.lookups.periods import resolve
+from foyer.core.venue import Entry, Settings, Venue
+from foyer.language.loading import load
+from foyer.understanding.reader import Reader
+from support.english import ENGLISH
+
+MONTHS, WEEKDAYS = ENGLISH.calendar.month_names, ENGLISH.calendar.weekday_names
+VENUE = Venue(Settings(), (), (), (Entry("place", "Room 2/3"),))
+
+
+def period_of(question, today, tag="en-GB"):
+    day = Reader(VENUE, load(tag)).read(question).day
+    return day and resolve(day.expression, today)
+
 
 WEDNESDAY = date(2027, 3, 3)
 
@@ -42,7 +51,7 @@ WEDNESDAY = date(2027, 3, 3)
     ],
 )
 def test_the_day_is_found(said, first, count):
-    days = find_period(words(f"Are you open {said}?"), WEDNESDAY).days
+    days = period_of(f"Are you open {said}?", WEDNESDAY).days
     assert (days[0].isoformat(), len(days)) == (first, count)
 
 
@@ -50,7 +59,7 @@ def test_the_day_is_found(said, first, count):
     "said", ["Good morning, are you open?", "What's on the second floor?", "Which one may I use?", "On 31 February?"]
 )
 def test_other_words_name_no_day(said):
-    assert find_period(words(said), WEDNESDAY) is None
+    assert period_of(said, WEDNESDAY) is None
 
 
 @pytest.mark.parametrize(
@@ -68,7 +77,7 @@ def test_other_words_name_no_day(said):
     ],
 )
 def test_a_date_in_figures_is_read_in_the_venues_order(said, month_first, day):
-    period = find_period(words(with_month_names(f"Are you open {said}?", month_first)), WEDNESDAY)
+    period = period_of(f"Are you open {said}?", WEDNESDAY, "en-US" if month_first else "en-GB")
     assert (period and period.days[0].isoformat()) == day
 
 
@@ -78,17 +87,19 @@ todays = st.dates(date(2020, 1, 1), date(2090, 1, 1))
 @given(todays, st.integers(0, 364), st.sampled_from(["the {0}th of {1}", "{0} {1}", "{1} {0}", "{1} the {0}th"]))
 def test_any_date_in_the_coming_year_is_found(today, ahead, form):
     day = today + timedelta(days=ahead)
-    assert find_period(words("open on " + form.format(day.day, MONTHS[day.month - 1])), today).days == (day,)
+    assert period_of("open on " + form.format(day.day, MONTHS[day.month - 1]), today).days == (day,)
 
 
 @given(
-    todays, st.lists(st.sampled_from([*WEEKDAYS[4:], *MONTHS[1:5], *words("next this the to in week weekend 31st")]))
+    todays,
+    st.lists(
+        st.sampled_from([*WEEKDAYS[4:], *MONTHS[1:5], "next", "this", "the", "to", "in", "week", "weekend", "31st"])
+    ),
 )
 def test_any_jumble_names_days_in_order_or_none(today, said):
-    period = find_period(said, today)
+    period = period_of(" ".join(said), today)
     assert period is None or (period.days and list(period.days) == sorted(period.days) and period.days[0] >= today)
 
 
 def test_figures_in_a_name_are_no_date():
-    meaning = Meaning("What's on in room 2/3?", "sure", "understood", slots={"place": Entry("place", "Room 2/3")})
-    assert not take_apart(meaning, Settings()).names_a_day
+    assert period_of("What's on in room 2/3?", WEDNESDAY) is None

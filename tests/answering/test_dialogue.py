@@ -1,11 +1,9 @@
 import pytest
 
-from foyer.answering.dialogue import Answerer
-from foyer.core.reply import Passage
+from foyer.core.reply import Candidate, Passage
 from foyer.core.venue import Answer, Entry, Example
-from foyer.search.finder import Search
-from foyer.understanding.meaning import Candidate
-from support.conversation import BATHS, Visitor, moment, notice
+from foyer.search.finder import PassageFinder
+from support.conversation import BATHS, Stages, Visitor, answerer_of, moment, notice
 
 
 @pytest.fixture
@@ -22,7 +20,7 @@ def searches(monkeypatch):
         asked.append((query, asked_for))
         return Passage("documents/river.md", "The river", "Otters came back in 2019.") if "otter" in query else None
 
-    monkeypatch.setattr(Search, "find", find)
+    monkeypatch.setattr(PassageFinder, "find", find)
     return asked
 
 
@@ -201,8 +199,8 @@ def test_a_type_that_several_entries_share_is_answered_for_each(visitor):
 
 
 def test_the_place_is_forgotten_when_the_visitor_leaves(baths):
-    answerer = Answerer(baths)
-    first, second = Visitor(baths, answerer=answerer), Visitor(baths, answerer=answerer)
+    stages = Stages(baths)
+    first, second = Visitor(baths, stages=stages), Visitor(baths, stages=stages)
     first.asks("where is the canteen", "where")
     assert second.asks("where is it?", "where").outcome == "clarify"
     first.asks("bye", "foyer.goodbye")
@@ -283,9 +281,9 @@ def test_with_no_clock_a_notice_that_ended_before_the_build_is_left_out(baths_wi
 
 def test_suggestions_are_current_answers_by_topic(baths):
     def questions(at):
-        return {question for topic in Answerer(baths).suggestions(moment(at)).values() for question in topic}
+        return {question for topic in answerer_of(baths).suggestions(moment(at)).values() for question in topic}
 
-    assert Answerer(baths).suggestions(None)["building"][:2] == (
+    assert answerer_of(baths).suggestions(None)["building"][:2] == (
         "Where is the café?",
         "What is the Café’s phone number?",
     )

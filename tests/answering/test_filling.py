@@ -1,17 +1,17 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.answering.filling import Filler
-from foyer.answering.question import Question
 from foyer.core.templates import Placeholder, has_stray_brace, parse, placeholders
 from foyer.core.venue import Answer, Entry, Settings
-from foyer.english.spoken import sentences
+from foyer.understanding.question import Question
 from foyer_tools.building.sentences_to_render import MOST_EXTRA_SENTENCES, fixed_texts
-from support.conversation import BATHS, SATURDAY_MORNING, Visitor
+from support.conversation import BATHS, SATURDAY_MORNING, Visitor, answerer_of
+from support.english import ENGLISH
+
+sentences = ENGLISH.speech.sentences
 
 
 @pytest.mark.parametrize(
@@ -51,8 +51,8 @@ def test_braces_may_be_doubled_but_not_left_open():
         ("The {place} is upstairs.", "Model T", "The Model T is upstairs."),
     ],
 )
-def test_a_sentence_fits_the_name_that_goes_in_it(template, name, text):
-    filler = Filler(BATHS, date(2027, 3, 6))
+def test_a_sentence_fits_the_name_that_goes_in_it(baths, template, name, text):
+    filler = answerer_of(baths).filler
     assert filler.fill(template, Question("", slots={"place": Entry("place", name)}), None).text == text
 
 
@@ -138,7 +138,7 @@ def test_an_american_venue_hears_its_own_times_and_dates(baths_with):
 
 
 def test_what_is_said_first_was_rendered_at_build_time(baths):
-    rendered = {sentence for text in fixed_texts(BATHS) for sentence in sentences(text)}
+    rendered = {sentence for text in fixed_texts(BATHS, ENGLISH) for sentence in sentences(text)}
     for question in [
         ("how much", "price"),
         ("where's the sauna", "where"),
@@ -160,7 +160,10 @@ def test_fixed_answers_are_all_rendered_and_the_rest_is_capped():
     templates = [Answer(f"one{n}", f"{{exhibit}} is in case {n}.") for n in range(20)]
     pairs = Answer("pair", "{exhibit} weighs {number} tons.")
     venue = replace(BATHS, answers=(*fixed, pairs, *templates), lexicon=tuple(lexicon))
-    texts = fixed_texts(venue)
+    texts = fixed_texts(venue, ENGLISH)
     assert sum(text.startswith("Answer") for text in texts) == 500
-    assert len(texts) == len(fixed_texts(replace(venue, answers=(), hours=(), events=()))) + 500 + MOST_EXTRA_SENTENCES
+    assert (
+        len(texts)
+        == len(fixed_texts(replace(venue, answers=(), hours=(), events=()), ENGLISH)) + 500 + MOST_EXTRA_SENTENCES
+    )
     assert not any("weighs" in text for text in texts)

@@ -6,10 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foyer.answering.clock import local_time
-from foyer.answering.dialogue import Answerer
 from foyer.answering.lookups.timetable import Timetable
 from foyer.core.venue import Example, Hours
-from support.conversation import BATHS, EVERY_DAY, WEEKDAYS, Visitor, hours, moment
+from support.conversation import BATHS, EVERY_DAY, WEEKDAYS, Visitor, answerer_of, hours, moment
 
 USUAL_WEEK = "Monday to Friday, 09:00 to 21:00. Saturday, 09:00 to 14:40. Closed on Sunday."
 
@@ -97,7 +96,7 @@ def test_outside_the_only_dates_given_the_hours_are_unknown(baths_with):
     reply = Visitor(bundle).asks("Are you open?", "open")
     assert reply.outcome == "unknown"
     assert reply.text.endswith("From 1 April to 31 October 2027: Monday to Friday, 10:00 to 16:00.")
-    states = [Answerer(bundle).is_open(moment(f"2027-{day}T12:00")) for day in ("03-31", "04-01", "04-03")]
+    states = [answerer_of(bundle).is_open(moment(f"2027-{day}T12:00")) for day in ("03-31", "04-01", "04-03")]
     assert states == [None, True, False]
 
 
@@ -113,7 +112,7 @@ def test_only_places_have_hours(baths_with):
 
 
 def test_is_open_follows_summer_time_and_needs_a_clock(baths):
-    answerer = Answerer(baths)
+    answerer = answerer_of(baths)
     assert answerer.is_open(datetime(2027, 3, 26, 8, 30, tzinfo=UTC)) is False
     assert answerer.is_open(datetime(2027, 3, 29, 8, 30, tzinfo=UTC)) is True
     assert answerer.is_open(None) is None
@@ -187,6 +186,6 @@ def test_hours_agree_with_brute_force_across_midnight_and_clock_changes(drawn):
 
 def test_the_repeated_hour_shows_the_true_time_but_reopens_nothing(baths_with):
     bundle = baths_with(hours=(hours(None, (5,), "20:00-01:30"),))
-    states = [Answerer(bundle).is_open(datetime(2027, 10, 31, hour, 15, tzinfo=UTC)) for hour in (0, 1)]
+    states = [answerer_of(bundle).is_open(datetime(2027, 10, 31, hour, 15, tzinfo=UTC)) for hour in (0, 1)]
     assert states == [True, False]
     assert local_time(datetime(2027, 10, 31, 1, 15, tzinfo=UTC), "Europe/London").shown.time() == time(1, 15)

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foyer.answering.dialogue import Answerer
 from foyer_tools.starter import write_starter
 from foyer_tools.venue_reader import read_venue
-from support.conversation import Visitor, bundle_of
+from support.conversation import Stages, Visitor, bundle_of
 from support.venues import INPUTS
 
 
@@ -50,11 +49,9 @@ def test_the_small_venues_notice_expires(riverside):
 
 
 def test_every_question_that_the_starter_suggests_is_answered(starter):
-    answerer = Answerer(starter)
-    suggested = {key: answerer.knowledge.suggestion(key, None) for key in answerer.knowledge.own_ids}
-    replies = [
-        Visitor(starter, None, answerer=answerer).asks(found[1], key) for key, found in suggested.items() if found
-    ]
+    stages = Stages(starter)
+    suggested = {key: stages.answerer.suggestion(key, None) for key in stages.answerer.own_ids}
+    replies = [Visitor(starter, None, stages=stages).asks(found[1], key) for key, found in suggested.items() if found]
     assert len(replies) > 50
     assert [reply.heard for reply in replies if reply.outcome != "answered"] == []
 

@@ -14,8 +14,8 @@ from rapidfuzz import fuzz
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
-from foyer.understanding.words import words
 from foyer_tools.cli import main
+from support.english import words
 from support.loopback import loopback
 from support.running import running_kiosk
 from support.waiting import wait_for

@@ -10,11 +10,11 @@ from sklearn.svm import SVC
 
 from foyer.core.inference import open_model
 from foyer.understanding.scorers.svm import SvmScorer
-from foyer.understanding.words import words
 from foyer_models.classifiers.svm import machines, train_svm
 from foyer_models.classifiers.svm.machines import Machines
 from foyer_models.classifiers.svm.platt import fit_sigmoids
 from foyer_models.classifiers.svm.training import count_words, fit_svm
+from support.english import words
 
 FRAMES = ["{}", "please {}", "excuse me {}", "can you tell me {}", "{} today"]
 PHRASINGS = [

@@ -8,12 +8,19 @@ import pytest
 from foyer.core.venue import Entry
 from foyer.understanding.lexicon import Lexicon
 from foyer_tools.evaluation.baselines.ib1 import Features, Memory
+from support.english import ENGLISH, plain
 
 needs_timbl = pytest.mark.skipif(not shutil.which("timbl"), reason="needs Debian's timbl package")
 
-features = Features(
-    Lexicon([Entry("place", "Main Hall", ("the big room",)), Entry("place", "Café"), Entry("day", "Bank Holiday")])
+FEATURES = Features(
+    Lexicon(
+        [Entry("place", "Main Hall", ("the big room",)), Entry("place", "Café"), Entry("day", "Bank Holiday")], ENGLISH
+    )
 )
+
+
+def features(text):
+    return FEATURES(plain(text))
 
 
 def remember(examples):

@@ -3,9 +3,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from foyer.core.reply import Reply
+from foyer.core.reply import Candidate, Reply
 from foyer.core.venue import Answer, Entry, Example, Settings, Venue
-from foyer.understanding.meaning import Candidate
 from foyer_tools.evaluation.cases import Case
 from foyer_tools.evaluation.compare import own_examples
 from foyer_tools.evaluation.curve import threshold_curve

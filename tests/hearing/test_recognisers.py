@@ -22,6 +22,7 @@ from foyer_models.pretrained.catalogue import fetch
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.recognisers.language_model import venue_phrases
 from support.building import built, hear
+from support.english import ENGLISH
 
 ODD_NAMES = ["Quetzalcoatlus", "makerspace", "Room 2.5", "Wi-Fi", "café", "Children’s Corner"]
 ODD_VENUE = {
@@ -98,7 +99,9 @@ def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
 def steering():
     lexicon = (Entry("drink", "tea"), Entry("drink", "iced tea"), Entry("milk", "a bit of milk"))
     examples = tuple(Example(text, "order") for text in ("a tea", "a tea with a bit of milk", "get me a tea") * 5)
-    phrases = venue_phrases(ExampleSet(Venue(Settings(), (Answer("order", "One {drink}."),), examples, lexicon)))
+    phrases = venue_phrases(
+        ExampleSet(Venue(Settings(), (Answer("order", "One {drink}."),), examples, lexicon), ENGLISH)
+    )
     return Steering(phrases, Strength(weight=1, chance=1, strictness=100, coverage=0))
 
 

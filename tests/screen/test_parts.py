@@ -11,10 +11,10 @@ from foyer.core.events import Speaking
 from foyer.core.reply import Reply, Table
 from foyer.core.speech import Phoneme
 from foyer.core.venue import Entry
-from foyer.english.spoken_sounds import phonemes as pronounce
 from foyer.screen import files, lips, staff, theme
 from foyer.screen.caption import Caption
 from foyer.screen.panels import panels, takeaway
+from support.english import ENGLISH
 
 
 def timed(symbols):
@@ -39,7 +39,9 @@ def test_lips_take_a_stressed_vowel_early_and_do_not_close_between_words():
 @pytest.mark.parametrize("accent", ["en-us", "en-gb-x-rp"])
 def test_every_sound_of_english_has_a_shape(accent):
     text = "That quick beige fox jumped in the air over each thin dog. Look out, I shout, for he's foiled you again"
-    symbols = set("".join(pronounce(f"{text}, creating chaos; a better button, a little wanted bird", accent)))
+    symbols = set(
+        "".join(ENGLISH.speech.phonemes(f"{text}, creating chaos; a better button, a little wanted bird", accent))
+    )
     assert {symbol for symbol in symbols if symbol.isalpha()} - {*"ˈˌː"} <= set(lips.SHAPES)
 
 
@@ -49,7 +51,7 @@ def test_the_page_can_draw_every_shape():
 
 
 def test_the_caption_stays_on_a_price_while_it_is_spelt_out():
-    caption = Caption("It is £3.50 today. Pay here.", "It is three pounds fifty today. Pay here.")
+    caption = Caption("It is £3.50 today. Pay here.", "It is three pounds fifty today. Pay here.", ENGLISH.text)
     assert counts(caption, "It is three pounds fifty today.", "a a aa") == [1, 2, 3]
     assert counts(caption, "", "a a a a.") == [3, 3, 4, 4]  # the sentence came in two pieces
     assert counts(caption, "", " ") == []
@@ -58,7 +60,7 @@ def test_the_caption_stays_on_a_price_while_it_is_spelt_out():
 
 @given(st.text("ab £1.", max_size=30), st.text("ab .", max_size=30), st.text("a .", max_size=40))
 def test_the_caption_never_goes_back_or_past_the_end(written, spoken, symbols):
-    reached = counts(Caption(written, spoken), spoken, symbols)
+    reached = counts(Caption(written, spoken, ENGLISH.text), spoken, symbols)
     assert reached == sorted(reached)
     assert all(0 <= count <= len(written.split()) for count in reached)
 

@@ -6,6 +6,7 @@ from foyer.search.passages import LONGEST_SENTENCE_WORDS, Block, cut
 from foyer_tools.building.documents import check_documents
 from foyer_tools.tables.problems import Problems
 from support.documents import pdf
+from support.english import ENGLISH
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def read(tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         problems = Problems()
-        documents, _ = check_documents(tmp_path, problems)
+        documents, _ = check_documents(tmp_path, ENGLISH.search, problems)
         path.unlink()
         return documents.get(f"documents/{name}"), [str(problem) for problem in problems.errors + problems.warnings]
 
@@ -97,6 +98,9 @@ def test_litter_and_pictures_are_passed_over(read, name):
 
 @given(st.lists(st.sampled_from(["word", "Word", "end.", "clause,", "Mr.", "1.5"]), max_size=400))
 def test_cutting_keeps_every_word_in_short_passages(words):
-    texts = [excerpt.text.split() for excerpt in cut([Block(" ".join(["Start", *words, "end."]))], "").excerpts]
+    texts = [
+        excerpt.text.split()
+        for excerpt in cut([Block(" ".join(["Start", *words, "end."]))], "", ENGLISH.search).excerpts
+    ]
     assert [word for text in texts for word in text] == ["Start", *words, "end."]
     assert max(map(len, texts)) <= LONGEST_SENTENCE_WORDS

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from foyer.core.bundle import Bundle
 from foyer.core.encoder import OnnxEncoder
 from foyer.core.errors import FoyerError
-from foyer.search.finder import Search
+from foyer.search.finder import PassageFinder
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
 from support.documents import pdf, write_zim
+from support.english import ENGLISH
 
 MUSEUM = Path(__file__).parents[2] / "benchmarks/search_cases/museum"
 ARTICLES = {
@@ -29,7 +30,7 @@ def build(venue):
     with write_bundle(venue / "bundle") as writer:
         if (venue / "documents").exists():
             writer.copy(venue / "documents", "documents")
-        add_documents(venue, writer)
+        add_documents(venue, ENGLISH.search, writer)
     return Bundle(venue / "bundle")
 
 
@@ -44,7 +45,7 @@ def venue(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def search(venue):
-    return Search(build(venue))
+    return PassageFinder(build(venue), ENGLISH)
 
 
 @pytest.mark.parametrize(
@@ -115,13 +116,13 @@ def test_any_text_may_be_searched_for(search, query, asked_for):
 def test_an_archive_with_only_a_title_index_is_searched_by_title(tmp_path):
     (tmp_path / "documents").mkdir()
     write_zim(tmp_path / "documents/wiki.zim", ARTICLES, full_text=False)
-    assert Search(build(tmp_path)).find("otters", asked_for=True).title == "Otter"
+    assert PassageFinder(build(tmp_path), ENGLISH).find("otters", asked_for=True).title == "Otter"
 
 
 def test_no_documents_add_nothing_and_find_nothing(tmp_path):
     bundle = build(tmp_path)
     assert not bundle.manifest.files
-    assert Search(bundle).find("history", asked_for=True) is None
+    assert PassageFinder(bundle, ENGLISH).find("history", asked_for=True) is None
 
 
 def test_a_rebuild_embeds_no_unchanged_document(search, tmp_path, monkeypatch):
@@ -129,7 +130,7 @@ def test_a_rebuild_embeds_no_unchanged_document(search, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(OnnxEncoder, "embed")
         bundle = build(tmp_path)
-    assert "grey lady" in Search(bundle).find("ghosts", asked_for=True).text
+    assert "grey lady" in PassageFinder(bundle, ENGLISH).find("ghosts", asked_for=True).text
 
 
 def test_a_bad_document_stops_the_build(tmp_path):

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foyer.core.venue import Entry
-from foyer.english.spoken import SpokenForm, sentences
+from support.english import ENGLISH
 
-say = SpokenForm()
+say = ENGLISH.speech.spoken_form()
 
 CASES = """
 Henry VIII, 1509. Tickets $12.50. Ask Mrs Lee. | Henry the Eighth, fifteen oh nine. Tickets twelve dollars fifty. Ask Missus Lee.
@@ -79,7 +79,12 @@ def test_nothing_to_say_is_empty(written):
 
 def test_lines_and_bullets_end_sentences_but_wrapped_lines_do_not():
     spoken = say("# Prices\r\n- Adults: £5\r\n- children go free\r\nTake the lift\r\nto floor 3")
-    assert sentences(spoken) == ["Prices.", "Adults: five pounds.", "children go free.", "Take the lift to floor three"]
+    assert ENGLISH.speech.sentences(spoken) == [
+        "Prices.",
+        "Adults: five pounds.",
+        "children go free.",
+        "Take the lift to floor three",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,7 @@ def test_lines_and_bullets_end_sentences_but_wrapped_lines_do_not():
     [("day-first", "the third of April"), ("month-first", "the fourth of March"), (None, "three, four,")],
 )
 def test_an_ambiguous_date_is_never_guessed(order, spoken):
-    assert SpokenForm((), order)("03/04/2027") == f"{spoken} twenty twenty-seven"
+    assert ENGLISH.speech.spoken_form((), order)("03/04/2027") == f"{spoken} twenty twenty-seven"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +110,9 @@ def test_an_ambiguous_date_is_never_guessed(order, spoken):
 def test_say_as_replaces_whole_names(written, spoken):
     names = {"Cholmondeley": "Chumley", "Cholmondeley Hall": "Great Hall", "Room 2": "the snug", "Reading": "Redding"}
     names |= {"IT": "eye tea", "Crèche": "[[x]] kresh"}
-    assert SpokenForm(Entry("place", name, say_as=said) for name, said in names.items())(written) == spoken
+    assert (
+        ENGLISH.speech.spoken_form(Entry("place", name, say_as=said) for name, said in names.items())(written) == spoken
+    )
 
 
 def test_every_minute_of_the_day_is_said_differently():
@@ -137,5 +144,5 @@ def test_a_price_is_its_pounds_and_its_pence(pounds, pence):
 
 
 def test_importing_it_loads_no_number_library_and_no_piper():
-    check = "import sys, foyer.english.spoken; assert not {'num2words', 'piper', 'numpy'} & set(sys.modules)"
+    check = "import sys, foyer.languages.en.speech.rules; assert not {'num2words', 'piper', 'numpy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -13,7 +13,6 @@ from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.inference import open_model
 from foyer.core.venue import Settings
-from foyer.english.spoken_sounds import phonemes
 from foyer.speaking import synthesis
 from foyer.speaking import voice as voice_module
 from foyer.speaking.synthesis import Synthesiser
@@ -22,6 +21,7 @@ from foyer.speaking.voice_files import INDEX, PLANNER, STYLE, VOCODER, Index, Vo
 from foyer_models.pretrained.catalogue import fetch
 from foyer_tools.building import speech as building
 from foyer_tools.building.writer import write_bundle
+from support.english import ENGLISH
 
 NAME = Settings().voice
 RENDERED = "The cafe is on floor two. Enjoy your visit!"
@@ -30,7 +30,7 @@ OTHER = "The sauna closes half an hour before the pool does."
 
 def build(folder, *texts):
     with write_bundle(folder) as writer:
-        building.add_voice(NAME, texts, writer)
+        building.add_voice(NAME, texts, ENGLISH.speech, writer)
     return Bundle(folder)
 
 
@@ -41,12 +41,12 @@ def bundle(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def voice(bundle):
-    return Voice(bundle)
+    return Voice(bundle, ENGLISH)
 
 
 @pytest.fixture(scope="module")
 def synthesise_whole(bundle):
-    return Synthesiser(bundle.path, bundle.read(STYLE, VoiceStyle), threads=1).whole
+    return Synthesiser(bundle.path, bundle.read(STYLE, VoiceStyle), ENGLISH.speech, threads=1).whole
 
 
 def sound(pieces):
@@ -58,7 +58,8 @@ def test_rendered_speech_needs_no_piper(bundle):
 import sys, pathlib
 from foyer.speaking.voice import Voice
 from foyer.core.bundle import Bundle
-assert len(list(Voice(Bundle(pathlib.Path(sys.argv[1]))).speak({RENDERED!r}))) == 3
+from foyer.language.loading import load
+assert len(list(Voice(Bundle(pathlib.Path(sys.argv[1])), load("en-GB")).speak({RENDERED!r}))) == 3
 assert not {{"piper", "onnxruntime"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, bundle.folder], check=True)
@@ -131,7 +132,7 @@ def test_a_sentence_with_no_end_comes_in_small_pieces(voice):
 
 def test_recent_sentences_are_remembered_up_to_a_limit(bundle, monkeypatch):
     monkeypatch.setattr(voice_module, "REMEMBERED_S", 1)
-    voice = Voice(bundle)
+    voice = Voice(bundle, ENGLISH)
     (first,) = voice.speak("Yes.")
     assert next(voice.speak("Yes.")) is first
     list(voice.speak("No. Left. Right."))
@@ -162,17 +163,17 @@ def test_nothing_to_say_is_silence(voice, text):
 
 
 def test_raw_phonemes_are_not_obeyed():
-    assert phonemes("[[ cat ]]") == phonemes("cat")
+    assert ENGLISH.speech.phonemes("[[ cat ]]") == ENGLISH.speech.phonemes("cat")
 
 
 def test_the_letter_a_is_not_the_article():
-    assert "ˈeɪ" in "".join(phonemes("Block A is shut"))
-    assert "eɪ" not in "".join(phonemes("A lift is shut"))
+    assert "ˈeɪ" in "".join(ENGLISH.speech.phonemes("Block A is shut"))
+    assert "eɪ" not in "".join(ENGLISH.speech.phonemes("A lift is shut"))
 
 
 def test_threads_can_share_espeak():
     jobs = [("water tomato", "en"), ("water tomato", "en-us")]
-    alone = [phonemes(*job) for job in jobs]
+    alone = [ENGLISH.speech.phonemes(*job) for job in jobs]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda job: phonemes(*job), jobs * 50)) == alone * 50
+        assert list(pool.map(lambda job: ENGLISH.speech.phonemes(*job), jobs * 50)) == alone * 50
     assert alone[0] != alone[1]

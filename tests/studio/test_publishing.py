@@ -6,6 +6,7 @@ from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.changes import replay, reworded_ids, worth_replaying
 from foyer_tools.studio.history import read_history
+from support.english import ENGLISH
 from support.studio import collect
 from support.waiting import wait_for
 
@@ -29,7 +30,7 @@ def test_each_kind_of_change_is_found(venue, starter_bundle):
         ]
     )
     with open_store(Keyring(), Keyring().find(None)) as store:
-        questions = worth_replaying(read_history(store).asked.values(), labelled=())
+        questions = worth_replaying(read_history(store, ENGLISH).asked.values(), labelled=())
     changes = {asked.text: replay(asked, pipeline, reworded_ids(old, new)) for asked in questions}
     assert {text: change and change.kind for text, change in changes.items()} == {
         "Where is the library?": None,

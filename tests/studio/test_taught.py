@@ -2,9 +2,11 @@
 
 from datetime import date
 
-from foyer.answering.knowledge import Knowledge
+from foyer.answering.answerer import Answerer
 from foyer.core.venue import Example
+from foyer.understanding.reader import Reader
 from foyer_tools.venue_reader import read_venue
+from support.english import ENGLISH
 from support.venues import report, write_venue
 
 
@@ -29,10 +31,10 @@ def test_labels_answers_and_names_join_the_venue(tmp_path):
 def test_a_visitors_words_are_never_offered_or_asked_back(tmp_path):
     labels = "question,id\ncan i park my car,parking\nhow do i get online,wifi\n"
     folder = taught(tmp_path, labels=labels, answers="id,answer\nparking,Behind the hall.\n")
-    knowledge = Knowledge(read_venue(folder), date(2027, 1, 1))
-    assert knowledge.suggest(["parking"], None, child=False) == ("Is there wifi?",)
-    assert knowledge.samples.like("parking", {}) is None
-    assert knowledge.samples.like("wifi", {}).text == "Is there wifi?"
+    answerer = Answerer(Reader(read_venue(folder), ENGLISH), date(2027, 1, 1))
+    assert answerer.suggest(["parking"], None, child=False) == ("Is there wifi?",)
+    assert answerer.examples.like("parking", {}) is None
+    assert answerer.examples.like("wifi", {}).text == "Is there wifi?"
 
 
 def test_the_authors_tables_win_and_stale_rows_do_not_stop_a_build(tmp_path):

@@ -4,14 +4,17 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
-from foyer.answering.dialogue import Answerer
+from foyer.answering.answerer import Answerer
+from foyer.answering.dialogue import Dialogue
 from foyer.core.bundle import VENUE, Bundle
+from foyer.core.reply import Candidate
 from foyer.core.venue import Answer, Entry, Event, Example, Hours, Kiosk, Settings, Venue
-from foyer.english.builtin import builtin_answers
-from foyer.understanding.lexicon import Lexicon
-from foyer.understanding.meaning import Candidate, Meaning
-from foyer.understanding.words import words
+from foyer.language.loading import language_of
+from foyer.search.finder import PassageFinder
+from foyer.understanding.meaning import Meaning
+from foyer.understanding.reader import Reader
 from foyer_tools.building.writer import write_bundle
+from support.english import ENGLISH
 
 WEEKDAYS, EVERY_DAY = tuple(range(5)), tuple(range(7))
 SATURDAY_MORNING = "2027-03-06T10:00"
@@ -66,11 +69,11 @@ BATHS = Venue(
         Answer("distance", "{shop} is near.", topic="town"),
         Answer("mascot", "", "That's Ollie the otter!"),
         Answer("order", "One {coffeeDrink}, coming up.", topic="café"),
-        *builtin_answers("Pip"),
+        *ENGLISH.builtin_answers(Settings()),
     ),
     examples=(
         *(Example(text, answer_id) for answer_id, texts in _EXAMPLES.items() for text in texts),
-        *(example for examples in builtin_answers("Pip").values() for example in examples),
+        *(example for examples in ENGLISH.builtin_answers(Settings()).values() for example in examples),
     ),
     lexicon=(
         Entry("place", "Café", ("canteen",), facts={"room": "101", "floor": "1", "phone": "01632 960123"}),
@@ -119,18 +122,34 @@ def moment(at):
     return at and datetime.fromisoformat(at).replace(tzinfo=ZoneInfo("Europe/London"))
 
 
+class Stages:
+    """All of a pipeline but its models."""
+
+    def __init__(self, bundle, kiosk=None, language=None):
+        language = language or language_of(bundle.venue.settings)
+        self.reader = Reader(bundle.venue, language)
+        self.answerer = Answerer(self.reader, bundle.manifest.built.date(), kiosk)
+        self.finder = PassageFinder(bundle, language)
+
+
+def answerer_of(bundle):
+    return Stages(bundle).answerer
+
+
 class Visitor:
-    def __init__(self, bundle, at=SATURDAY_MORNING, kiosk=None, answerer=None):
-        self._lexicon = Lexicon(bundle.venue.lexicon)
-        self._dialogue = (answerer or Answerer(bundle, kiosk)).begin()
+    def __init__(self, bundle, at=SATURDAY_MORNING, kiosk=None, stages=None):
+        stages = stages or Stages(bundle, kiosk)
+        self._reader = stages.reader
+        self._dialogue = Dialogue(stages.reader, stages.answerer, stages.finder)
         self._now = moment(at)
 
     def asks(self, text, answer_id=None, verdict=None, *, reason=None, near=(), speaker=None):
         """Sure when an id is given, and otherwise unknown."""
         verdict = verdict or ("sure" if answer_id else "unknown")
-        slots = {found.entries[0].kind: found.entries[0] for found in self._lexicon.find(words(text))}
+        reading = self._reader.read(text)
+        slots = {found.entries[0].kind: found.entries[0] for found in reading.names}
         own = [answer_id] if answer_id and not answer_id.startswith("foyer.") else []
         candidates = tuple(Candidate(candidate, 0.5) for candidate in [*own, *near])
         reason = reason or ("understood" if verdict == "sure" else "low-score")
-        meaning = Meaning(text, verdict, reason, answer_id, 0.5, candidates, slots=slots, speaker=speaker)
+        meaning = Meaning(reading, verdict, reason, answer_id, 0.5, candidates, slots=slots, speaker=speaker)
         return self._dialogue.respond(meaning, self._now)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
-from foyer.answering.dialogue import Answerer
+from foyer.answering.dialogue import Dialogue
 from foyer.core import events
 from foyer.core.bundle import VENUE, Bundle
 from foyer.core.speech import Phoneme
@@ -18,6 +18,7 @@ from foyer_tools.building.pages import add_pages
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.starter import write_starter
 from foyer_tools.venue_reader import read_venue
+from support.conversation import Stages
 
 # The starter's events are dated from the day it is written.
 _TODAY = datetime.now(ZoneInfo("Europe/London")).replace(hour=10, minute=0)
@@ -46,7 +47,8 @@ class Rig:
     def __init__(self, bundle, port=0, language=None):
         self.now = MORNING
         self.inputs = queue.Queue()
-        self.pipeline = SimpleNamespace(bundle=bundle, answerer=Answerer(bundle, "Entrance"), clock=lambda: self.now)
+        self._stages = Stages(bundle, "Entrance")
+        self.pipeline = SimpleNamespace(bundle=bundle, answerer=self._stages.answerer, clock=lambda: self.now)
         self.screen = Screen(self.pipeline, language or language_of(bundle.venue.settings), self.inputs.put, port=port)
         self.url = self.screen.url
 
@@ -74,8 +76,9 @@ class Rig:
     def reply(self, question, answer_id, place=None, verdict="sure"):
         slots = {entry.kind: entry for entry in self.pipeline.bundle.venue.lexicon if entry.name == place}
         reason = "understood" if verdict == "sure" else "low-score"
-        meaning = Meaning(question, verdict, reason, answer_id, slots=slots)
-        return self.pipeline.answerer.begin().respond(meaning, self.now)
+        stages = self._stages
+        meaning = Meaning(stages.reader.read(question), verdict, reason, answer_id, slots=slots)
+        return Dialogue(stages.reader, stages.answerer, stages.finder).respond(meaning, self.now)
 
     def show(self, reply, state="idle"):
         self.publish(events.VisitorArrived("button"), events.StateChanged("thinking"))

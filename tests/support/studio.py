@@ -10,11 +10,11 @@ from urllib.error import HTTPError
 import msgspec
 
 from foyer.core.errors import FoyerError
-from foyer.understanding.words import plain
 from foyer.visit_log.records import Report, SealedTurn, Turn, Words
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.history import fingerprint
+from support.english import plain
 from support.servicing import foyer
 from support.venues import write_venue
 from support.waiting import wait_for

@@ -21,7 +21,7 @@ from foyer.servicing.state import KioskState
 from foyer.turns import machine
 from foyer.turns.chime import chime, without_chime
 from foyer.turns.machine import TurnMachine
-from foyer.understanding.words import words
+from support.english import words
 from support.hall import Hall, UnhurriedPipeline
 
 DOG, PARKING = "Can I bring my dog?", "Where can I park my car?"

@@ -5,7 +5,7 @@ import pytest
 
 from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
 from foyer.core.inference import open_model
-from foyer.understanding.decision import SCALES
+from foyer.understanding.contest import SCALES
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer_models.classifiers.confidence import Trial, fit_head, set_thresholds
 from foyer_models.classifiers.encoder.export import export_encoder, load_encoder

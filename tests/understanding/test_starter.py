@@ -74,7 +74,7 @@ def test_every_example_typed_exactly_gets_its_own_answer(starter_pipeline):
     examples = [one for one in starter_pipeline.bundle.venue.examples if "{" not in one.text]
     own = [one for one in examples if not is_builtin(one.id or "")]
     assert len(own) > 500
-    assert [one for one in own if starter_pipeline.understander.read(one.text).id != one.id] == []
+    assert [one for one in own if starter_pipeline.understander.understand_text(one.text).id != one.id] == []
 
 
 @settings(max_examples=60)

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.core.venue import Entry
-from foyer.english.number_words import with_numerals
+from foyer.core.venue import Entry, Settings, Venue
 from foyer.understanding.lexicon import Lexicon
+from foyer.understanding.reader import Reader
 from foyer.understanding.slots import fill_slots
-from foyer.understanding.words import plain, words
+from support.english import ENGLISH, plain, words
 
 CAFE, GYM = Entry("place", "Café", ("coffee shop",)), Entry("place", "Gym")
 ENTRIES = [
@@ -41,14 +41,22 @@ def test_the_normal_form_is_settled_in_one_step(text):
     assert plain(plain(text)) == plain(text)
 
 
+@given(st.text(st.characters(max_codepoint=0x24F) | st.sampled_from("’£ﬁ½"), max_size=60))
+def test_tokens_are_the_same_words_and_point_into_the_text(text):
+    tokens = ENGLISH.text.tokens(text)
+    assert [token.word for token in tokens] == words(text)
+    assert all(0 <= token.start < token.end <= len(text) for token in tokens)
+
+
 @given(st.integers(2, 99))
 def test_small_numbers_go_back_to_digits(number):
-    assert with_numerals(words(f"room {number} please")) == ("room", str(number), "please")
+    assert ENGLISH.text.with_numerals(words(f"room {number} please")) == ("room", str(number), "please")
 
 
 def slots(question):
-    question = words(question)
-    filled, guessed = fill_slots(question, Lexicon(ENTRIES).find(question), frozenset({"place", "drink", "size"}))
+    filled, guessed = fill_slots(
+        Reader(Venue(Settings(), (), (), tuple(ENTRIES)), ENGLISH).read(question), frozenset({"place", "drink", "size"})
+    )
     return {kind: entry.name for kind, entry in filled.items()}, guessed
 
 
@@ -76,6 +84,6 @@ def test_two_entries_of_one_kind_are_a_guess():
 
 @given(st.lists(st.sampled_from(["the", "coffee", "shop", "iced", "room", "two", "point", "five", "gym"]), max_size=12))
 def test_mentions_never_overlap(question):
-    edges = [edge for mention in Lexicon(ENTRIES).find(question) for edge in (mention.start, mention.end)]
+    edges = [edge for mention in Lexicon(ENTRIES, ENGLISH).find(question) for edge in (mention.start, mention.end)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(question) for edge in edges)

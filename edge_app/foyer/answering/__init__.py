@@ -1,1 +1,1 @@
-"""From a meaning to a spoken reply: dialogue, templates, hours, search and the voice."""
+"""Looks facts up in the venue's tables, and has the language word them as a reply."""

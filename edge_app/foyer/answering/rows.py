@@ -1,51 +1,28 @@
 """Chooses among the rows that share an id: by kiosk, by date, and by who is asking."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 
-from foyer.core.templates import SLOT_FORMS, SUBJECT_FORMS, Placeholder, fold, placeholders
-from foyer.core.venue import Answer, Venue
-from foyer.english.calendar_words import CalendarWords
-from foyer.english.phrases import as_sentence, notice
+from foyer.core.templates import fold
+from foyer.core.venue import Answer
+from foyer.language.statements import DateRange, Statement
+from foyer.language.wording import Wording
 
 MOST_NOTICES_WITHOUT_CLOCK = 2
 
 
-@dataclass(frozen=True)
-class Needs:
-    """What the rows of one id look up."""
-
-    placeholders: tuple[Placeholder, ...]
-    forms: frozenset[str]
-    kinds: frozenset[str]  # of the slots that it cannot do without
-
-    @property
-    def day(self) -> bool:
-        """Whether the answer changes with the day that is asked about."""
-        return "entry_hours" in self.forms or not self.forms.isdisjoint(SUBJECT_FORMS)
-
-
 class AnswerRows:
-    def __init__(self, venue: Venue, kiosk_name: str | None) -> None:
-        self._calendar = CalendarWords.of(venue.settings)
-        self._needs: dict[str, Needs] = {}
+    def __init__(self, answers: Sequence[Answer], kiosk_name: str | None, wording: Wording) -> None:
+        self._wording = wording
         self._rows: dict[str, list[Answer]] = {}
-        for row in venue.answers:
+        for row in answers:
             if row.kiosk is None or fold(row.kiosk) == fold(kiosk_name or ""):
                 self._rows.setdefault(row.id, []).append(row)
 
     @property
     def ids(self) -> Sequence[str]:
         return list(self._rows)
-
-    def needs(self, answer_id: str) -> Needs:
-        if answer_id not in self._needs:
-            texts = (text for row in self._rows.get(answer_id, ()) for text in (row.text, row.child_text))
-            wanted = tuple(found for text in texts for found in placeholders(text))
-            kinds = frozenset(found.kind for found in wanted if found.form in SLOT_FORMS)
-            self._needs[answer_id] = Needs(wanted, frozenset(found.form for found in wanted), kinds)
-        return self._needs[answer_id]
 
     def has_rows_for(self, answer_id: str, child: bool) -> bool:
         return bool(self._for_visitor(answer_id, child))
@@ -64,16 +41,19 @@ class AnswerRows:
         said = may_hold[:MOST_NOTICES_WITHOUT_CLOCK] or ([] if undated else notices[-1:])
         if not said:
             return undated
-        texts = [notice(self._calendar.lifetime(row.starts, row.expires), row.text) for row in said]
-        if undated:
-            return replace(undated, text=" ".join([as_sentence(undated.text), *texts]))
-        return replace(said[0], text=" ".join(texts))
+        standing = [Statement("dialogue.standing-answer", text=undated.text)] if undated else []
+        dated = (Statement("dialogue.notice", dates=_lifetime(row), text=row.text) for row in said)
+        return replace(undated or said[0], text=self._wording.say(*standing, *dated))
 
     def _for_visitor(self, answer_id: str, child: bool) -> list[Answer]:
         rows = self._rows.get(answer_id, [])
         if child:
             rows = [replace(row, text=row.child_text) if row.child_text else row for row in rows]
         return [row for row in rows if row.text]
+
+
+def _lifetime(row: Answer) -> DateRange:
+    return DateRange(row.starts and row.starts.date(), row.expires and (row.expires - timedelta.resolution).date())
 
 
 def _is_dated(row: Answer) -> bool:

@@ -29,7 +29,6 @@ from foyer.device.hardware import Hardware
 from foyer.device.health import CHECK_EVERY_S, Health
 from foyer.device.settings import SettingsStore, check_settings
 from foyer.device.systemd import notify
-from foyer.english.no_venue import NO_VENUE_SOUND
 from foyer.language.loading import language_of
 from foyer.servicing.servicer import Servicer
 from foyer.servicing.state import KioskState
@@ -129,8 +128,8 @@ class Kiosk:
         pipeline = Pipeline(bundle, self._state.clock, self.name)
         pipeline.warm()
         return_memory()
-        self._greeter, self._no_bundle = Greeter(bundle.venue.settings), None
-        self._language = language_of(bundle.venue.settings)
+        self._greeter, self._no_bundle = Greeter(bundle.venue.settings, pipeline.language.wording), None
+        self._language = pipeline.language
         self._use(pipeline)
 
     def apply_settings(self, text: str) -> None:
@@ -169,7 +168,7 @@ class Kiosk:
     def _say_no_venue(self) -> None:
         def play() -> None:
             if time.monotonic() > self._turns.output.voice_ends_at:
-                samples = (read_sound(NO_VENUE_SOUND) * 32767).clip(-32767, 32767).astype("int16")
+                samples = (read_sound(self._language.no_venue_sound) * 32767).clip(-32767, 32767).astype("int16")
                 self._turns.output.speak(Speech("", samples, RATE_HZ, ()), continues=False)
 
         self._turns.between_visitors(play)

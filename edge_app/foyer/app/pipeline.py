@@ -4,19 +4,22 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 
-from foyer.answering.dialogue import Answerer, Dialogue
+from foyer.answering.answerer import Answerer
+from foyer.answering.dialogue import Dialogue
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
-from foyer.english.cues import agrees
 from foyer.hearing.engine import HearingEngine
 from foyer.hearing.listening import PATIENCE_S, Listening
+from foyer.language.language import Language
+from foyer.language.loading import language_of
+from foyer.search.finder import PassageFinder
 from foyer.speaking.voice import Voice
 from foyer.understanding.meaning import Meaning
+from foyer.understanding.reader import Reader
 from foyer.understanding.understander import Understander
-from foyer.understanding.words import words
 
 MAX_QUESTION_CHARACTERS = 1000
 
@@ -31,28 +34,39 @@ def laptop_clock() -> datetime:
 class Pipeline:
     """A bundle's models. Hearing and the voice load when first used, so typed questions start fast."""
 
-    def __init__(self, bundle: Bundle, clock: TrustedClock = laptop_clock, kiosk_name: str | None = None) -> None:
+    def __init__(
+        self,
+        bundle: Bundle,
+        clock: TrustedClock = laptop_clock,
+        kiosk_name: str | None = None,
+        language: Language | None = None,
+    ) -> None:
         self.bundle = bundle
         self.clock = clock
-        self.understander = Understander(bundle)
-        self.answerer = Answerer(bundle, kiosk_name)
+        self.language = language or language_of(bundle.venue.settings)
+        self.reader = Reader(bundle.venue, self.language)
+        self.understander = Understander(bundle, self.reader)
+        self.answerer = Answerer(self.reader, bundle.manifest.built.date(), kiosk_name)
+        self.finder = PassageFinder(bundle, self.language)
 
     @cached_property
     def hearing(self) -> HearingEngine:
-        return HearingEngine(self.bundle)
+        return HearingEngine(self.bundle, self.language)
 
     @cached_property
     def voice(self) -> Voice:
-        return Voice(self.bundle)
+        return Voice(self.bundle, self.language)
 
     def warm(self) -> None:
         """Loads ahead all that the first visitor would otherwise wait for."""
         self.hearing.warm()
         self.voice.warm()
+        self.reader.warm()
         self.answerer.warm()
+        self.finder.warm()
 
     def visit(self) -> "Visit":
-        return Visit(self, self.answerer.begin())
+        return Visit(self, Dialogue(self.reader, self.answerer, self.finder))
 
 
 def as_first_kiosk(bundle: Bundle) -> Pipeline:
@@ -84,7 +98,7 @@ class Visit:
             raise FoyerError("the question is empty")
         if len(text) > MAX_QUESTION_CHARACTERS:
             raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
-        return self._respond(self._pipeline.understander.read(text.strip()))
+        return self._respond(self._pipeline.understander.understand_text(text.strip()))
 
     def _respond(self, meaning: Meaning) -> Reply:
         reply = self._dialogue.respond(meaning, self._pipeline.clock())
@@ -93,5 +107,5 @@ class Visit:
 
     def _is_answerable(self, heard: Heard) -> bool:
         meaning = self._pipeline.understander.understand(heard)
-        replies = self._asked_back and (bool(meaning.slots) or agrees(words(meaning.text)) is not None)
+        replies = self._asked_back and (bool(meaning.slots) or meaning.reading.signals.agrees is not None)
         return replies or self._pipeline.understander.is_whole(meaning)

@@ -13,7 +13,7 @@ import msgspec
 from foyer.core.errors import FoyerError
 from foyer.core.venue import Venue
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 VENUE = "venue.json"
 MAX_MANIFEST_BYTES = 64 * 2**20

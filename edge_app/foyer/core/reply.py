@@ -5,9 +5,14 @@ from typing import Literal
 
 from foyer.core.heard import AgeGroup
 from foyer.core.venue import Entry, Mood
-from foyer.understanding.meaning import Candidate
 
 Outcome = Literal["answered", "builtin", "clarify", "found", "unknown", "noise"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    id: str
+    score: float
 
 
 @dataclass(frozen=True)

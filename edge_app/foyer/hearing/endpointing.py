@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foyer.core.heard import Heard
-from foyer.english.grammar import may_go_on, trails_off
+from foyer.language.cues import Ending
 
 # The silence that ends a turn.
 AFTER_WHOLE_QUESTION_S = 0.22
@@ -28,12 +28,13 @@ class Decoded:
     heard: Heard
     answerable: bool = False
     goes_on: float = 0.0
+    ending: Ending = "unfinished"
 
 
 def hold_s(result: Decoded, prominence_db: float) -> float:
-    if not result.answerable or trails_off(result.heard.hypotheses[0].text):
+    if not result.answerable or result.ending == "unfinished":
         return AFTER_FRAGMENT_S
-    goes_on = 1.0 if may_go_on(result.heard.hypotheses[0].text) else result.goes_on
+    goes_on = 1.0 if result.ending == "may-go-on" else result.goes_on
     usual_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
     at_risk = prominence_db < NOISY_BELOW_DB and result.goes_on >= OFTEN_GOES_ON
     return usual_s + (NOISY_EXTRA_S * result.goes_on if at_risk else 0)

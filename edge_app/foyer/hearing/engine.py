@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 from threading import Event
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from foyer.hearing.listening import Listening
 from foyer.hearing.recognisers import ENGINES
 from foyer.hearing.recognisers.interface import AgeDetector, Captioner, Effort, Recogniser, Transcript
 from foyer.hearing.voice_detector import VoiceDetector
+from foyer.language.language import Language
 
 FOLDER = "hearing"
 DETECTOR = f"{FOLDER}/voice_detector.onnx"
@@ -45,7 +47,8 @@ class _Pace:
 
 
 class HearingEngine:
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, language: Language) -> None:
+        self.language = language
         self._bundle = bundle
         self._detector = open_model(bundle.path(DETECTOR))
         self.recogniser: Recogniser = self._open(RECOGNISER, bundle.venue.settings.recogniser)
@@ -86,7 +89,8 @@ class HearingEngine:
         transcript = self.recogniser.transcribe(sound, effort, cancelled)
         if live and not cancelled.is_set():
             self._decode_pace.note(time.perf_counter() - began, sound)
-        return transcript
+        tidy = self.language.text.without_swearing
+        return replace(transcript, hypotheses=tuple(replace(one, text=tidy(one.text)) for one in transcript.hypotheses))
 
     def age_group(self, sound: Samples) -> AgeGroup:
         return self.recogniser.age_group(sound) if isinstance(self.recogniser, AgeDetector) else "adult"

@@ -160,7 +160,8 @@ class Listening:
         heard = Heard("speech", transcript.hypotheses, transcript.confidence, speaker, sound)
         answerable = self._is_answerable(heard)
         timings_ms = {"recognise": 1000 * (decoded - began), "understand": 1000 * (time.perf_counter() - decoded)}
-        return Decoded(replace(heard, timings_ms=timings_ms), answerable, transcript.goes_on)
+        ending = self._engine.language.cues.ending(heard.hypotheses[0].text)
+        return Decoded(replace(heard, timings_ms=timings_ms), answerable, transcript.goes_on, ending)
 
     def _caption(self) -> None:
         start, up_to = self._captioned

@@ -3,12 +3,12 @@
 from difflib import SequenceMatcher
 
 from foyer.core.events import Speaking
-from foyer.understanding.words import words
+from foyer.language.text import TextRules
 
 
 class Caption:
-    def __init__(self, written: str, spoken: str) -> None:
-        self._written_counts = _align(written, spoken)
+    def __init__(self, written: str, spoken: str, rules: TextRules) -> None:
+        self._written_counts = _align(written, spoken, rules)
         self._said = 0  # spoken words begun so far
         self._sentence_end = 0
         self._between_words = True
@@ -33,9 +33,9 @@ class Caption:
         return cues
 
 
-def _align(written: str, spoken: str) -> list[int]:
+def _align(written: str, spoken: str, rules: TextRules) -> list[int]:
     """For each spoken word, the number of written words up to and including its own."""
-    said, shown = ([tuple(words(word)) for word in text.split()] for text in (spoken, written))
+    said, shown = ([tuple(rules.words(word)) for word in text.split()] for text in (spoken, written))
     counts = []
     for _, said_from, said_to, shown_from, shown_to in SequenceMatcher(None, said, shown).get_opcodes():
         length = said_to - said_from

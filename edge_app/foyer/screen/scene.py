@@ -6,7 +6,7 @@ from datetime import date, datetime
 from importlib.metadata import version
 from typing import Protocol
 
-from foyer.answering.dialogue import Answerer
+from foyer.answering.answerer import Answerer
 from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.reply import Reply
@@ -50,8 +50,8 @@ class Scene:
             "knowsAsOf": None,
         }
         self.bundle: Bundle | None = None
-        self._caption = Caption("", "")
         self.set_language(language)
+        self._caption = Caption("", "", self.language.text)
         self.use(pipeline)
 
     @property
@@ -94,14 +94,14 @@ class Scene:
             case events.VisitorArrived():
                 return self._change({"visitor": True})
             case events.VisitorLeft():
-                self._caption = Caption("", "")
+                self._caption = Caption("", "", self.language.text)
                 return self._change({"visitor": False, **NO_TURN})
             case events.StateChanged(state):
                 return self._change({"state": state} | ({} if state == "thinking" else {"provisional": ""}))
             case events.HeardSoFar(text):
                 return self._change({"provisional": text})
             case events.Replied(reply):
-                self._caption = Caption(reply.text, reply.spoken)
+                self._caption = Caption(reply.text, reply.spoken, self.language.text)
                 self.whole["reply"] = None  # the same answer twice is news both times
                 return self._change({"provisional": "", "reply": self._shown(reply)})
             case events.Speaking():

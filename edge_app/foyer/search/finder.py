@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from foyer.core.bundle import Bundle
 from foyer.core.encoder import MODEL, Encoder, Vector, open_encoder
 from foyer.core.reply import Passage
-from foyer.english.search_words import could_answer, is_a_remark, key_words, stands_alone, written_sentences
+from foyer.language.language import Language
+from foyer.language.search_rules import SearchRules
+from foyer.language.text import TextRules
 from foyer.search.index import ARCHIVES, ENCODER, INDEX, Match, PassageIndex, index_words, rows_with
-from foyer.understanding.words import words
 
 if TYPE_CHECKING:
     from foyer.search.zim import ZimArchive
@@ -28,11 +29,12 @@ GOOD_MATCH_ASKED = 0.8
 GOOD_MATCH_UNASKED = 0.9
 
 
-class Search:
+class PassageFinder:
     """Opens nothing until the first search."""
 
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, language: Language) -> None:
         self._bundle = bundle
+        self._language = language
 
     def find(self, query: str, asked_for: bool) -> Passage | None:
         """`asked_for`: the visitor said "search for". Otherwise the words may be mere chatter, so the bar is higher."""
@@ -41,11 +43,13 @@ class Search:
 
     def best(self, query: str, asked_for: bool) -> tuple[float, Passage | None]:
         """The best passage, however poor, and its score."""
-        question = words(query)
-        wanted = key_words(question)
-        if ARCHIVES not in self._bundle or not 0 < len(wanted) <= MAX_KEY_WORDS:
+        if ARCHIVES not in self._bundle:
             return 0.0, None
-        if not asked_for and is_a_remark(question):
+        question = self._rules.text.words(query)
+        wanted = self._rules.key_words(question)
+        if not 0 < len(wanted) <= MAX_KEY_WORDS:
+            return 0.0, None
+        if not asked_for and self._rules.is_a_remark(question):
             return 0.0, None
         meaning = self._encoder.embed(query)
         own = self._choose(self._index.matches(wanted, meaning), question, meaning) if self._index else (0.0, None)
@@ -56,7 +60,11 @@ class Search:
 
     def warm(self) -> None:
         """Loads the encoder now, so that no visitor waits for it."""
-        self.best("history", asked_for=True)
+        self.best(self._language.common_places[0], asked_for=True)
+
+    @property
+    def _rules(self) -> SearchRules:
+        return self._language.search
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -64,7 +72,7 @@ class Search:
 
     @cached_property
     def _index(self) -> PassageIndex | None:
-        return PassageIndex(self._bundle) if INDEX in self._bundle else None
+        return PassageIndex(self._bundle, self._rules.text) if INDEX in self._bundle else None
 
     @cached_property
     def _archives(self) -> "list[ZimArchive]":
@@ -72,11 +80,11 @@ class Search:
             return []
         from foyer.search.zim import ZimArchive
 
-        return [ZimArchive(self._bundle.path(name), name) for name in names]
+        return [ZimArchive(self._bundle.path(name), name, self._rules) for name in names]
 
     def _choose(self, matches: list[Match], question: Sequence[str], meaning: Vector) -> tuple[float, Passage | None]:
-        matches = [match for match in matches if could_answer(question, match.passage.text)]
-        shares = _shares_of_words(key_words(question), matches)
+        matches = [match for match in matches if self._rules.could_answer(question, match.passage.text)]
+        shares = _shares_of_words(self._rules.key_words(question), matches, self._rules.text)
         ranked = sorted(
             zip(shares, matches, strict=True), key=lambda pair: -WORDS_WEIGHT * pair[0] - pair[1].similarity
         )
@@ -88,19 +96,25 @@ class Search:
 
     def _focus(self, match: Match, question: Sequence[str], meaning: Vector) -> tuple[float, Passage]:
         """Where one sentence matches better than its whole passage, the reply starts there if it can."""
-        passage, sentences = match.passage, written_sentences(match.passage.text)
+        passage, sentences = match.passage, self._rules.sentences(match.passage.text)
         if len(sentences) == 1:
             return match.similarity, passage
         similarities = [float(self._encoder.embed(sentence) @ meaning) for sentence in sentences[:SENTENCES_WEIGHED]]
         best = similarities.index(max(similarities))
         skipped, rest = " ".join(sentences[:best]), " ".join(sentences[best:])
-        if similarities[best] > match.similarity and stands_alone(sentences[best]) and could_answer(question, rest):
+        if (
+            similarities[best] > match.similarity
+            and self._rules.stands_alone(sentences[best])
+            and self._rules.could_answer(question, rest)
+        ):
             passage = replace(passage, before=f"{passage.before} {skipped}".strip(), text=rest)
         return max(match.similarity, similarities[best]), passage
 
 
-def _shares_of_words(wanted: Sequence[str], matches: list[Match]) -> list[float]:
+def _shares_of_words(wanted: Sequence[str], matches: list[Match], text: TextRules) -> list[float]:
     with closing(sqlite3.connect(":memory:")) as database:
-        index_words(database, (f"{match.passage.title} {match.heading} {match.passage.text}" for match in matches))
-        holders = [set(rows_with(database, [word])) for word in wanted]
+        index_words(
+            database, (f"{match.passage.title} {match.heading} {match.passage.text}" for match in matches), text
+        )
+        holders = [set(rows_with(database, [word], text.stem)) for word in wanted]
     return [sum(row in rows for rows in holders) / len(wanted) for row in range(len(matches))]

@@ -1,7 +1,7 @@
 """The documents' passages in a bundle, found by their words and by their meaning."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ import numpy as np
 from foyer.core.bundle import Bundle
 from foyer.core.encoder import Vector
 from foyer.core.reply import Passage
-from foyer.understanding.words import plain
+from foyer.language.text import TextRules
 
 ENCODER = "search/encoder"
 INDEX = "search/passages.sqlite"
@@ -34,21 +34,29 @@ class Match:
     similarity: float
 
 
-def index_words(database: sqlite3.Connection, texts: Iterable[str]) -> None:
+def index_words(database: sqlite3.Connection, texts: Iterable[str], rules: TextRules) -> None:
     """Rows are numbered from 0."""
-    database.execute("CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61')")
-    database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", enumerate(map(plain, texts)))
+    database.execute("CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='unicode61')")
+    stemmed = (" ".join(map(rules.stem, rules.words(text))) for text in texts)
+    database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", enumerate(stemmed))
 
 
-def rows_with(database: sqlite3.Connection, any_of: Sequence[str], limit: int = -1) -> list[int]:
+def rows_with(
+    database: sqlite3.Connection, any_of: Sequence[str], stem: Callable[[str], str], limit: int = -1
+) -> list[int]:
     """Best first. Each word is quoted, so that none is taken for an operator."""
-    query = " OR ".join('"{}"'.format(word.replace('"', '""')) + "*" * (len(word) >= PREFIX_LETTERS) for word in any_of)
+    query = " OR ".join(
+        '"{}"'.format(stem(word).replace('"', '""')) + "*" * (len(word) >= PREFIX_LETTERS) for word in any_of
+    )
     found = database.execute("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?", (query, limit))
     return [row for (row,) in found]
 
 
 class PassageIndex:
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, rules: TextRules) -> None:
+        self._stem: Callable[[str], str] = (
+            rules.stem if bundle.manifest.format > 1 else str
+        )  # SQLite stems for format 1
         self._address = f"{bundle.path(INDEX).resolve().as_uri()}?immutable=1"
         self._vectors = np.load(bundle.path(VECTORS), mmap_mode="r", allow_pickle=False)
 
@@ -61,7 +69,10 @@ class PassageIndex:
         similarities = np.concatenate(parts) / VECTOR_SCALE
         with closing(sqlite3.connect(self._address, uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
-            rows = [*np.argsort(-similarities)[:SHORTLIST].tolist(), *rows_with(database, key_words, SHORTLIST)]
+            rows = [
+                *np.argsort(-similarities)[:SHORTLIST].tolist(),
+                *rows_with(database, key_words, self._stem, SHORTLIST),
+            ]
             return [self._match(database, row, float(similarities[row])) for row in sorted(set(rows))]
 
     def _match(self, database: sqlite3.Connection, row: int, similarity: float) -> Match:

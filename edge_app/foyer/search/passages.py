@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from foyer.english.search_words import written_sentences
+from foyer.language.search_rules import SearchRules
 
 PASSAGE_WORDS = 40  # about a quarter of a minute
 LONGEST_SENTENCE_WORDS = 70
@@ -37,18 +37,18 @@ class Document:
     excerpts: tuple[Excerpt, ...]
 
 
-def cut(blocks: Iterable[Block], title: str) -> Document:
+def cut(blocks: Iterable[Block], title: str, rules: SearchRules) -> Document:
     """`title` serves where the document does not open with a heading."""
     headings: dict[int, str] = {}
     excerpts: list[Excerpt] = []
     for position, block in enumerate(blocks):
         text = " ".join(word[:LONGEST_WORD_CHARACTERS] for word in block.text.split())
-        if len(text) <= LONGEST_HEADING_CHARACTERS and (level := block.level or _level_as_question(text)):
+        if len(text) <= LONGEST_HEADING_CHARACTERS and (level := block.level or _level_as_question(text, rules)):
             title = text if position == 0 and block.level == 1 else title
             headings = {above: heading for above, heading in headings.items() if above < level} | {level: text}
         else:
             heading = ", ".join(list(headings.values())[-2:] if len(headings) > 2 else list(headings.values())[-1:])
-            excerpts += [Excerpt(heading, part) for part in _parts(text) if _says_something(part)]
+            excerpts += [Excerpt(heading, part) for part in _parts(text, rules) if _says_something(part)]
     return Document(title, tuple(excerpts))
 
 
@@ -58,14 +58,14 @@ def _says_something(text: str) -> bool:
     return any(map(str.isalpha, text)) and not is_label
 
 
-def _level_as_question(text: str) -> int:
+def _level_as_question(text: str, rules: SearchRules) -> int:
     """In a list of questions and answers, a question heads its answer and is no answer itself."""
-    return 7 if text.endswith("?") and len(written_sentences(text)) == 1 else 0
+    return 7 if text.endswith("?") and len(rules.sentences(text)) == 1 else 0
 
 
-def _parts(paragraph: str) -> Iterator[str]:
+def _parts(paragraph: str, rules: SearchRules) -> Iterator[str]:
     part: list[str] = []
-    for sentence in written_sentences(paragraph):
+    for sentence in rules.sentences(paragraph):
         for clause in _within_limit(sentence.split()):
             if part and len(part) + len(clause) > PASSAGE_WORDS:
                 yield " ".join(part)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from foyer.core.inference import open_model
 from foyer.core.speech import Phoneme, Speech
-from foyer.english.spoken_sounds import phonemes
+from foyer.language.speech import SpeechRules
 from foyer.speaking.voice_files import PLANNER, VOCODER, VoiceStyle
 
 SAMPLES_PER_FRAME = 256
@@ -36,7 +36,8 @@ Wave = NDArray[np.float32]
 
 
 class Synthesiser:
-    def __init__(self, locate: Callable[[str], Path], style: VoiceStyle, threads: int) -> None:
+    def __init__(self, locate: Callable[[str], Path], style: VoiceStyle, rules: SpeechRules, threads: int) -> None:
+        self._rules = rules
         self._style = style
         self._planner = open_model(locate(PLANNER), threads=threads, keep_memory=False)
         self._vocoder = open_model(locate(VOCODER), threads=threads, keep_memory=False)
@@ -49,7 +50,8 @@ class Synthesiser:
         return self._pieces(sentence, hurried=True)
 
     def _pieces(self, sentence: str, hurried: bool) -> Iterator[Speech]:
-        symbols = [symbol for symbol in phonemes(sentence, self._style.accent) if symbol in self._style.symbol_ids]
+        sounds = self._rules.phonemes(sentence, self._style.accent)
+        symbols = [symbol for symbol in sounds if symbol in self._style.symbol_ids]
         symbols += ["."] * bool(symbols and symbols[-1] not in ".?!")  # Piper breaks off abruptly without one
         phrases = list(_phrases(symbols, HURRIED_PHRASE_SYMBOLS if hurried else PHRASE_SYMBOLS))
         text = sentence

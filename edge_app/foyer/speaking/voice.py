@@ -18,7 +18,8 @@ from foyer.core.errors import FoyerError
 from foyer.core.memory import return_memory
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.core.speech import Phoneme, Speech
-from foyer.english.spoken import sentences
+from foyer.language.language import Language
+from foyer.language.statements import Statement
 from foyer.speaking.voice_files import STYLE, RenderedSpeech, VoiceStyle
 
 if TYPE_CHECKING:
@@ -31,8 +32,9 @@ REMEMBERED_S = 120  # of synthesised speech, which is about 5 MB
 
 
 class Voice:
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, language: Language) -> None:
         self._bundle = bundle
+        self._language = language
         self._style = bundle.read(STYLE, VoiceStyle)
         self._rendered = RenderedSpeech(bundle)
         self._recent = _RecentSpeech()
@@ -41,7 +43,7 @@ class Voice:
 
     def warm(self) -> None:
         """Loads Piper now, so that no visitor waits for it."""
-        self._synthesiser().whole("Hello.")
+        self._synthesiser().whole(self._language.wording.say(Statement("dialogue.yes")))
         return_memory()
 
     def speak(self, spoken: str) -> Generator[Speech, None, None]:
@@ -76,7 +78,7 @@ class Voice:
         return np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken))])
 
     def _pieces(self, spoken: str) -> Iterator[Speech]:
-        for number, sentence in enumerate(sentences(spoken)):
+        for number, sentence in enumerate(self._language.speech.sentences(spoken)):
             if number:
                 silence = np.zeros(round(SENTENCE_GAP_S * self._style.rate_hz), np.int16)
                 yield Speech("", silence, self._style.rate_hz, (Phoneme(" ", 0.0, SENTENCE_GAP_S),))
@@ -99,7 +101,7 @@ class Voice:
         from foyer.speaking.synthesis import Synthesiser
 
         with self._loading:
-            self._loaded = self._loaded or Synthesiser(self._bundle.path, self._style, THREADS)
+            self._loaded = self._loaded or Synthesiser(self._bundle.path, self._style, self._language.speech, THREADS)
             return self._loaded
 
 

@@ -7,16 +7,17 @@ from itertools import cycle
 from zoneinfo import ZoneInfo
 
 from foyer.core.venue import Settings
-from foyer.english.screen import spoken_greetings
+from foyer.language.statements import Statement
+from foyer.language.wording import Wording
 
 GREETING_GAP_S = 10 * 60  # staff at a desk nearby hear every one
 
 
 class Greeter:
-    def __init__(self, settings: Settings, monotonic: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, settings: Settings, wording: Wording, monotonic: Callable[[], float] = time.monotonic) -> None:
         self._settings = settings
         self._monotonic = monotonic
-        self._greetings = cycle(spoken_greetings(settings))
+        self._greetings = cycle(wording.say(Statement(f"greeting.{n}", agent=settings.agent_name)) for n in (1, 2, 3))
         self._silent_until = monotonic()
 
     def greeting(self, now: datetime | None) -> str | None:

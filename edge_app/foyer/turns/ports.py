@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from foyer.answering.dialogue import Answerer
+from foyer.answering.answerer import Answerer
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples

@@ -1,1 +1,1 @@
-"""From words to a meaning: the classifier, the slots and the decision to answer."""
+"""Reads a question once, and decides from that reading and the conversation what to do with it."""

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from foyer.core.venue import Entry
-from foyer.english.grammar import name_variants
-from foyer.understanding.words import words
+from foyer.language.language import Language
 
 
 @dataclass(frozen=True)
@@ -14,13 +13,18 @@ class Mention:
     end: int
     entries: tuple[Entry, ...]  # more than one where they share a name
 
+    @property
+    def span(self) -> range:
+        return range(self.start, self.end)
+
 
 def names_of(entry: Entry) -> list[str]:
     return [entry.name, *entry.also_called]
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], language: Language) -> None:
+        words = language.text.words
         self.entries = tuple(entries)
         # Keys have no spaces, so that "maker space" finds "makerspace" and "wifi" finds "Wi-Fi".
         self._by_letters: dict[str, list[Entry]] = {}
@@ -31,7 +35,7 @@ class Lexicon:
             if entry not in owners[-1:]:
                 owners.append(entry)
         for name, entry in self.names:
-            for variant in name_variants(name):
+            for variant in language.grammar.name_forms(name):
                 self._by_letters.setdefault("".join(variant), [entry])
         self._by_letters.pop("", None)
         self._longest = max(map(len, self._by_letters), default=0)

@@ -1,24 +1,20 @@
-"""What understanding hands to answering."""
+"""What one question means by itself, with no memory of the conversation."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from foyer.core.heard import AgeGroup
+from foyer.core.reply import Candidate
 from foyer.core.venue import Entry
+from foyer.understanding.reading import Reading
 
 Verdict = Literal["sure", "unsure", "unknown", "noise"]
 Reason = Literal["understood", "silence", "not-speech", "misheard", "low-score", "off-topic", "unknown-name"]
 
 
 @dataclass(frozen=True)
-class Candidate:
-    id: str
-    score: float
-
-
-@dataclass(frozen=True)
 class Meaning:
-    text: str  # the words that were typed, or the hypothesis that was chosen
+    reading: Reading  # of the words that were typed, or of the hypothesis that was chosen
     verdict: Verdict  # sure: answer; unsure: ask back; unknown: search, or decline
     reason: Reason
     id: str | None = None  # the best answer, the venue's or a built-in one; set when sure or unsure

@@ -1,13 +1,14 @@
 """What a build learnt about a venue's answers, apart from the classifier's own files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from foyer.core.bundle import Bundle
+from foyer.language.text import TextRules
 from foyer.understanding.lexicon import Mention
-from foyer.understanding.words import plain
 
 FOLDER = "understanding"
-LEARNT = f"{FOLDER}/learnt.json"
+MODEL_DATA = f"{FOLDER}/learnt.json"
 HEAD = f"{FOLDER}/head.onnx"
 OFF_TOPIC = -1  # the label of what must not be answered; an answer's label is its place in `ModelData.profiles`
 
@@ -21,8 +22,8 @@ class Profile:
     takes: frozenset[str]  # kinds that its questions or its text name
     needs: frozenset[str]  # kinds without which it cannot be given
     only: dict[str, frozenset[str]]  # by kind, the only entries that it is true of
-    subject: frozenset[str]  # words for the one thing it is about, where the lexicon lacks it
-    vocabulary: frozenset[str]  # the words of its questions and text, in the singular
+    subject: frozenset[str]  # stems for the one thing it is about, where the lexicon lacks it
+    vocabulary: frozenset[str]  # the stems of its questions and text
     open_ended: bool  # its questions name all sorts of things, so a new one is no surprise
     looks_up: bool = False  # it gives the hours of whatever place is named
 
@@ -43,6 +44,19 @@ class ModelData:
     sounds: tuple[str, ...]  # of each of the lexicon's names, in order
 
 
+def read_model_data(bundle: Bundle, text: TextRules) -> ModelData:
+    data = bundle.read(MODEL_DATA, ModelData)
+    if bundle.manifest.format > 1:
+        return data
+
+    def stems(words: frozenset[str]) -> frozenset[str]:
+        """Format 1 kept each word without any final "s", so "class" is there as "clas"."""
+        return frozenset(text.stem(word + ending) for word in words for ending in ("", "s"))
+
+    profiles = (replace(one, subject=stems(one.subject), vocabulary=stems(one.vocabulary)) for one in data.profiles)
+    return replace(data, profiles=tuple(profiles))
+
+
 def marker(kind: str) -> str:
     return "{" + "_".join(kind.split()) + "}"
 
@@ -55,9 +69,9 @@ def as_pattern(question: Sequence[str], mentions: Sequence[Mention]) -> tuple[st
     return tuple(pattern)
 
 
-def tagged(question: Sequence[str], mentions: Sequence[Mention]) -> str:
+def tagged(question: Sequence[str], mentions: Sequence[Mention], rules: TextRules) -> str:
     """What the classifier reads. As in August, each name carries its kind, so that one it has not met still counts."""
     text = list(question)
     for mention in reversed(mentions):
-        text.insert(mention.end, plain(mention.entries[0].kind))
+        text.insert(mention.end, rules.plain(mention.entries[0].kind))
     return " ".join(text)

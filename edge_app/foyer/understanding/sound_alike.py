@@ -1,8 +1,7 @@
 """Finds the name that was meant where a question holds a mishearing or a misspelling of it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -10,10 +9,9 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Levenshtein
 
-from foyer.english.grammar import FUNCTION_WORDS
-from foyer.english.sound_classes import BROAD_SOUNDS
-from foyer.understanding.lexicon import Lexicon, Mention
-from foyer.understanding.near_miss import common_places
+from foyer.language.language import Language
+from foyer.understanding.lexicon import Lexicon
+from foyer.understanding.reading import Reading
 
 LONGEST_SPAN = 5  # words; a recogniser breaks a rare name into several
 MOST_SPANS = 40
@@ -25,27 +23,16 @@ LONG_NAME_SOUNDS = 9  # so long a name is not matched by chance
 
 @dataclass(frozen=True)
 class Repair:
-    question: list[str]
+    span: range
+    name: tuple[str, ...]
     certain: bool
-
-
-@lru_cache(maxsize=4096)
-def sound_of(word: str) -> str:
-    from foyer.english.spoken_sounds import phonemes  # loads espeak, which most questions never need
-
-    return re.sub("[ˈˌː\\W]", "", "".join(phonemes(word))).replace("ɚ", "əɹ")
-
-
-def likeness(heard: str, name: str) -> float:
-    """From 0 to 1. A sound that is swapped for one of its own class counts as half a mistake."""
-    broad = Levenshtein.normalized_similarity(heard.translate(BROAD_SOUNDS), name.translate(BROAD_SOUNDS))
-    return (broad + Levenshtein.normalized_similarity(heard, name)) / 2
 
 
 class _Names:
     """The names of one kind."""
 
-    def __init__(self) -> None:
+    def __init__(self, broad: dict[int, str]) -> None:
+        self._broad = broad
         self._words: list[tuple[str, ...]] = []
         self._sounds: list[str] = []
         self._broad_sounds: list[str] = []
@@ -54,15 +41,17 @@ class _Names:
     def add(self, name: tuple[str, ...], sound: str) -> None:
         self._words.append(name)
         self._sounds.append(sound)
-        self._broad_sounds.append(sound.translate(BROAD_SOUNDS))
+        self._broad_sounds.append(sound.translate(self._broad))
         self._letters.append("".join(name))
 
-    def like(self, said: list[str]) -> Iterator[tuple[float, bool, tuple[str, ...]]]:
+    def like(self, said: Sequence[str], heard: str) -> Iterator[tuple[float, bool, tuple[str, ...]]]:
         """Names that these words may stand for: how alike, whether beyond doubt, and the name."""
-        heard = "".join(map(sound_of, said))
-        broad, similarity = heard.translate(BROAD_SOUNDS), Levenshtein.normalized_similarity
-        for _, _, index in process.extract(broad, self._broad_sounds, scorer=similarity, score_cutoff=WORTH_ASKING):
-            if (alike := likeness(heard, self._sounds[index])) >= WORTH_ASKING:
+        broad, similarity = heard.translate(self._broad), Levenshtein.normalized_similarity
+        for _, broadly, index in process.extract(
+            broad, self._broad_sounds, scorer=similarity, score_cutoff=WORTH_ASKING
+        ):
+            # A sound that is swapped for one of its own class counts as half a mistake.
+            if (alike := (broadly + similarity(heard, self._sounds[index])) / 2) >= WORTH_ASKING:
                 yield alike, alike >= CERTAIN or len(self._sounds[index]) >= LONG_NAME_SOUNDS, self._words[index]
         if len(typed := "".join(said)) >= SHORTEST_MISSPELT:
             for _, _, index in process.extract(typed, self._letters, scorer=OSA.distance, score_cutoff=1):
@@ -70,40 +59,38 @@ class _Names:
 
 
 class SoundAlike:
-    def __init__(self, lexicon: Lexicon, sounds: Sequence[str]) -> None:
-        self._names: dict[str, _Names] = defaultdict(_Names)
+    def __init__(self, lexicon: Lexicon, sounds: Sequence[str], language: Language) -> None:
+        self._function_words = language.text.function_words
+        self._sound_of = lru_cache(4096)(language.speech.sound_of)
+        self._names: dict[str, _Names] = defaultdict(lambda: _Names(language.speech.broad_sounds))
         for (name, entry), sound in zip(lexicon.names, sounds, strict=True):
             self._names[entry.kind].add(name, sound)
 
-    def repair(
-        self, question: list[str], mentions: Sequence[Mention], kinds: frozenset[str], is_known: Callable[[str], bool]
-    ) -> Repair | None:
-        """Puts the likeliest name of one of these kinds in place of words that the venue does not know."""
+    def repair(self, reading: Reading, kinds: frozenset[str], known_stems: frozenset[str]) -> Repair | None:
+        """The likeliest name of one of these kinds, for words that the venue does not know."""
         matches = [
             (*match, start, end)
-            for start, end in islice(_spans(question, mentions, is_known), MOST_SPANS)
+            for start, end in islice(self._spans(reading, known_stems), MOST_SPANS)
+            for said in [reading.words[start:end]]
             for kind in kinds
-            for match in self._names[kind].like(question[start:end])
+            for match in self._names[kind].like(said, "".join(map(self._sound_of, said)))
         ]
         if not matches:
             return None
         _, certain, name, start, end = max(matches)
-        return Repair([*question[:start], *name, *question[end:]], certain)
+        return Repair(range(start, end), name, certain)
 
-
-def _spans(
-    question: list[str], mentions: Sequence[Mention], is_known: Callable[[str], bool]
-) -> Iterator[tuple[int, int]]:
-    """Runs of words with an unknown one among them. A real place, such as "the bar", is no mishearing of "the spa"."""
-    taken = {index for mention in mentions for index in range(mention.start, mention.end)}
-    real = {index for span in common_places(question) for index in span}
-    odd = {
-        index
-        for index, word in enumerate(question)
-        if index not in real and word not in FUNCTION_WORDS and not is_known(word)
-    }
-    for length in range(1, LONGEST_SPAN + 1):
-        for start in range(len(question) - length + 1):
-            span = range(start, start + length)
-            if taken.isdisjoint(span) and not odd.isdisjoint(span):
-                yield span.start, span.stop
+    def _spans(self, reading: Reading, known_stems: frozenset[str]) -> Iterator[tuple[int, int]]:
+        """Runs of words with an unknown one among them. A real place, such as "the bar", is no misheard "the spa"."""
+        taken = {at for name in reading.names for at in name.span}
+        real = {at for thing in reading.things if thing.is_place for at in thing.span}
+        odd = {
+            at
+            for at, word in enumerate(reading.words)
+            if at not in real and word not in self._function_words and reading.stems[at] not in known_stems
+        }
+        for length in range(1, LONGEST_SPAN + 1):
+            for start in range(len(reading.words) - length + 1):
+                span = range(start, start + length)
+                if taken.isdisjoint(span) and not odd.isdisjoint(span):
+                    yield span.start, span.stop

@@ -7,8 +7,7 @@ from msgspec import Meta
 
 from foyer.core.events import Fault
 from foyer.core.heard import AgeGroup, Hypothesis
-from foyer.core.reply import Outcome
-from foyer.understanding.meaning import Candidate
+from foyer.core.reply import Candidate, Outcome
 
 DAY_S = 24 * 3600
 WORDS_KEPT_S = 90 * DAY_S

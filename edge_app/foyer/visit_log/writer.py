@@ -19,11 +19,10 @@ from foyer.core.errors import FoyerError
 from foyer.core.events import Event, Fault, TurnFailed, TurnFinished, VisitorArrived, VisitorLeft, describe_safely
 from foyer.core.heard import Hypothesis
 from foyer.core.keys import PublicKey
-from foyer.core.reply import Reply
+from foyer.core.reply import Candidate, Reply
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.device.clock import Clock
 from foyer.device.system import System
-from foyer.understanding.meaning import Candidate
 from foyer.visit_log.database import ERRORS, LogDatabase, Row, is_damage
 from foyer.visit_log.records import Turn, Words
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from foyer.understanding.decision import Scale
+from foyer.understanding.contest import Scale
 from foyer.understanding.model_data import OFF_TOPIC, Thresholds
 
 PRIOR_EXAMPLES = 80  # how many trials the untrained belief is worth; a tiny venue has little else

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from foyer.core.encoder import open_encoder
 from foyer.core.inference import on_all_cores
 from foyer.core.venue import Classifier, is_builtin
-from foyer.understanding.decision import SCALES, Judge, open_scorer
+from foyer.language.text import TextRules
+from foyer.understanding.contest import SCALES, Judge, open_scorer
 from foyer.understanding.model_data import OFF_TOPIC, Thresholds
-from foyer.understanding.words import words
 from foyer_models.cache import cached
 from foyer_models.examples.example_set import ExampleSet
-from foyer_models.examples.training_set import TrainingItem, syllabus
+from foyer_models.examples.training_set import TrainingItem, training_set
 from foyer_models.pretrained.catalogue import encoder_key
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
 
@@ -33,31 +33,36 @@ class Report:
 class Trained:
     folder: Path  # the classifier's files
     head: Path
-    kept: list[int]  # the course's labels that the classifier has, in its order
+    kept: list[int]  # the example_set's labels that the classifier has, in its order
     report: Report
 
 
-def train_classifier(course: ExampleSet, classifier: Classifier) -> Trained:
-    items = syllabus(course, _closeness_of_meaning if classifier == "encoder" else _closeness_of_words)
+def train_classifier(example_set: ExampleSet, classifier: Classifier) -> Trained:
+    items = training_set(example_set, _closeness_of_meaning if classifier == "encoder" else _closeness_of_words)
     kept = sorted({item.label for item in items} - {OFF_TOPIC})
     renumbered = {label: number for number, label in enumerate(kept)} | {OFF_TOPIC: OFF_TOPIC}
     items = [replace(item, label=renumbered[item.label]) for item in items]
-    ids = [course.ids[label] for label in kept]
+    ids = [example_set.ids[label] for label in kept]
     inputs = RECIPE, classifier, encoder_key(FOR_TUNING), ids, items
-    folder = cached("classifier", inputs, lambda folder: _train(classifier, items, ids, folder), prune=True)
+    folder = cached(
+        "classifier",
+        inputs,
+        lambda folder: _train(classifier, items, ids, example_set.language.text, folder),
+        prune=True,
+    )
     head = cached("head", (HEAD_RECIPE, folder.name), lambda head: _train_head(classifier, items, ids, folder, head))
     report = msgspec.json.decode((head / "report.json").read_bytes(), type=Report)
     return Trained(folder / "model", head / "head.onnx", kept, report)
 
 
-def _train(classifier: Classifier, items: list[TrainingItem], ids: list[str], folder: Path) -> None:
+def _train(classifier: Classifier, items: list[TrainingItem], ids: list[str], text: TextRules, folder: Path) -> None:
     model = folder / "model"
     model.mkdir()
     if classifier == "encoder":
         from foyer_models.classifiers.encoder.train import train_tuned
 
         # An id such as "lost_property" says what the answer is about, and outlasts edits to its wording.
-        names = [TrainingItem((" ".join(words(name)),), label) for label, name in enumerate(ids) if _is_telling(name)]
+        names = [TrainingItem((text.plain(name),), label) for label, name in enumerate(ids) if _is_telling(name)]
         held_out, scores = train_tuned(items, names, len(ids), model)
     else:
         held_out, scores = _train_on_words(classifier, items, len(ids), model)

@@ -5,18 +5,19 @@ from collections import defaultdict
 
 from foyer.core.templates import fold, parse
 from foyer.core.venue import Answer, Entry, Venue
+from foyer.language.language import Language
 from foyer.understanding.lexicon import Lexicon, Mention, names_of
-from foyer.understanding.model_data import OFF_TOPIC
-from foyer.understanding.words import words
+from foyer.understanding.model_data import OFF_TOPIC, tagged
 from foyer_models.examples.profiles import Profiler
 from foyer_models.examples.tagged import TaggedExample
 
 
 class ExampleSet:
-    """All of a venue's lessons, and a profile of each answer. Labels index `ids`."""
+    """All of a venue's examples, and a profile of each answer. Labels index `ids`."""
 
-    def __init__(self, venue: Venue) -> None:
-        self.lexicon = Lexicon(venue.lexicon)
+    def __init__(self, venue: Venue, language: Language) -> None:
+        self.language = language
+        self.lexicon = Lexicon(venue.lexicon, language)
         self.entries: dict[str, list[Entry]] = defaultdict(list)
         for entry in venue.lexicon:
             self.entries[entry.kind].append(entry)
@@ -26,16 +27,16 @@ class ExampleSet:
             self.rows[answer.id].append(answer)
         self.ids = sorted(self.rows)
         labels: dict[str | None, int] = {answer_id: label for label, answer_id in enumerate(self.ids)}
-        lessons = [self.lesson(example.text, labels.get(example.id, OFF_TOPIC)) for example in venue.examples]
-        taught = {lesson.label for lesson in lessons if lesson.words}
-        lessons += [
-            self.lesson(self.wording(answer_id) or answer_id, label)
+        examples = [self.tag(example.text, labels.get(example.id, OFF_TOPIC)) for example in venue.examples]
+        taught = {example.label for example in examples if example.words}
+        examples += [
+            self.tag(self.wording(answer_id) or answer_id, label)
             for label, answer_id in enumerate(self.ids)
             if label not in taught
         ]
-        self.lessons = [lesson for lesson in lessons if lesson.words or lesson.label not in taught]
+        self.examples = [example for example in examples if example.words or example.label not in taught]
         rows = [self.rows[answer_id] for answer_id in self.ids]
-        self.profiles = Profiler(rows, self.lessons, self.lexicon, venue.settings.name).profiles()
+        self.profiles = Profiler(rows, self.examples, self.lexicon, venue.settings.name, language).profiles()
         self._claimed = {
             (kind, name) for profile in self.profiles for kind in profile.only for name in profile.only[kind]
         }
@@ -45,7 +46,7 @@ class ExampleSet:
         row = self.rows[answer_id][0]
         return " ".join(part for part in parse(row.text or row.child_text) if isinstance(part, str)).strip()
 
-    def lesson(self, text: str, label: int) -> TaggedExample:
+    def tag(self, text: str, label: int) -> TaggedExample:
         parts = parse(text) if "{" in text else (text,)
         chooser = random.Random(text) if len(parts) > 1 else None
         question: list[str] = []
@@ -54,48 +55,53 @@ class ExampleSet:
             kind = None if isinstance(part, str) else self._kinds.get(part.kind)
             if kind and chooser:
                 entry = chooser.choice(self.entries[kind])
-                more = words(entry.name)
+                more = self.language.text.words(entry.name)
                 found = [Mention(0, len(more), (entry,))]
             else:
-                more = words(part if isinstance(part, str) else part.written)
+                more = self.language.text.words(part if isinstance(part, str) else part.written)
                 found = self.lexicon.find(more)
             mentions += [Mention(len(question) + m.start, len(question) + m.end, m.entries) for m in found]
             question += more
-        return TaggedExample(tuple(question), tuple(mentions), label, outright=len(parts) > 1)
+        return self._tagged(question, mentions, label, outright=len(parts) > 1)
 
-    def is_general(self, lesson: TaggedExample) -> bool:
+    def is_general(self, example: TaggedExample) -> bool:
         """Whether it would teach the same with other entries of the same kinds."""
-        if not lesson.mentions or lesson.label == OFF_TOPIC:
-            return lesson.outright
-        profile = self.profiles[lesson.label]
-        return all(entry.kind in profile.takes and entry.kind not in profile.only for entry in lesson.entries)
+        if not example.mentions or example.label == OFF_TOPIC:
+            return example.outright
+        profile = self.profiles[example.label]
+        return all(entry.kind in profile.takes and entry.kind not in profile.only for entry in example.entries)
 
-    def varied(self, lesson: TaggedExample, chooser: random.Random) -> TaggedExample:
-        """The same lesson with other names, where its answer allows them."""
-        general = self.is_general(lesson)
+    def varied(self, example: TaggedExample, chooser: random.Random) -> TaggedExample:
+        """The same example with other names, where its answer allows them."""
+        general = self.is_general(example)
         question: list[str] = []
         mentions = []
         position = 0
-        for mention in lesson.mentions:
+        for mention in example.mentions:
             entry = mention.entries[0]
             if general and ((other := chooser.choice(self.entries[entry.kind])).kind, other.name) not in self._claimed:
                 entry = other
-            question += lesson.words[position : mention.start]
-            name = words(chooser.choice(names_of(entry)))
+            question += example.words[position : mention.start]
+            name = self.language.text.words(chooser.choice(names_of(entry)))
             mentions.append(Mention(len(question), len(question) + len(name), (entry,)))
             question += name
             position = mention.end
-        return TaggedExample((*question, *lesson.words[position:]), tuple(mentions), lesson.label, lesson.outright)
+        return self._tagged([*question, *example.words[position:]], mentions, example.label, example.outright)
 
     def exact(self) -> dict[str, int]:
         """Each example's label; and each pattern's, where it is general and no other answer has it."""
         claims: dict[str, set[int]] = defaultdict(set)
-        for lesson in self.lessons:
-            if not lesson.outright:
-                claims[" ".join(lesson.words)].add(lesson.label)
-            if lesson.mentions and self.is_general(lesson):
-                claims[" ".join(lesson.pattern)].add(lesson.label)
-        for lesson in self.lessons:
-            if lesson.mentions and not self.is_general(lesson):
-                claims.pop(" ".join(lesson.pattern), None)
+        for example in self.examples:
+            if not example.outright:
+                claims[" ".join(example.words)].add(example.label)
+            if example.mentions and self.is_general(example):
+                claims[" ".join(example.pattern)].add(example.label)
+        for example in self.examples:
+            if example.mentions and not self.is_general(example):
+                claims.pop(" ".join(example.pattern), None)
         return {text: labels.pop() for text, labels in claims.items() if len(labels) == 1}
+
+    def _tagged(self, words: list[str], mentions: list[Mention], label: int, outright: bool) -> TaggedExample:
+        return TaggedExample(
+            tuple(words), tuple(mentions), label, outright, tagged(words, mentions, self.language.text)
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from foyer.core.venue import Entry
 from foyer.understanding.lexicon import Mention
-from foyer.understanding.model_data import as_pattern, tagged
+from foyer.understanding.model_data import as_pattern
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class TaggedExample:
     mentions: tuple[Mention, ...]
     label: int
     outright: bool  # the author wrote `{kind}`
+    text: str  # what the classifier reads
 
     @property
     def entries(self) -> list[Entry]:
@@ -26,13 +27,9 @@ class TaggedExample:
     def pattern(self) -> tuple[str, ...]:
         return as_pattern(self.words, self.mentions)
 
-    @property
-    def text(self) -> str:
-        return tagged(self.words, self.mentions)
 
-
-def grouped(lessons: Iterable[TaggedExample]) -> dict[int, list[TaggedExample]]:
+def grouped(examples: Iterable[TaggedExample]) -> dict[int, list[TaggedExample]]:
     by_label = defaultdict(list)
-    for lesson in lessons:
-        by_label[lesson.label].append(lesson)
+    for example in examples:
+        by_label[example.label].append(example)
     return by_label

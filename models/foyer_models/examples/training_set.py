@@ -1,4 +1,4 @@
-"""Chooses what a classifier trains on: the venue's lessons, and those inherited ones that do not compete with them."""
+"""Chooses what a classifier trains on: the venue's examples, and those inherited ones that do not compete with them."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.core.venue import is_builtin
-from foyer.english.grammar import word_list
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample, grouped
@@ -31,30 +30,30 @@ class TrainingItem:
     inherited: bool = False  # a general off-topic remark, not the author's
 
 
-def syllabus(course: ExampleSet, closeness: Closeness) -> list[TrainingItem]:
+def training_set(example_set: ExampleSet, closeness: Closeness) -> list[TrainingItem]:
     """An inherited answer that the venue's own replace has no item."""
-    inherited = {label for label, answer_id in enumerate(course.ids) if is_builtin(answer_id)}
-    by_label = grouped(course.lessons)
-    own = [lesson for lesson in course.lessons if lesson.label not in inherited]
-    answered = [lesson.text for lesson in own if lesson.label != OFF_TOPIC]
-    builtin = [lesson for label in sorted(inherited) for lesson in by_label[label]]
-    remarks = [course.lesson(remark, OFF_TOPIC) for remark in word_list("off_topic")]
+    inherited = {label for label, answer_id in enumerate(example_set.ids) if is_builtin(answer_id)}
+    by_label = grouped(example_set.examples)
+    own = [example for example in example_set.examples if example.label not in inherited]
+    answered = [example.text for example in own if example.label != OFF_TOPIC]
+    builtin = [example for label in sorted(inherited) for example in by_label[label]]
+    remarks = [example_set.tag(remark, OFF_TOPIC) for remark in example_set.language.off_topic_remarks]
     others = [*builtin, *remarks]
     sample = answered[:: 1 + len(answered) // MOST_COMPARED] or [""]
-    likeness = dict(zip(others, closeness([lesson.text for lesson in others], sample).tolist(), strict=True))
+    likeness = dict(zip(others, closeness([example.text for example in others], sample).tolist(), strict=True))
     kept = list(own)
     for label in sorted(inherited):
-        urgent = course.rows[course.ids[label]][0].mood == "urgent"
-        if urgent or np.median([likeness[lesson] for lesson in by_label[label]]) < SAME_ANSWER:
-            kept += [lesson for lesson in by_label[label] if likeness[lesson] < SAME_QUESTION]
-    items = [_item(course, lesson, len(by_label[lesson.label])) for lesson in kept]
+        urgent = example_set.rows[example_set.ids[label]][0].mood == "urgent"
+        if urgent or np.median([likeness[example] for example in by_label[label]]) < SAME_ANSWER:
+            kept += [example for example in by_label[label] if likeness[example] < SAME_QUESTION]
+    items = [_item(example_set, example, len(by_label[example.label])) for example in kept]
     return items + [
         TrainingItem((remark.text,), OFF_TOPIC, True) for remark in remarks if likeness[remark] < MAYBE_ON_TOPIC
     ]
 
 
-def _item(course: ExampleSet, lesson: TaggedExample, siblings: int) -> TrainingItem:
-    count = VARIANTS * (2 if lesson.outright else 1) if lesson.mentions and siblings < ENOUGH_EXAMPLES else 0
-    chooser = random.Random(lesson.text)
-    texts = [lesson.text, *(course.varied(lesson, chooser).text for _ in range(count))]
-    return TrainingItem(tuple(dict.fromkeys(texts)), lesson.label)
+def _item(example_set: ExampleSet, example: TaggedExample, siblings: int) -> TrainingItem:
+    count = VARIANTS * (2 if example.outright else 1) if example.mentions and siblings < ENOUGH_EXAMPLES else 0
+    chooser = random.Random(example.text)
+    texts = [example.text, *(example_set.varied(example, chooser).text for _ in range(count))]
+    return TrainingItem(tuple(dict.fromkeys(texts)), example.label)

@@ -24,7 +24,7 @@ class RecogniserBuilder(Protocol):
     info: ModelInfo  # names the engine in `foyer.hearing.recognisers.ENGINES` that runs what it builds
     pretrained: tuple[str, ...]  # what it takes from the catalogue
 
-    def build(self, venue: Venue, course: "ExampleSet", folder: Path) -> None: ...
+    def build(self, venue: Venue, example_set: "ExampleSet", folder: Path) -> None: ...
 
 
 def recogniser_builder(name: str) -> RecogniserBuilder:

@@ -13,6 +13,7 @@ from onnx.utils import Extractor
 from piper import PiperConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
+from foyer.language.speech import SpeechRules
 from foyer.speaking.synthesis import Synthesiser
 from foyer.speaking.voice_files import PLANNER, STYLE, VOCODER, VoiceStyle
 from foyer_models.pretrained.catalogue import fetch
@@ -23,7 +24,7 @@ LOUDNESS = 0.14  # root mean square, of full scale
 LOUDNESS_SAMPLE = "Welcome to the centre. The large hall is on the first floor, just past the lift and the stairs."
 
 
-def export_voice(name: str, folder: Path) -> None:
+def export_voice(name: str, rules: SpeechRules, folder: Path) -> None:
     files = fetch(name)
     (folder / STYLE).parent.mkdir()
     planner, vocoder = _split(onnx.load(files[f"{name}.onnx"]))
@@ -37,7 +38,7 @@ def export_voice(name: str, folder: Path) -> None:
     symbol_ids = {symbol: ids[0] for symbol, ids in config.phoneme_id_map.items()}
     scales = (config.noise_scale, config.length_scale, config.noise_w_scale)
     style = VoiceStyle(config.sample_rate, config.espeak_voice, symbol_ids, scales, gain=1.0)
-    sample = Synthesiser(folder.joinpath, style, threads=1).whole(LOUDNESS_SAMPLE).samples / 32767
+    sample = Synthesiser(folder.joinpath, style, rules, threads=1).whole(LOUDNESS_SAMPLE).samples / 32767
     (folder / STYLE).write_bytes(msgspec.json.encode(replace(style, gain=round(LOUDNESS / float(sample.std()), 2))))
 
 

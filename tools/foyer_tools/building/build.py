@@ -6,6 +6,7 @@ from pathlib import Path
 from foyer.core.bundle import VENUE
 from foyer.core.errors import FoyerError
 from foyer.core.venue import Settings
+from foyer.language.loading import language_of
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch, licence_list
 from foyer_models.pretrained.exported import FOR_SEARCH, FOR_TUNING
@@ -29,6 +30,7 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
         print(warning, file=sys.stderr)
     if any(destination.resolve().is_relative_to((venue_folder / home).resolve()) for home in HOMES):
         raise FoyerError(f"{destination}: the next build would copy a bundle here into itself; choose another folder")
+    language = language_of(venue.settings)
     with write_bundle(destination) as writer:
         models = _models(venue.settings)
         for name in models:  # a missing model should stop the build now, not after minutes of training
@@ -38,12 +40,12 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
         for name in sorted(Files(venue_folder, Problems()).names):
             writer.copy(venue_folder / name, name)
         add_pages(venue, writer)
-        add_documents(venue_folder, writer)
-        course = ExampleSet(venue)
-        advice = add_understanding(course, venue.settings.classifier, writer)
-        add_hearing(venue, course, writer)
-        add_speech(venue, writer)
-        add_selftest(course, writer)
+        add_documents(venue_folder, language.search, writer)
+        example_set = ExampleSet(venue, language)
+        advice = add_understanding(example_set, venue.settings.classifier, writer)
+        add_hearing(venue, example_set, writer)
+        add_speech(venue, language, writer)
+        add_selftest(example_set, writer)
     return advice
 
 

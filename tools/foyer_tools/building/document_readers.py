@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from foyer.language.search_rules import SearchRules
 from foyer.search.passages import Block, Document, cut
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.tables.text import INVISIBLE, read_bytes, read_text
@@ -29,7 +30,7 @@ class _UnreadableError(Exception):
     """Its message is the cause and the next step."""
 
 
-def read_document(path: Path, problems: Problems) -> Document | None:
+def read_document(path: Path, rules: SearchRules, problems: Problems) -> Document | None:
     suffix = path.suffix.lower()
     content = read_bytes(path, problems) if suffix == ".pdf" else read_text(path, problems)
     if content is None:
@@ -39,7 +40,7 @@ def read_document(path: Path, problems: Problems) -> Document | None:
     except _UnreadableError as error:
         problems.error(Place(str(path)), str(error))
         return None
-    document = cut(blocks, title or re.sub(r"[-_]+", " ", path.stem))
+    document = cut(blocks, title or re.sub(r"[-_]+", " ", path.stem), rules)
     if not document.excerpts:
         problems.warn(Place(str(path)), "has no text to search")
     return document

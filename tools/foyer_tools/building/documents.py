@@ -11,6 +11,7 @@ import numpy as np
 from foyer.core.encoder import open_encoder
 from foyer.core.inference import on_all_cores
 from foyer.core.model_info import MODEL_INFO
+from foyer.language.search_rules import SearchRules
 from foyer.search.index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
 from foyer.search.passages import Document
 from foyer_models.cache import cached
@@ -27,12 +28,14 @@ MAX_ZIM_BYTES = 4 * 2**30 - 1  # the largest file that a FAT32 stick holds
 OFFICE_FILES = {".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".xls", ".xlsx", ".ods", ".epub"}
 
 
-def check_documents(venue_folder: Path, problems: Problems) -> tuple[dict[str, Document], list[str]]:
+def check_documents(
+    venue_folder: Path, rules: SearchRules, problems: Problems
+) -> tuple[dict[str, Document], list[str]]:
     """Reads the documents, with no model. Returns them by their names in a bundle, and the names of the ZIM files."""
     documents, archives = {}, []
     for path in _files(venue_folder / FOLDER):
         name, suffix = path.relative_to(venue_folder).as_posix(), path.suffix.lower()
-        if suffix in READABLE and (document := read_document(path, problems)) and document.excerpts:
+        if suffix in READABLE and (document := read_document(path, rules, problems)) and document.excerpts:
             documents[name] = document
         elif suffix == ".zim":
             archives.append(name)
@@ -46,10 +49,10 @@ def check_documents(venue_folder: Path, problems: Problems) -> tuple[dict[str, D
     return documents, archives
 
 
-def add_documents(venue_folder: Path, writer: BundleWriter) -> None:
+def add_documents(venue_folder: Path, rules: SearchRules, writer: BundleWriter) -> None:
     """The ZIM files are searched where they lie, so the bundle must get a copy of documents/ too."""
     problems = Problems()
-    documents, archives = check_documents(venue_folder, problems)
+    documents, archives = check_documents(venue_folder, rules, problems)
     problems.raise_errors()
     if not documents and not archives:
         return
@@ -58,7 +61,7 @@ def add_documents(venue_folder: Path, writer: BundleWriter) -> None:
     writer.write_json(f"{ENCODER}/{MODEL_INFO}", encoder_info(FOR_SEARCH))
     writer.write_json(ARCHIVES, archives)
     if documents:
-        _write_passages(documents, writer.path(INDEX))
+        _write_passages(documents, rules, writer.path(INDEX))
         np.save(writer.path(VECTORS), _vectors(list(documents.values()), encoder))
 
 
@@ -87,7 +90,7 @@ def _zim_problem(path: Path) -> str | None:
     return None if searchable else "has no search index; use an edition that has one"
 
 
-def _write_passages(documents: dict[str, Document], path: Path) -> None:
+def _write_passages(documents: dict[str, Document], rules: SearchRules, path: Path) -> None:
     rows = [
         (name, document.title, excerpt.heading, excerpt.text)
         for name, document in documents.items()
@@ -96,7 +99,7 @@ def _write_passages(documents: dict[str, Document], path: Path) -> None:
     with closing(sqlite3.connect(path)) as database:
         database.execute(PASSAGES_TABLE)
         database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", ((n, *row) for n, row in enumerate(rows)))
-        index_words(database, (" ".join(row[1:]) for row in rows))
+        index_words(database, (" ".join(row[1:]) for row in rows), rules.text)
         database.execute("INSERT INTO words (words) VALUES ('optimize')")
         database.commit()
 

@@ -20,12 +20,12 @@ def pretrained_for_hearing(settings: Settings) -> list[str]:
     return [VOICE_DETECTOR, *(name for builder in _builders(settings).values() for name in builder.pretrained)]
 
 
-def add_hearing(venue: Venue, course: ExampleSet, writer: BundleWriter) -> None:
+def add_hearing(venue: Venue, example_set: ExampleSet, writer: BundleWriter) -> None:
     (detector,) = fetch(VOICE_DETECTOR).values()
     writer.copy(detector, DETECTOR)
     for folder, builder in _builders(venue.settings).items():
         writer.write_json(f"{folder}/{MODEL_INFO}", builder.info)
-        builder.build(venue, course, writer.folder / folder)
+        builder.build(venue, example_set, writer.folder / folder)
 
 
 def _builders(settings: Settings) -> dict[str, RecogniserBuilder]:

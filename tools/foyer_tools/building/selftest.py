@@ -15,15 +15,15 @@ KEPT, MOST_TRIED = 3, 10
 CLEARLY_RIGHT = 0.9  # another processor rounds differently, so a close call would be a false alarm
 
 
-def add_selftest(course: ExampleSet, writer: BundleWriter) -> None:
+def add_selftest(example_set: ExampleSet, writer: BundleWriter) -> None:
     """Comes last, since it tries each question on the rest of the bundle."""
     writer.list_files()
     pipeline = Pipeline(Bundle(writer.folder))
     questions: list[Question] = []
-    for lesson in spoken_sample(course)[:MOST_TRIED]:
-        question = Question(f"selftest/{len(questions)}.flac", course.ids[lesson.label])
+    for example in spoken_sample(example_set)[:MOST_TRIED]:
+        question = Question(f"selftest/{len(questions)}.flac", example_set.ids[example.label])
         path = writer.path(question.sound)
-        soundfile.write(path, speak(" ".join(lesson.words), pipeline.bundle.venue.settings.voice), RATE_HZ)
+        soundfile.write(path, speak(" ".join(example.words), pipeline.bundle.venue.settings.voice), RATE_HZ)
         meaning = pipeline.understander.understand(pipeline.visit().hear_recording(read_sound(path)))
         if meaning.id == question.id and meaning.confidence >= CLEARLY_RIGHT:
             questions.append(question)

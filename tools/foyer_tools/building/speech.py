@@ -13,7 +13,8 @@ import msgspec
 
 from foyer.core.inference import on_all_cores
 from foyer.core.venue import Venue
-from foyer.english.spoken import sentences
+from foyer.language.language import Language
+from foyer.language.speech import SpeechRules
 from foyer.speaking.voice_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
 from foyer_models.cache import cached
 from foyer_models.pretrained.catalogue import catalogue
@@ -25,19 +26,19 @@ if TYPE_CHECKING:
     from foyer.speaking.synthesis import Synthesiser
 
 RECIPE = 4  # raise it when a change to the export or the synthesiser changes the sound
-MAX_RENDERED_CHARACTERS = 150_000  # about three hours; the kiosk checks all of it at every start
+MAX_RENDERED_CHARACTERS = 150_000  # over two hours; the kiosk checks all of it at every start
 RECORD = "record"
 
 
-def add_speech(venue: Venue, writer: BundleWriter) -> None:
-    add_voice(venue.settings.voice, fixed_texts(venue), writer)
+def add_speech(venue: Venue, language: Language, writer: BundleWriter) -> None:
+    add_voice(venue.settings.voice, fixed_texts(venue, language), language.speech, writer)
 
 
-def add_voice(name: str, spoken_texts: Iterable[str], writer: BundleWriter) -> None:
-    renderer = _Renderer(name)
+def add_voice(name: str, spoken_texts: Iterable[str], rules: SpeechRules, writer: BundleWriter) -> None:
+    renderer = _Renderer(name, rules)
     for file in (PLANNER, VOCODER, STYLE):
         writer.copy(renderer.voice / file, file)
-    wanted = _within_limit(list(dict.fromkeys(sentence for text in spoken_texts for sentence in sentences(text))))
+    wanted = _within_limit(list(dict.fromkeys(sentence for text in spoken_texts for sentence in rules.sentences(text))))
     index: Index = {}
     with writer.path(PACK).open("wb") as pack, closing(on_all_cores(renderer.render, wanted)) as records:
         for sentence, path in zip(wanted, progress(records, "Rendering speech", len(wanted)), strict=True):
@@ -57,9 +58,10 @@ def _within_limit(wanted: list[str]) -> list[str]:
 class _Renderer:
     """Loads Piper only if some sentence is not in the cache."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, rules: SpeechRules) -> None:
+        self._rules = rules
         self._recipe = (RECIPE, catalogue()[name].files, version("piper-tts"))
-        self.voice = cached("voices", self._recipe, lambda folder: _export(name, folder))
+        self.voice = cached("voices", self._recipe, lambda folder: _export(name, rules, folder))
         self._loading = threading.Lock()
         self._synthesiser: Synthesiser | None = None
 
@@ -72,12 +74,12 @@ class _Renderer:
         with self._loading:
             if self._synthesiser is None:
                 style = msgspec.json.decode((self.voice / STYLE).read_bytes(), type=VoiceStyle)
-                self._synthesiser = Synthesiser(self.voice.joinpath, style, threads=1)
+                self._synthesiser = Synthesiser(self.voice.joinpath, style, self._rules, threads=1)
         speech = self._synthesiser.whole(sentence)
         (folder / RECORD).write_bytes(to_record(speech) if len(speech.samples) else b"")
 
 
-def _export(name: str, folder: Path) -> None:
+def _export(name: str, rules: SpeechRules, folder: Path) -> None:
     from foyer_models.voices.export import export_voice
 
-    export_voice(name, folder)
+    export_voice(name, rules, folder)

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from foyer.core.venue import is_builtin
-from foyer.english.phrases import counted
+from foyer.language.loading import language_of
+from foyer_tools.tables.problems import counted
 from foyer_tools.venue_reader import review_venue
 
 
@@ -17,7 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     if any((arguments.venue / "documents").glob("*")):
         from foyer_tools.building.documents import check_documents  # slow to import
 
-        check_documents(arguments.venue, problems)
+        check_documents(arguments.venue, language_of(venue.settings).search, problems)
     warnings, errors = problems.warnings, problems.errors
     for problem in (*warnings, *errors):  # errors last, where the eye lands
         print(f"{problem.severity}: {problem}")

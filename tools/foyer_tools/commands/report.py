@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
-from foyer.english.phrases import counted
+from foyer_tools.tables.problems import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +31,13 @@ def run(arguments: argparse.Namespace) -> int:
     draft, keyring = Draft(arguments.venue), Keyring()
     expire_words(keyring)
     with open_store(keyring, keyring.find(require_name(draft.venue.settings.name, arguments.venue))) as store:
-        history = read_history(store)
+        history = read_history(store, draft.language)
     summary = summarise(
-        history, draft, draft.standing(LabelStore(arguments.venue).labels()), arguments.days, to_keep=True
+        history,
+        draft,
+        draft.standing(LabelStore(arguments.venue).labels(draft.language.text)),
+        arguments.days,
+        to_keep=True,
     )
     arguments.output.write_text(as_page(summary), encoding="utf-8")
     print(f"Wrote {arguments.output}: {counted(summary.visits, 'visit')}.")

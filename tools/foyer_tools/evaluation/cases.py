@@ -6,8 +6,8 @@ from pathlib import Path
 
 from foyer.core.errors import FoyerError
 from foyer.core.venue import Venue, is_builtin
+from foyer.language.loading import language_of
 from foyer.understanding.lexicon import names_of
-from foyer.understanding.words import plain
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Column, Layout, Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
@@ -46,13 +46,14 @@ class _Labels:
     """Turns labels as people type them into the venue's own ids, kinds and names."""
 
     def __init__(self, venue: Venue) -> None:
+        self._plain = language_of(venue.settings).text.plain
         self._ids = {answer.id for answer in venue.answers if not is_builtin(answer.id)}
         self._names: dict[str, dict[str, str]] = {}
         for entry in venue.lexicon:
             names = self._names.setdefault(entry.kind, {})
             names[entry.name] = entry.name
             for name in names_of(entry):
-                names.setdefault(plain(name), entry.name)
+                names.setdefault(self._plain(name), entry.name)
 
     def case(self, row: Row) -> Case:
         if not row["input"]:
@@ -76,7 +77,7 @@ class _Labels:
             if kind in slots:
                 raise FoyerError(f"{quoted(kind)} is labelled twice; a question has one slot of each kind")
             names = self._names[kind]
-            if not (name := names.get(typed_name) or names.get(plain(typed_name))):
+            if not (name := names.get(typed_name) or names.get(self._plain(typed_name))):
                 advice = suggestion(typed_name, names.values())
                 raise FoyerError(f"the lexicon has no {kind} called {quoted(typed_name)}{advice}")
             slots[kind] = name

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from foyer.core.templates import fold, parse
 from foyer.core.venue import Venue, is_builtin
+from foyer.language.loading import language_of
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.scorers.overlap import OverlapScorer
 from foyer.understanding.scorers.svm import SvmScorer
@@ -17,6 +18,8 @@ from foyer_tools.evaluation.scoring import Methods
 
 
 def papers_methods(venue: Venue) -> Methods:
+    language = language_of(venue.settings)
+    plain = language.text.plain
     examples = own_examples(venue)
     if not examples:
         return {}
@@ -27,18 +30,22 @@ def papers_methods(venue: Venue) -> Methods:
         train_overlap(texts, labels, len(ids), folder)
         train_svm(texts, labels, len(ids), folder)
         overlap, svm = OverlapScorer(folder), SvmScorer(folder)
-    features, memory = Features(Lexicon(venue.lexicon)), Memory[str]()
+    features, memory = Features(Lexicon(venue.lexicon, language)), Memory[str]()
     for text, answer_id in examples:
         memory.learn(features(text), answer_id)
 
     def top_answer(scorer: OverlapScorer | SvmScorer) -> Callable[[str], str]:
-        return lambda text: ids[scorer.scores(text).argmax()]
+        return lambda text: ids[scorer.scores(plain(text)).argmax()]
 
-    return {"overlap": top_answer(overlap), "svm": top_answer(svm), "memory": lambda t: memory.classify(features(t))}
+    return {
+        "overlap": top_answer(overlap),
+        "svm": top_answer(svm),
+        "memory": lambda t: memory.classify(features(plain(t))),
+    }
 
 
 def own_examples(venue: Venue) -> list[tuple[str, str]]:
-    """Each question with its answer's id. The entries of a kind take turns to stand for `{kind}`."""
+    """Each question with its answer's id, in normal form. The entries of a kind take turns to stand for `{kind}`."""
     names: dict[str, list[str]] = {}
     for entry in venue.lexicon:
         names.setdefault(fold(entry.kind), []).append(entry.name)
@@ -50,5 +57,7 @@ def own_examples(venue: Venue) -> list[tuple[str, str]]:
         )
 
     return [
-        (filled(example.text), example.id) for example in venue.examples if example.id and not is_builtin(example.id)
+        (language_of(venue.settings).text.plain(filled(example.text)), example.id)
+        for example in venue.examples
+        if example.id and not is_builtin(example.id)
     ]

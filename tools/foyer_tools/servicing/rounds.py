@@ -8,7 +8,6 @@ from pathlib import Path
 
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
-from foyer.english.phrases import counted
 from foyer.servicing.orders import EVERY_KIOSK, Order
 from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.servicing.collecting import Receipt, collect
@@ -16,6 +15,7 @@ from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.packing import describe_bundle, folder_on, write_stick
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import open_store
+from foyer_tools.tables.problems import counted
 
 MAX_SERIAL_LEAD_MS = 100 * 365 * DAY_S * 1000  # a report is unsigned, so it must not be able to use the serials up
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from foyer.core.templates import parse
 from foyer.core.venue import Answer, is_builtin
-from foyer.understanding.lexicon import Lexicon
-from foyer.understanding.words import plain
+from foyer.language.loading import language_of
+from foyer.understanding.reader import Reader
 from foyer_tools.studio.label_store import Label, stamp
 from foyer_tools.studio.review_queue import LabelledQuestion
 from foyer_tools.venue_reader import review_venue
@@ -22,6 +22,7 @@ def authors_stamp(folder: Path) -> object:
 class Draft:
     def __init__(self, folder: Path) -> None:
         self.venue, self.problems = review_venue(folder)
+        self.language = language_of(self.venue.settings)
         self.answers: dict[str, Answer] = {}  # the general row of each id, where it has one
         for row in sorted(self.venue.answers, key=lambda row: bool(row.kiosk or row.starts or row.expires)):
             self.answers.setdefault(row.id, row)
@@ -30,12 +31,13 @@ class Draft:
         self._titles = {example.id: example.text for example in reversed(self._written)}
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.venue.lexicon)
+    def reader(self) -> Reader:
+        return Reader(self.venue, self.language)
 
     @cached_property
     def examples(self) -> dict[str, str | None]:
         """The ids of the written examples, by their words."""
+        plain = self.language.text.plain
         return {plain(example.text): example.id for example in self._written if "{" not in example.text}
 
     def find(self, written_id: str) -> str | None:

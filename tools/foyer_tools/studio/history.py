@@ -6,8 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from foyer.core.reply import Outcome
-from foyer.english.cues import agrees
-from foyer.understanding.words import plain
+from foyer.language.language import Language
 from foyer.visit_log.records import Report
 from foyer_tools.servicing.store import LoggedTurn, VisitStore
 from foyer_tools.venue_reader.layouts import MAX_QUESTION_LETTERS
@@ -58,13 +57,13 @@ def fingerprint(words: str) -> str:
     return "q" + hashlib.blake2b(words.encode(), digest_size=8).hexdigest()  # the letter stops Excel seeing a number
 
 
-def read_history(store: VisitStore) -> History:
+def read_history(store: VisitStore, language: Language) -> History:
     history = History(kiosks=store.kiosks())
 
     @cache
     def identify(heard: str) -> tuple[str, str] | None:
-        words = plain(heard[:MAX_QUESTION_LETTERS])
-        is_question = 0 < len(words) <= MAX_QUESTION_LETTERS and agrees(words.split()) is None
+        words = language.text.plain(heard[:MAX_QUESTION_LETTERS])
+        is_question = 0 < len(words) <= MAX_QUESTION_LETTERS and language.cues.agrees(words.split()) is None
         return (fingerprint(words), words) if is_question else None
 
     for logged in store.turns():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from foyer.core.errors import FoyerError
 from foyer.core.files import replace_file
-from foyer.understanding.words import plain
+from foyer.language.text import TextRules
 from foyer_tools.studio.history import fingerprint
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems
@@ -41,8 +41,8 @@ class LabelStore:
         """Whether something else has changed the tables."""
         return stamp(self._paths) != self._stamp
 
-    def labels(self) -> list[Label]:
-        return [_label(row) for row in self._tables["labels"]]
+    def labels(self, rules: TextRules) -> list[Label]:
+        return [_label(row, rules) for row in self._tables["labels"]]
 
     def steps(self, most: int) -> dict[int, dict[str, list[Cells]]]:
         """The rows of the latest steps by table, newest first."""
@@ -114,9 +114,9 @@ class LabelStore:
         self._tables[name], self._stamp = rows, stamp(self._paths)
 
 
-def _label(cells: Cells) -> Label:
+def _label(cells: Cells, rules: TextRules) -> Label:
     row = Row(Place(""), cells)
-    return Label(row["seen"] or fingerprint(plain(row["question"])), row["question"], verdict_of(row), row["id"])
+    return Label(row["seen"] or fingerprint(rules.plain(row["question"])), row["question"], verdict_of(row), row["id"])
 
 
 def _as_text(cell: str) -> str:

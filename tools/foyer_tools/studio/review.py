@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from foyer.core.errors import FoyerError
 from foyer.core.venue import is_builtin
-from foyer.understanding.words import plain, words
+from foyer.language.text import TextRules
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.draft import Draft
@@ -113,10 +113,10 @@ class Review:
     def name(self, seen: str, kind: str, name: str, also_called: Question) -> Json:
         """Teaches another name for an entry of the lexicon, and returns to the same question."""
         with self._workspace.lock:
-            draft, said = self._workspace.draft, words(also_called)
+            draft, said = self._workspace.draft, self._text.words(also_called)
             if not any((entry.kind, entry.name) == (kind, name) for entry in draft.venue.lexicon):
                 raise FoyerError(f"the lexicon has no {kind} {quoted(name)}")
-            for mention in draft.lexicon.find(said):
+            for mention in draft.reader.directory.lexicon.find(said):
                 if mention.end - mention.start == len(said):
                     raise FoyerError(f"{quoted(also_called)} already means {quoted(mention.entries[0].name)}")
             self._record({"names": [{"kind": kind, "name": name, "also_called": " ".join(said)}]})
@@ -160,21 +160,25 @@ class Review:
             self._adopt(draft)
         workspace.take_labels()
 
+    @property
+    def _text(self) -> TextRules:
+        return self._workspace.draft.language.text
+
     def _adopt(self, draft: Draft) -> None:
         workspace = self._workspace
         renamed = draft.venue.lexicon != workspace.draft.venue.lexicon
         workspace.draft, workspace.revision = draft, workspace.revision + 1
         if workspace.review_queue:
-            workspace.review_queue.lexicon = draft.lexicon
+            workspace.review_queue.reader = draft.reader
         workspace.look(order_again=renamed)  # names change the questions' vectors
 
     def _answer_row(self, new: NewAnswer) -> Cells:
         answer, question, topic = (" ".join(tidy(text).split()) for text in (new.answer, new.question, new.topic))
         if not answer:
             raise FoyerError("the answer is empty")
-        stem = "_".join(words(question or answer)[:WORDS_IN_AN_ID])[: MAX_NAME_LETTERS // 2] or "answer"
+        stem = "_".join(self._text.words(question or answer)[:WORDS_IN_AN_ID])[: MAX_NAME_LETTERS // 2] or "answer"
         taken = {
-            label.id.casefold() for label in self._workspace.label_store.labels()
+            label.id.casefold() for label in self._workspace.label_store.labels(self._text)
         }  # or it would inherit old labels
         ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
         answer_id = next(one for one in ids if not self._workspace.draft.find(one) and one not in taken)
@@ -184,7 +188,7 @@ class Review:
 
     def _checked(self, question: str, answer_id: str) -> str:
         """Returns its normal form, in which nothing can be a formula or a placeholder."""
-        said, examples = plain(question), self._workspace.draft.examples
+        said, examples = self._text.plain(question), self._workspace.draft.examples
         if not 0 < len(said) <= MAX_QUESTION_LETTERS:
             raise FoyerError(f"a question needs some words, and at most {MAX_QUESTION_LETTERS:,} letters")
         if said in examples and (examples[said] or "") != answer_id:
@@ -204,7 +208,7 @@ class Review:
 
     def _describe(self, asked: Asked) -> Json:
         turn, said = asked.latest.turn, asked.latest.words
-        readings = (one.text for one in (said.hypotheses if said else ()) if plain(one.text) != asked.words)
+        readings = (one.text for one in (said.hypotheses if said else ()) if self._text.plain(one.text) != asked.words)
         return {
             "seen": asked.seen,
             "text": asked.text,

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.core.inference import on_all_cores
-from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.model_data import tagged
+from foyer.understanding.reader import Reader
 from foyer.understanding.slots import fill_slots
-from foyer.understanding.words import words
 from foyer_tools.studio.history import Asked
 from foyer_tools.studio.learner import Floats, Learner
 
@@ -50,12 +49,12 @@ class ReviewQueue:
     def __init__(
         self,
         embed: Callable[[str], Floats],
-        lexicon: Lexicon,
+        reader: Reader,
         questions: Sequence[Asked],
         examples: Sequence[LabelledQuestion],
     ) -> None:
         self._embed = embed
-        self.lexicon = lexicon
+        self.reader = reader
         self._questions = questions
         self._rows = {asked.seen: row for row, asked in enumerate(questions)}
         self._urgency = np.array([urgency(asked) for asked in questions], np.float32)
@@ -123,12 +122,12 @@ class ReviewQueue:
         self._examples += examples
 
     def _vectors(self, texts: Iterable[str]) -> Floats:
-        vectors = list(on_all_cores(self._embed, [tagged(said, self.lexicon.find(said)) for said in map(words, texts)]))
+        rules, find = self.reader.language.text, self.reader.directory.lexicon.find
+        vectors = list(on_all_cores(self._embed, [tagged(said, find(said), rules) for said in map(rules.words, texts)]))
         return np.array(vectors, np.float32).reshape(-1, len(self._embed("")))
 
     def _slots(self, text: str) -> dict[str, str]:
-        said = words(text)
-        return {kind: entry.name for kind, entry in fill_slots(said, self.lexicon.find(said), frozenset())[0].items()}
+        return {kind: entry.name for kind, entry in fill_slots(self.reader.read(text))[0].items()}
 
 
 def _fair_share(examples: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:

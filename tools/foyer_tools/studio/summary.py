@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from foyer.core.venue import Settings
-from foyer.english.cues import telling_words
+from foyer.language.text import TextRules
 from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.history import Asked, History, Moment
@@ -84,7 +84,7 @@ def summarise(history: History, draft: Draft, labels: Mapping[str, Label], days:
     hours = Counter(local(visit.about).hour for visit in visits if visit.timed)
     days_a_bar, by_day = _by_day(dates)
     answers = Counter(moment.answer for moment in moments if moment.answer)
-    gaps, unquoted = _gaps(moments, labels, VISITS_TO_BE_QUOTED if to_keep else 1)
+    gaps, unquoted = _gaps(moments, labels, VISITS_TO_BE_QUOTED if to_keep else 1, draft.language.text)
     waits_s = np.clip([moment.wait_ms / 1000 for moment in moments if moment.wait_ms is not None], 0, DAY_S)
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for (kiosk_id, outcome), count in Counter((moment.kiosk_id, moment.outcome) for moment in moments).items():
@@ -132,8 +132,10 @@ def _by_day(dates: Counter[date]) -> tuple[int, dict[date, int]]:
     return step, bars
 
 
-def _gaps(moments: Sequence[Moment], labels: Mapping[str, Label], fewest_visits: int) -> tuple[list[Ranked], int]:
-    """Declined questions, together where their telling words are the same; and how many too few visitors asked."""
+def _gaps(
+    moments: Sequence[Moment], labels: Mapping[str, Label], fewest_visits: int, rules: TextRules
+) -> tuple[list[Ranked], int]:
+    """Declined questions, together where their content words are the same; and how many too few visitors asked."""
     wordings: dict[str, tuple[Asked, list[str]]] = {}
     for moment in moments:
         if moment.outcome == "unknown" and (asked := moment.asked):
@@ -141,7 +143,7 @@ def _gaps(moments: Sequence[Moment], labels: Mapping[str, Label], fewest_visits:
     groups: dict[frozenset[str], list[tuple[Asked, list[str]]]] = defaultdict(list)
     for seen, (asked, visits) in wordings.items():
         if seen not in labels or labels[seen].verdict == ANSWER:
-            groups[frozenset(telling_words(asked.words.split()) or [asked.words])].append((asked, visits))
+            groups[frozenset(rules.content_stems(asked.words.split()) or [asked.words])].append((asked, visits))
     gaps = []
     for group in groups.values():
         if len({visit for _, visits in group for visit in visits}) >= fewest_visits:

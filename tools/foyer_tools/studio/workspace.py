@@ -79,7 +79,7 @@ class Workspace:
 
     def take_labels(self) -> None:
         with self.lock:
-            self.labels = self.draft.standing(self.label_store.labels())
+            self.labels = self.draft.standing(self.label_store.labels(self.draft.language.text))
             if self.review_queue:
                 self.review_queue.follow(self.draft.labelled_questions(self.labels.values()), self.labels)
 
@@ -124,7 +124,7 @@ class Workspace:
             if (stamp := (key.id, store.revision(), hour)) == self._logs_stamp:
                 return
             self.busy = "Reading the logs"
-            self.history, self._logs_stamp, self._stale = read_history(store), stamp, True
+            self.history, self._logs_stamp, self._stale = read_history(store, self.draft.language), stamp, True
 
     def _order_questions(self) -> None:
         self.busy, self._stale = "Putting the questions in order", False
@@ -138,7 +138,7 @@ class Workspace:
         quick_start = len(asked) > 2 * self._ordered_among  # otherwise the last review queue serves meanwhile
         try:
             for size in (FIRST_QUESTIONS, most) if quick_start and len(questions) > 2 * FIRST_QUESTIONS else (most,):
-                review_queue = ReviewQueue(self._embed, draft.lexicon, questions[:size], examples)
+                review_queue = ReviewQueue(self._embed, draft.reader, questions[:size], examples)
                 with self.lock:
                     self.review_queue, self._ordered_among = review_queue, len(asked)
                     self.take_labels()

@@ -62,6 +62,10 @@ class Problems:
             raise FoyerError("\n".join(map(str, errors)))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def quoted(text: str) -> str:
     """The author's words, kept to part of one line."""
     line = "".join(letter for letter in " ".join(text[: MAX_QUOTED + 1].split()) if letter.isprintable())

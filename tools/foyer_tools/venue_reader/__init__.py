@@ -5,8 +5,9 @@ from pathlib import Path
 
 from foyer.core.templates import TIMED_FORMS, placeholders
 from foyer.core.venue import Answer, Venue
-from foyer.english.builtin import builtin_answers
+from foyer.language.loading import language_of
 from foyer_tools.tables.problems import Place, Problems
+from foyer_tools.venue_reader.answer_checks import AnswerChecks
 from foyer_tools.venue_reader.answers import read_answers, with_ids
 from foyer_tools.venue_reader.cells import Cells
 from foyer_tools.venue_reader.events import read_events
@@ -19,7 +20,6 @@ from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
 from foyer_tools.venue_reader.places import Places
 from foyer_tools.venue_reader.settings import read_settings
 from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
-from foyer_tools.venue_reader.wording import Wording
 
 
 def read_venue(folder: Path) -> Venue:
@@ -36,22 +36,24 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     files = Files(path, problems)
     settings, setting_places = read_settings(folder.settings_file, files, problems)
     settings_are_whole = not problems.errors
+    language = language_of(settings)
+    text = language.text
     tables = folder.read_tables()
-    tables["answers"] = with_ids(tables["answers"])
+    tables["answers"] = with_ids(tables["answers"], text)
     taught = read_taught(path, problems)
     tables["answers"] += list(new_answers(taught["answers"], tables["answers"], problems))
     cells = Cells(settings, (*tables["answers"], *tables["hours"], *tables["events"]), problems)
-    inherited = builtin_answers(settings.agent_name, settings.record_sound)
+    inherited = language.builtin_answers(settings)
 
-    lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files), taught["names"], problems)
+    lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files, text), taught["names"], text, problems)
     kiosks = read_kiosks(tables["kiosks"], cells, files)
-    places = Places(lexicon, settings.name, problems)
+    places = Places(lexicon, settings.name, text, problems)
     hours = read_hours(tables["hours"], cells, places)
     events = read_events(tables["events"], cells, places)
     answers = read_answers(tables["answers"], cells, files, kiosks, inherited)
-    examples, inherited_examples = read_examples(tables, answers, inherited, problems)
+    examples, inherited_examples = read_examples(tables, answers, inherited, text, problems)
     written = (*(example for _, example in examples), *inherited_examples)
-    labelled = labelled_examples(taught["labels"], (*answers.values(), *inherited), written, problems)
+    labelled = labelled_examples(taught["labels"], (*answers.values(), *inherited), written, text, problems)
     find_untaught(answers, {example.id for example in (*written, *labelled)}, problems)
     venue = Venue(
         settings,
@@ -63,14 +65,14 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         tuple(kiosks),
     )
 
-    wording = Wording(venue, problems)
+    checks = AnswerChecks(venue, language.speech, problems)
     if not any(folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks")):
         for place, answer in answers.items():
-            wording.check_answer(place, answer)
+            checks.check_answer(place, answer)
         for place, example in examples:
-            wording.check_example(place, example)
+            checks.check_example(place, example)
     for fact in settings.facts:
-        wording.check_speech(setting_places["facts"], fact)
+        checks.check_speech(setting_places["facts"], fact)
     if settings_are_whole and not settings.timezone and (timed := next(_timed(answers), None)):
         cause = f'add a line such as timezone = "Europe/London", since an answer depends on the time ({timed})'
         problems.error(Place(str(folder.settings_file or path / SETTINGS_FILE)), cause)

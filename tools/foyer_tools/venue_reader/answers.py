@@ -6,7 +6,7 @@ from typing import cast, get_args
 
 from foyer.core.templates import fold
 from foyer.core.venue import Answer, Kiosk, Mood, is_builtin
-from foyer.understanding.words import words
+from foyer.language.text import TextRules
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, quoted, suggestion
 from foyer_tools.venue_reader.cells import Cells
@@ -17,14 +17,14 @@ from foyer_tools.venue_reader.settings import read_choice
 WORDS_IN_A_MADE_ID = 6
 
 
-def with_ids(rows: list[Row]) -> list[Row]:
+def with_ids(rows: list[Row], rules: TextRules) -> list[Row]:
     """A table with no column `id` takes each one from the row's first words."""
     if not rows or "id" in rows[0].cells:
         return rows
     named: dict[str, Row] = {}
     for row in rows:
         opening = (row["questions"] or row["answer"])[:MAX_NAME_LETTERS].partition("\n")[0]
-        made = "_".join(words(opening)[:WORDS_IN_A_MADE_ID])
+        made = "_".join(rules.words(opening)[:WORDS_IN_A_MADE_ID])
         made = made if made and made not in named else f"{made}-{row.place.row}"
         named[made] = Row(row.place, row.cells | {"id": made})
     return list(named.values())

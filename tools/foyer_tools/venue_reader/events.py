@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from itertools import takewhile
+
+from dateutil.rrule import rrulestr
 
 from foyer.core.venue import Event
 from foyer_tools.tables.layout import Row
@@ -66,7 +69,7 @@ def _end(text: str, starts: datetime, all_day: bool, cells: Cells) -> datetime |
 
 
 def _occurrences(event: Event, row: Row, cells: Cells) -> list[Event]:
-    repeats = cells.read(row, "repeats", lambda text: read_choice(text, typed_dates.REPEAT_DAYS))
+    repeats = cells.read(row, "repeats", lambda text: read_choice(text, typed_dates.REPEATS))
     expires = cells.read(row, "until", cells.moment_after)
     if bool(row["repeats"]) != bool(row["until"]):
         cells.problems.error(
@@ -76,6 +79,6 @@ def _occurrences(event: Event, row: Row, cells: Cells) -> list[Event]:
         return [event]
     if expires <= event.starts:
         cells.problems.error(row.place, "until is before the event starts")
-    step = typed_dates.REPEAT_DAYS[repeats] * DAY
-    shifts = (index * step for index in range(-((event.starts - expires) // step)))
+    starts = takewhile(lambda start: start < expires, rrulestr(typed_dates.REPEATS[repeats], dtstart=event.starts))
+    shifts = (start - event.starts for start in starts)
     return [replace(event, starts=event.starts + shift, ends=event.ends and event.ends + shift) for shift in shifts]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from foyer.core.venue import Answer, Example, is_builtin
-from foyer.understanding.words import plain
+from foyer.language.text import TextRules
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
 from foyer_tools.venue_reader.layouts import MAX_EXAMPLES, MAX_QUESTION_LETTERS
@@ -20,6 +20,7 @@ def read_examples(
     tables: Mapping[str, list[Row]],
     answers: dict[Place, Answer],
     inherited: dict[Answer, tuple[Example, ...]],
+    rules: TextRules,
     problems: Problems,
 ) -> tuple[list[tuple[Place, Example]], list[Example]]:
     """The author's examples, and the built-in ones that the author has not claimed."""
@@ -37,13 +38,13 @@ def read_examples(
                 problems.error(row.place, f"no answer has the id {quoted(row['id'])}{hint}")
         elif len(text) > MAX_QUESTION_LETTERS:
             problems.error(row.place, f"a question is longer than the limit of {MAX_QUESTION_LETTERS:,} letters")
-        elif key := plain(text.replace("{", "{slot ")):
+        elif key := rules.plain(text.replace("{", "{slot ")):
             by_words.setdefault(key, {}).setdefault(answer_id, (row.place, Example(text, answer_id)))
         else:
             problems.warn(row.place, f"the question {quoted(text)} has no words, and is left out")
     own = [next(iter(uses.values())) for uses in by_words.values() if _has_one_answer(uses, problems)]
     return own, [
-        example for examples in inherited.values() for example in examples if plain(example.text) not in by_words
+        example for examples in inherited.values() for example in examples if rules.plain(example.text) not in by_words
     ]
 
 

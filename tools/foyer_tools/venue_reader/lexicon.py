@@ -4,7 +4,7 @@ import re
 
 from foyer.core.templates import STANDALONE_NAMES, fold
 from foyer.core.venue import Entry, Kiosk
-from foyer.understanding.words import plain
+from foyer.language.text import TextRules
 from foyer_tools.tables.layout import Layout, Row
 from foyer_tools.tables.problems import quoted
 from foyer_tools.venue_reader.cells import Cells
@@ -12,7 +12,7 @@ from foyer_tools.venue_reader.files import Files
 from foyer_tools.venue_reader.layouts import KIOSKS, LEXICON, MAX_ANSWER_LETTERS, MAX_NAME_LETTERS
 
 
-def read_lexicon(rows: list[Row], cells: Cells, files: Files) -> list[Entry]:
+def read_lexicon(rows: list[Row], cells: Cells, files: Files, rules: TextRules) -> list[Entry]:
     entries: list[Entry] = []
     spellings: dict[str, str] = {}
     first_rows: dict[tuple[str, str], int] = {}
@@ -23,12 +23,14 @@ def read_lexicon(rows: list[Row], cells: Cells, files: Files) -> list[Entry]:
         if fold(kind) not in spellings and not _can_be_named(kind):
             cells.problems.warn(row.place, f"answers cannot refer to the kind {quoted(kind)}; choose another word")
         kind = spellings.setdefault(fold(kind), kind)
-        if not plain(name):
+        if not rules.plain(name):
             cells.problems.error(row.place, f"the name {quoted(name)} has no words that a visitor could say")
         elif (first := first_rows.setdefault((kind, name.casefold()), row.place.row)) != row.place.row:
             cells.problems.error(row.place, f"the {kind} {quoted(name)} is already in row {first}; merge the two")
         others = cells.text(row, "also_called", MAX_ANSWER_LETTERS)
-        also_called = tuple(filter(plain, map(str.strip, re.split("[;\n]" if ";" in others else "[,|\n]", others))))
+        also_called = tuple(
+            filter(rules.plain, map(str.strip, re.split("[;\n]" if ";" in others else "[,|\n]", others)))
+        )
         if any(len(other) > MAX_NAME_LETTERS for other in also_called):
             cells.problems.error(row.place, f"a name in also_called is longer than {MAX_NAME_LETTERS} letters")
         say_as = cells.text(row, "say_as", MAX_NAME_LETTERS)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from foyer.core.templates import fold
 from foyer.core.venue import Answer, Entry, Example
-from foyer.understanding.words import plain
+from foyer.language.text import TextRules
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Column, Layout, Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
@@ -52,11 +52,11 @@ def new_answers(rows: Iterable[Row], authors_rows: Iterable[Row], problems: Prob
             yield row
 
 
-def with_new_names(lexicon: Sequence[Entry], rows: Iterable[Row], problems: Problems) -> list[Entry]:
+def with_new_names(lexicon: Sequence[Entry], rows: Iterable[Row], rules: TextRules, problems: Problems) -> list[Entry]:
     entries = list(lexicon)
     numbers = {(fold(entry.kind), entry.name.casefold()): number for number, entry in enumerate(entries)}
     for row in rows:
-        number, other = numbers.get((fold(row["kind"]), row["name"].casefold())), plain(row["also_called"])
+        number, other = numbers.get((fold(row["kind"]), row["name"].casefold())), rules.plain(row["also_called"])
         if number is None:
             problems.warn(row.place, f"lexicon has no {row['kind']} {quoted(row['name'])}, so this row is left out")
         elif not 0 < len(other) <= MAX_NAME_LETTERS:
@@ -71,7 +71,7 @@ def verdict_of(row: Row) -> str:
 
 
 def labelled_examples(
-    rows: Iterable[Row], answers: Iterable[Answer], written: Iterable[Example], problems: Problems
+    rows: Iterable[Row], answers: Iterable[Answer], written: Iterable[Example], rules: TextRules, problems: Problems
 ) -> list[Example]:
     """The last label of each question that nobody wrote as an example. Only its words count, so it is no template."""
     ids = {answer.id.casefold(): answer.id for answer in answers}
@@ -85,9 +85,13 @@ def labelled_examples(
             problems.error(row.place, f"a question is longer than the limit of {MAX_QUESTION_LETTERS:,} letters")
         elif verdict == ANSWER and not answer_id:
             problems.warn(row.place, f"no answer has the id {quoted(row['id'])}, so this label is left out")
-        elif verdict in (ANSWER, OFF_TOPIC) and (text := plain(row["question"])):
+        elif verdict in (ANSWER, OFF_TOPIC) and (text := rules.plain(row["question"])):
             labels[text] = row.place, answer_id if verdict == ANSWER else None
     for example in written if labels else ():
-        if "{" not in example.text and (label := labels.pop(plain(example.text), None)) and label[1] != example.id:
+        if (
+            "{" not in example.text
+            and (label := labels.pop(rules.plain(example.text), None))
+            and label[1] != example.id
+        ):
             problems.warn(label[0], f"{quoted(example.text)} is already an example, so this label is left out")
     return [Example(text, answer_id, from_visitor=True) for text, (_, answer_id) in labels.items()]

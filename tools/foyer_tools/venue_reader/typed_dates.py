@@ -7,16 +7,18 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from dateutil import parser
 
-from foyer.english.days import WEEKDAYS
-
 EVERY_DAY = tuple(range(7))
 YES = frozenset({"true", "yes", "on", "1"})
 NO = frozenset({"false", "no", "off", "0"})
 CLOSED = frozenset({"closed", "shut", "closed all day"})
 ALL_DAY = frozenset({"24 hours", "24 hrs", "24h", "24/7", "all day", "open 24 hours", "always"})
-REPEAT_DAYS = {"daily": 1, "every day": 1, "weekly": 7, "every week": 7, "fortnightly": 14, "every two weeks": 14}
+REPEATS = {  # as iCalendar's recurrence rules
+    **dict.fromkeys(("daily", "every day"), "FREQ=DAILY"),
+    **dict.fromkeys(("weekly", "every week"), "FREQ=WEEKLY"),
+    **dict.fromkeys(("fortnightly", "every two weeks"), "FREQ=WEEKLY;INTERVAL=2"),
+}
 
-_DAY_NAMES = tuple(f"{name}s" for name in WEEKDAYS)
+_DAY_NAMES = ("mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays")
 _DAY_GROUPS = {
     **dict.fromkeys(("weekday", "weekdays", "workdays"), EVERY_DAY[:5]),
     **dict.fromkeys(("weekend", "weekends"), EVERY_DAY[5:]),

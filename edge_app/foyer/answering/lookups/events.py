@@ -1,134 +1,95 @@
 """Finds the events that a question asks about, by day, place and title."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from functools import cached_property
 from itertools import accumulate, islice, takewhile
 
-from foyer.answering.directory import Directory
-from foyer.answering.question import NotKnown, Question, Told
-from foyer.core.reply import Table
-from foyer.core.venue import Entry, Event, Venue
-from foyer.english import event_wording as say
-from foyer.english.calendar_words import CalendarWords
-from foyer.english.cues import stem, telling_words
-from foyer.english.days import Period, find_period
-from foyer.english.event_wording import EventWording
-from foyer.english.phrases import as_sentence, joined
-from foyer.understanding.words import words
+from foyer.answering.lookups.names import Names
+from foyer.answering.lookups.periods import DAY, Period, resolve
+from foyer.answering.lookups.results import Found, NotKnown
+from foyer.core.venue import Entry, Event
+from foyer.language.statements import Date, Day, Filling, Grid, Listing, Name, Statement, Value
+from foyer.understanding.directory import Directory
+from foyer.understanding.reading import EventMention
 
 MOST_SAID = 4
 MOST_DATES_SAID = 3  # of one title
 MOST_SHOWN = 12
 ASSUMED_LENGTH = timedelta(hours=1)  # for how long an event with no end is still listed
+_HEADER = tuple(Statement(f"events.{name}-column") for name in ("when", "what", "where"))
 
 
 class Programme:
-    def __init__(self, venue: Venue, directory: Directory, calendar: CalendarWords) -> None:
-        self._events = sorted(venue.events, key=lambda event: event.starts)
-        self._directory = directory
-        self._calendar = calendar
+    def __init__(self, events: tuple[Event, ...], directory: Directory, names: Names) -> None:
+        self._events = sorted(events, key=lambda event: event.starts)
+        self._names = names
         self._all_over_by = list(accumulate(map(_end, self._events), max))
-        self._general = say.general_stems(words(venue.settings.name))
-        self._titles = {title: set(map(stem, words(title))) for title in {event.title for event in self._events}}
-        self._titles_by_stem: dict[str, list[str]] = {}
-        for title, stems in self._titles.items():
-            for word in stems:
-                self._titles_by_stem.setdefault(word, []).append(title)
         self._places = {place: directory.named(place) for place in {event.place for event in self._events}}
-        self._kinds_of_place = {entry.kind for entry in self._places.values() if entry}
 
-    def has_title(self, said: Sequence[str]) -> bool:
-        """Whether these words do no more than name an event."""
-        return any(telling_words(said) - self._general <= self._titles[title] for title in self._titles_named(said))
-
-    def tell(self, question: Question, now: datetime | None, built: date, as_phrase: bool) -> Told | NotKnown:
+    def look_up(self, asked: EventMention, now: datetime | None, built: date) -> Found | NotKnown:
         """With no clock, the list starts from `built`, since what ended before the build is surely over."""
-        place = next((entry for entry in question.subjects if entry.kind in self._kinds_of_place), None)
-        others = [word for entry in question.subjects if entry is not place for word in words(entry.name)]
-        titles = self._titles_named([*question.words, *others])
-        if not titles and (named := (say.event_named(question.words) | telling_words(others)) - self._general):
-            titles = {title for title, stems in self._described.items() if named <= stems}
-            if not titles:
-                return NotKnown(say.NOT_LISTED, "unknown-name")
-        if place and any(telling_words(words(place.name)) <= self._titles[title] for title in titles):
-            place = None  # it was part of the title
-
-        wording = EventWording(self._calendar, now)
+        if asked.unlisted:
+            return NotKnown((_that("not-listed"),), "unknown-name")
         since = now or self._start_without_clock(built)
-        period = self._period(question, titles, now.date()) if now else None
-        events = list(islice(self._matching(since, titles, place, period), MOST_SHOWN))
-        coming = events or list(islice(self._matching(since, titles), MOST_SHOWN))
-        table = Table(say.TITLE, tuple(map(wording.row, coming)), say.HEADER) if coming else None
-        if as_phrase:
-            phrases = [wording.phrase(event) for event in events[:MOST_SAID]]
-            return Told(joined(phrases) if phrases else say.NOTHING, table)
-        when = wording.period(period, now) if period and now else ""
-        if titles and coming:
+        period = resolve(asked.day, now.date()) if now else None
+        events = list(islice(self._matching(since, asked.titles, asked.place, period), MOST_SHOWN))
+        coming = events or list(islice(self._matching(since, asked.titles), MOST_SHOWN))
+        grid = Grid(_that("title"), tuple(_row(event, now) for event in coming), _HEADER) if coming else None
+        held_in: tuple[Entry, ...] = ()
+        if asked.titles and coming:
             held_in = tuple(filter(None, [self._places[coming[0].place]]))
-            return Told(self._dates_of_title(coming, wording, when, bool(events)), table, held_in)
-        if titles:
-            return Told(say.NO_MORE_DATES)
-        if not events:
-            text = say.nothing_on(when, self._directory.the(place) if place else "")
-            return Told(text if when or place else say.NONE_COMING, table)
-        opening = say.whats_on(when) if when else say.COMING_UP if now else say.WITH_DATES
-        return Told(self._listing(opening, events, wording, period), table)
-
-    def _dates_of_title(self, events: list[Event], wording: EventWording, when: str, as_asked: bool) -> str:
-        first, *later = events
-        if wording.now is None:
-            sentences = [say.WITH_DATES]
-        elif as_asked:
-            sentences = [say.whats_on(when) if when else say.NEXT]
+            sentences = self._dates_of_title(coming, period, now, as_asked=bool(events))
+        elif asked.titles:
+            sentences = [_that("no-more-dates")]
         else:
-            sentences = [say.NOT_THEN if when else say.NOT_THERE, say.NEXT]
-        sentences.append(wording.sentence(first, self._place_of(first)))
-        if first.description:
-            sentences.append(as_sentence(first.description))
-        later = later[: MOST_DATES_SAID - 1]
-        if later and all((event.title, event.place) == (first.title, first.place) for event in later):
-            return " ".join([*sentences, wording.also(later)])
-        return " ".join(sentences + [wording.sentence(event, self._place_of(event)) for event in later])
+            sentences = self._listing(events, period, now) if events else [self._nothing(asked.place, period, now)]
+        phrases = [_that("phrase", title=event.title, when=_when(event, now)) for event in events[:MOST_SAID]]
+        phrase = Listing(phrases) if phrases else _that("nothing-phrase")
+        return Found(Filling(phrase, sentences=tuple(sentences)), grid, held_in)
 
-    def _listing(self, opening: str, events: list[Event], wording: EventWording, period: Period | None) -> str:
+    def openings(self, period: Period, now: datetime) -> tuple[Statement, Statement]:
+        """The first sentence of a full list and of an empty one, for the voice to render ahead."""
+        return _whats_on(period, now), self._nothing(None, period, now)
+
+    def _dates_of_title(
+        self, events: list[Event], period: Period | None, now: datetime | None, as_asked: bool
+    ) -> list[Statement]:
+        first, *later = events[:MOST_DATES_SAID]
+        if now is None:
+            sentences = [_that("with-dates")]
+        elif as_asked:
+            sentences = [_whats_on(period, now) if period else _that("next")]
+        else:
+            sentences = [_that("not-then" if period else "not-there"), _that("next")]
+        sentences.append(self._sentence(first, now))
+        if first.description:
+            sentences.append(_that("description", text=first.description))
+        if later and all((event.title, event.place) == (first.title, first.place) for event in later):
+            return [*sentences, _that("also", when=Listing(_when(event, now) for event in later))]
+        return sentences + [self._sentence(event, now) for event in later]
+
+    def _listing(self, events: list[Event], period: Period | None, now: datetime | None) -> list[Statement]:
+        opening = _whats_on(period, now) if period and now else _that("coming-up" if now else "with-dates")
         only_day = period.days[0] if period and len(period.days) == 1 else None
         if period is None:  # one date each, or a daily class would be all there is
-            events = [
-                event for index, event in enumerate(events) if event.title not in (e.title for e in events[:index])
-            ]
-        said = [
-            wording.sentence(event, self._place_of(event), with_day=event.starts.date() != only_day)
-            for event in events[:MOST_SAID]
-        ]
-        return " ".join([opening, *said, *([say.MORE] if period and len(events) > MOST_SAID else [])])
+            events = [event for at, event in enumerate(events) if event.title not in (e.title for e in events[:at])]
+        said = [self._sentence(event, now, with_day=event.starts.date() != only_day) for event in events[:MOST_SAID]]
+        return [opening, *said, *([_that("more")] if period and len(events) > MOST_SAID else [])]
 
-    def _place_of(self, event: Event) -> str:
+    def _nothing(self, entry: Entry | None, period: Period | None, now: datetime | None) -> Statement:
+        place = self._names.as_subject(entry) if entry else None
+        if period and now:
+            return _that("nothing-then", place=place, when=_period(period, now))
+        return _that("nothing-there" if place else "none-coming", place=place)
+
+    def _sentence(self, event: Event, now: datetime | None, with_day: bool = True) -> Statement:
         entry = self._places[event.place]
-        return self._directory.the(entry) if entry else event.place
-
-    def _titles_named(self, said: Sequence[str]) -> set[str]:
-        """The titles that share the most words with the question, one of them at least being no general word."""
-        stems = telling_words(said)
-        shared = Counter(title for word in stems - self._general for title in self._titles_by_stem.get(word, ()))
-        if not shared:  # a title such as "Open Day" must be said whole
-            named = {title for word in stems for title in self._titles_by_stem.get(word, ())}
-            text = f" {' '.join(said)} "
-            return {title for title in named if " " in title and f" {' '.join(words(title))} " in text}
-        most = max(shared.values())
-        return {title for title, count in shared.items() if count == most}
-
-    def _period(self, question: Question, titles: set[str], today: date) -> Period | None:
-        """The "Christmas" of "Christmas Fair" names no day."""
-        period = question.period(today)
-        if period and titles and all(set(map(stem, period.said.split())) <= self._titles[title] for title in titles):
-            return find_period([word for word in question.words if word not in period.said.split()], today)
-        return period
+        place = self._names.as_subject(entry) if entry else Name(event.place) if event.place else None
+        return _that("one", title=event.title, when=_when(event, now, with_day), place=place)
 
     def _matching(
-        self, since: datetime, titles: set[str], place: Entry | None = None, period: Period | None = None
+        self, since: datetime, titles: frozenset[str], place: Entry | None = None, period: Period | None = None
     ) -> Iterator[Event]:
         windows = _windows(period) if period else [(since, datetime.max)]
         if period and period.days[-1] < since.date():  # a past day was asked for
@@ -144,18 +105,62 @@ class Programme:
         start = datetime.combine(built, time())
         return start if self._all_over_by and self._all_over_by[-1] > start else datetime.min
 
-    @cached_property
-    def _described(self) -> dict[str, set[str]]:
-        stems: dict[str, set[str]] = {}
-        for title, description in {(event.title, event.description) for event in self._events}:
-            stems.setdefault(title, set()).update(map(stem, words(description)))
-        return stems
+
+def _that(id: str, /, **values: Value) -> Statement:
+    return Statement(f"events.{id}", **values)
+
+
+def _whats_on(period: Period, now: datetime) -> Statement:
+    by_its_days = period.label is None and period.days[0] != now.date()
+    return _that("on-on-days" if by_its_days else "on-in-period", when=_period(period, now))
+
+
+def _period(period: Period, now: datetime) -> Statement:
+    if period.part and period.days == (now.date(),):
+        return Statement(f"period.part-of-today.{period.part}")
+    days = period.label or Statement("period.days", days=Listing((Day(day, now.date()) for day in period.days), "or"))
+    return (
+        Statement("period.with-part", days=days, part=Statement(f"period.part.{period.part}")) if period.part else days
+    )
+
+
+def _when(event: Event, now: datetime | None, with_day: bool = True) -> Statement:
+    today = now.date() if now else None
+    day, begun = Day(event.starts.date(), today), now is not None and event.starts <= now < (event.ends or event.starts)
+    if _is_long(event):
+        return _that("when.until" if begun else "when.from-until", first=day, last=Day(_last_day(event), today))
+    if event.all_day:
+        return _that("when.day" if with_day else "when.all-day", day=day)
+    if begun and event.ends:
+        return _that("when.now-until", time=event.ends.time())
+    return _that("when.day-at" if with_day else "when.at", day=day, time=event.starts.time())
+
+
+def _row(event: Event, now: datetime | None) -> tuple[Value, str, str]:
+    year = now is None or event.starts.year != now.year
+    when: Value = Date(event.starts.date(), year=year)
+    if _is_long(event):
+        when = Statement("range", first=when, last=Date(_last_day(event), year=year))
+    elif not event.all_day:
+        starts = event.starts.time()
+        when = _that(
+            "cell", day=when, times=Statement("range", first=starts, last=event.ends.time()) if event.ends else starts
+        )
+    return when, event.title, event.place
+
+
+def _is_long(event: Event) -> bool:
+    return event.ends is not None and event.ends - event.starts > DAY
+
+
+def _last_day(event: Event) -> date:
+    return (event.ends - timedelta(microseconds=1) if event.ends else event.starts).date()
 
 
 def _end(event: Event) -> datetime:
     if event.ends and event.ends > event.starts:
         return event.ends
-    return event.starts + (timedelta(days=1) if event.all_day else ASSUMED_LENGTH)
+    return event.starts + (DAY if event.all_day else ASSUMED_LENGTH)
 
 
 def _windows(period: Period) -> list[tuple[datetime, datetime]]:

@@ -2,116 +2,124 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
-from foyer.answering.lookups.timetable import DAY, Season, Timetable
-from foyer.answering.question import NotKnown, Question, Told
-from foyer.core.reply import Table
-from foyer.english import hours_wording as say
-from foyer.english.calendar_words import weekday_name
-from foyer.english.days import ANY_DAY, Period, run_of_days
-from foyer.english.hours_wording import HoursWording, Week
-from foyer.english.phrases import capitalised
+from foyer.answering.lookups.periods import DAY, Period, resolve, run_of_days
+from foyer.answering.lookups.results import Found, NotKnown
+from foyer.answering.lookups.timetable import Season, Timetable, Week
+from foyer.language.cues import HoursAspect
+from foyer.language.statements import (
+    Date,
+    DateRange,
+    Day,
+    Filling,
+    Grid,
+    Listing,
+    Name,
+    OpeningTimes,
+    Statement,
+    Times,
+    Value,
+    Weekdays,
+)
+from foyer.understanding.question import Question
 
 MOST_DAYS_SAID_SINGLY = 4  # more are said as a week
 MOST_SEASONS_SAID = 3
 MOST_SEASONS_SHOWN = 6
+SOON = timedelta(hours=20)  # a closing time further off is given with its day
+A_MONDAY = date(2001, 1, 1)
 
 
 @dataclass(frozen=True)
 class OpeningHours:
     timetable: Timetable
-    wording: HoursWording
+    place: Name | None = None  # None: the venue
     venue: Timetable | None = None  # the venue's own, when this is a place's
 
-    def tell(self, question: Question, now: datetime | None, built: date, as_phrase: bool) -> Told | NotKnown:
+    def look_up(self, question: Question, now: datetime | None, built: date) -> Found | NotKnown:
         """`built` stands in for today when choosing which special hours to show with no clock."""
         if now is None:
-            return self._without_clock(built, as_phrase)
-        today = now.date()
-        period = question.period(today)
+            return self._without_clock(built)
+        today, aspects = now.date(), question.hours_aspects
+        period = resolve(question.day, today)
         if not all(map(self.timetable.knows, period.days)) if period else self.timetable.is_open(now) is None:
-            seasons = self._season_sentences(self._seasons_from(today))
-            return NotKnown(" ".join([say.NONE_FOR_THEN, *seasons]), "missing-fact")
-        table = self._table(period.days[0] if period and not 0 <= (period.days[0] - today).days < 7 else today)
-        if period is None and say.asks_for_holidays(question.words):
-            sentences, table = self._holidays(today), self._usual_table(today)
-        elif period is None and say.asks_for_week(question.words):
-            sentences = [] if as_phrase else self._coming_week(now)
+            return NotKnown((self._that("none-for-then"), *_season_sentences(self._seasons_from(today))))
+        grid = self._grid(period.days[0] if period and not 0 <= (period.days[0] - today).days < 7 else today)
+        phrase = _week_phrase(self._week_from(today))
+        if period is None and "holidays" in aspects:
+            sentences, grid = self._holidays(today), self._usual_grid(today)
+        elif period is None and "week" in aspects:
+            return Found(Filling(phrase, sentences=tuple(self._coming_week(now))), grid)
         elif period is None or (period.days == (today,) and not period.holiday):
-            sentences = self._now(now, question.words)
+            sentences = self._now(now, aspects)
         else:
             sentences = self._days(period, today)
-        text = " ".join(sentences)
-        if as_phrase:
-            return Told(self.wording.week_phrase(self._week_from(today)), table, afterword=text)
-        return Told(text, table)
+        return Found(Filling(phrase, tuple(sentences), tuple(sentences)), grid)
 
-    def usual_sentences(self) -> Iterator[str]:
+    def usual_statements(self) -> Iterator[Statement]:
         """What is said of an ordinary week, for the voice to render ahead."""
-        yield from (self.wording.now(True), self.wording.now(False))
+        yield from (self._status(True), self._status(False))
         for weekday, times in self.timetable.usual.items():
-            yield self.wording.on(f"on {weekday_name(weekday)}", times)
-        yield from self.wording.week(self.timetable.usual)
-        for opens, closes in self.timetable.without_seasons.spans(ANY_DAY, 7):
-            yield from (self.wording.closes(closes, opens), self.wording.reopens(opens, opens.date() - DAY))
+            yield self._on(Day(A_MONDAY + weekday * DAY, A_MONDAY + (weekday - 1) * DAY), times)
+        yield from _week_sentences(self.timetable.usual)
+        for opens, closes in self.timetable.without_seasons.spans(A_MONDAY, 7):
+            yield from (self._closes(closes, opens), self._reopens(opens, opens.date() - DAY))
 
-    def _now(self, now: datetime, asked: Sequence[str]) -> list[str]:
+    def _now(self, now: datetime, aspects: frozenset[HoursAspect]) -> list[Statement]:
         today, until = now.date(), self.timetable.open_until(now)
         times = self.timetable.times(today)
         later = tuple(span for span in times if datetime.combine(today, span[0]) > (until or now))
+        again = [self._that("later", times=OpeningTimes(later))] if later else []
         yet_to_open = all(opens > now.time() for opens, _ in times)  # so if it is open, that began yesterday
         for day in (today - DAY, today) if until and yet_to_open else (today,):
             if self._in_doubt(day):
-                return [self._day(day, today), say.VENUE_DIFFERS]
+                return [self._day(day, today), self._that("venue-differs")]
         if until == datetime.max:
-            more = [self.wording.never_closes()]
-        elif until and (yet_to_open or not say.asks_for_opening_time(asked)):
-            more = [self.wording.closes(until, now), *([self.wording.later(later)] if later else [])]
+            more = [self._that("never-closes")]
+        elif until and (yet_to_open or "opening" not in aspects):
+            more = [self._closes(until, now), *again]
         elif until or (later and yet_to_open):
-            more = [self.wording.today(times)]
-        elif later:
-            more = [self.wording.later(later)]
+            more = [self._that("today", times=OpeningTimes(times))]
         else:
-            more = self._reopening(now, today, with_closing=say.asks_for_closing_time(asked))
-        return [self.wording.now(until is not None), *more]
+            more = again or self._reopening(now, today, with_closing="closing" in aspects)
+        return [self._status(until is not None), *more]
 
-    def _reopening(self, after: datetime, today: date, with_closing: bool = False) -> list[str]:
+    def _reopening(self, after: datetime, today: date, with_closing: bool = False) -> list[Statement]:
         opens = self.timetable.next_opening(after)
         if opens is None:
             return []
         day = opens.date()
         if with_closing:
-            sentence = self.wording.later(self.timetable.times(day), self.wording.calendar.on_day(day, today))
+            sentence = self._that("later-on", day=Day(day, today), times=OpeningTimes(self.timetable.times(day)))
         else:
-            sentence = self.wording.reopens(opens, today)
-        return [sentence, say.VENUE_DIFFERS] if self._in_doubt(day) else [sentence]
+            sentence = self._reopens(opens, today)
+        return [sentence, self._that("venue-differs")] if self._in_doubt(day) else [sentence]
 
-    def _days(self, period: Period, today: date) -> list[str]:
+    def _days(self, period: Period, today: date) -> list[Statement]:
         days = period.days
         if len(days) > MOST_DAYS_SAID_SINGLY:
             week = {day.weekday(): self.timetable.times(day) for day in days[:7]}
-            sentences = [self.wording.hours_from(days[0]), *self.wording.week(week)]
+            sentences = [self._that("week-from", first=Date(days[0])), *_week_sentences(week)]
             if any(self.timetable.times(day) != week[day.weekday()] or self._in_doubt(day) for day in days):
-                sentences.append(say.SOME_DATES_DIFFER)
+                sentences.append(self._that("some-dates-differ"))
             return sentences
         unlisted = [day for day in days if period.holiday and not self.timetable.season_of(day)]
         sentences = [self._day(day, today, usually=day in unlisted) for day in days]
         if any(map(self._in_doubt, days)):
-            return [*sentences, say.VENUE_DIFFERS]
+            return [*sentences, self._that("venue-differs")]
         if any(map(self.timetable.times, unlisted)):
-            return [*sentences, say.NO_SPECIAL_HOURS]
+            return [*sentences, self._that("no-special")]
         if days[-1] >= today and not period.holiday and not any(map(self.timetable.times, days)):
             sentences += self._reopening(datetime.combine(days[-1], time()), today)
         return sentences
 
-    def _day(self, day: date, today: date, usually: bool = False) -> str:
-        calendar, times = self.wording.calendar, self.timetable.times(day)
+    def _day(self, day: date, today: date, usually: bool = False) -> Statement:
+        times = self.timetable.times(day)
         if times and (usually or self._in_doubt(day)):
-            return self.wording.on(calendar.on_day(day, today), times, usually=True)
+            return self._that("usually-open-on", day=Day(day, today), times=OpeningTimes(times))
         # An exception is given with its date, so that nobody takes it for the rule.
-        dated = self.timetable.is_unusual(day) and 0 < (day - today).days < 7
-        return self.wording.on(f"on {calendar.long_date(day)}" if dated else calendar.on_day(day, today), times)
+        return self._on(Day(day, today, dated=self.timetable.is_unusual(day)), times)
 
     def _in_doubt(self, day: date) -> bool:
         """Whether the venue's special hours may shut this place, which its usual hours suggest is inside it."""
@@ -123,40 +131,34 @@ class OpeningHours:
             for span in self.timetable.spans(day)
         )
 
-    def _coming_week(self, now: datetime) -> list[str]:
+    def _coming_week(self, now: datetime) -> list[Statement]:
         days = run_of_days(now.date(), 7)
-        week = self.wording.week(self._week_from(now.date()))
+        week = _week_sentences(self._week_from(now.date()))
         if any(map(self._in_doubt, days)):
-            return [say.COMING_HOURS, *week, say.SOME_DATES_DIFFER]
-        status = self.wording.now(self.timetable.open_until(now) is not None)
+            return [self._that("coming"), *week, self._that("some-dates-differ")]
+        status = self._status(self.timetable.open_until(now) is not None)
         if not any(map(self.timetable.times, days)):
             return [status, *self._reopening(now, now.date(), with_closing=True)]
-        return [status, say.COMING_HOURS if any(map(self.timetable.is_unusual, days)) else say.USUAL_HOURS, *week]
+        return [status, self._that("coming" if any(map(self.timetable.is_unusual, days)) else "usual"), *week]
 
-    def _holidays(self, today: date) -> list[str]:
+    def _holidays(self, today: date) -> list[Statement]:
         if seasons := self._seasons_from(today):
-            return [say.SPECIAL_HOURS, *self._season_sentences(seasons)]
-        return [say.NO_SPECIAL_HOURS, say.USUAL_HOURS, *self.wording.week(self.timetable.usual)]
+            return [self._that("special"), *_season_sentences(seasons)]
+        return [self._that("no-special"), self._that("usual"), *_week_sentences(self.timetable.usual)]
 
-    def _without_clock(self, built: date, as_phrase: bool) -> Told:
-        usual, table = self.timetable.usual, self._usual_table(built)
+    def _without_clock(self, built: date) -> Found:
+        usual, grid = self.timetable.usual, self._usual_grid(built)
         if not usual:
-            seasons = self._seasons_from(built) or self.timetable.seasons
-            return Told(" ".join(self._season_sentences(seasons)), table)
+            sentences = tuple(_season_sentences(self._seasons_from(built) or self.timetable.seasons))
+            return Found(Filling(self._that("some-days-phrase"), sentences, sentences), grid)
         differing = self._seasons_from(built) or (self.venue and self.venue.seasons)
-        caveat = [say.SOME_DATES_DIFFER] if differing else []
-        if as_phrase:
-            return Told(self.wording.week_phrase(usual), table, afterword=" ".join(caveat))
-        return Told(" ".join([say.USUAL_HOURS, *self.wording.week(usual), *caveat]), table)
+        caveat = (self._that("some-dates-differ"),) if differing else ()
+        return Found(
+            Filling(_week_phrase(usual), caveat, (self._that("usual"), *_week_sentences(usual), *caveat)), grid
+        )
 
     def _seasons_from(self, day: date) -> list[Season]:
         return [season for season in self.timetable.seasons if (season.last or date.max) >= day]
-
-    def _season_sentences(self, seasons: Sequence[Season]) -> list[str]:
-        return [f"{dates}: {hours}." for dates, hours in self._season_rows(seasons[:MOST_SEASONS_SAID])]
-
-    def _season_rows(self, seasons: Sequence[Season]) -> list[tuple[str, str]]:
-        return [self.wording.dated(season.first, season.last, season.week) for season in seasons]
 
     def _week_from(self, first: date) -> Week:
         return {day.weekday(): self.timetable.times(day) for day in self._known_days(first)}
@@ -164,15 +166,60 @@ class OpeningHours:
     def _known_days(self, first: date) -> list[date]:
         return [day for day in run_of_days(first, 7) if self.timetable.knows(day)]
 
-    def _table(self, first: date) -> Table:
-        days = self._known_days(first)
-        return self._tabulated(
-            [(self.wording.calendar.long_date(day), self.wording.times(self.timetable.times(day))) for day in days]
-        )
+    def _grid(self, first: date) -> Grid:
+        return self._titled([(Date(day), OpeningTimes(self.timetable.times(day))) for day in self._known_days(first)])
 
-    def _usual_table(self, today: date) -> Table:
-        rows = [(weekday_name(weekday), self.wording.times(times)) for weekday, times in self.timetable.usual.items()]
-        return self._tabulated(rows + self._season_rows(self._seasons_from(today)[:MOST_SEASONS_SHOWN]))
+    def _usual_grid(self, today: date) -> Grid:
+        week = [(Weekdays((weekday,)), OpeningTimes(times)) for weekday, times in self.timetable.usual.items()]
+        return self._titled([*week, *map(_season_row, self._seasons_from(today)[:MOST_SEASONS_SHOWN])])
 
-    def _tabulated(self, rows: list[tuple[str, str]]) -> Table:
-        return Table(self.wording.title, tuple((day, capitalised(hours)) for day, hours in rows), say.HEADER)
+    def _titled(self, rows: list[tuple[Value, Value]]) -> Grid:
+        return Grid(self._that("title"), tuple(rows), (self._that("day-column"), self._that("hours-column")))
+
+    def _status(self, is_open: bool) -> Statement:
+        return self._that("open-now" if is_open else "closed-now")
+
+    def _on(self, day: Day, times: Times) -> Statement:
+        return self._that("open-on" if times else "closed-on", day=day, times=OpeningTimes(times))
+
+    def _closes(self, moment: datetime, now: datetime) -> Statement:
+        day = Day(moment.date(), now.date())
+        return self._that("closes" if moment - now < SOON else "closes-on", day=day, time=moment.time())
+
+    def _reopens(self, moment: datetime, today: date) -> Statement:
+        return self._that("reopens", day=Day(moment.date(), today), time=moment.time())
+
+    def _that(self, id: str, /, **values: Value) -> Statement:
+        return Statement(f"hours.{id}", place=self.place, **values)
+
+
+def _alike(week: Week) -> list[tuple[Weekdays, OpeningTimes]]:
+    """The days that share their hours, the closed ones last."""
+    weekdays: dict[Times, list[int]] = {}
+    for weekday in sorted(week, key=lambda weekday: (not week[weekday], weekday)):
+        weekdays.setdefault(week[weekday], []).append(weekday)
+    return [(Weekdays(tuple(days)), OpeningTimes(times)) for times, days in weekdays.items()]
+
+
+def _week_sentences(week: Week) -> list[Statement]:
+    return [
+        Statement("hours.days-open" if times.times else "hours.days-closed", days=days, times=times)
+        for days, times in _alike(week)
+    ]
+
+
+def _week_phrase(week: Week) -> Value:
+    open_days = [Statement("hours.days-phrase", days=days, times=times) for days, times in _alike(week) if times.times]
+    return Listing(open_days) if open_days else Statement("hours.no-days-phrase")
+
+
+def _season_sentences(seasons: Sequence[Season]) -> list[Statement]:
+    rows = map(_season_row, seasons[:MOST_SEASONS_SAID])
+    return [Statement("hours.season", dates=dates, hours=hours) for dates, hours in rows]
+
+
+def _season_row(season: Season) -> tuple[Value, Value]:
+    alike, dates = _alike(season.week), DateRange(season.first, season.last)
+    if len(alike) == 1 and len(season.week) >= min(7, season.length.days + 1):
+        return dates, alike[0][1]
+    return dates, Listing((Statement("hours.season-days", days=days, times=times) for days, times in alike), "pause")

@@ -1,14 +1,15 @@
 """When one place is open. Hours that run past midnight belong to the day on which they begin."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
+from foyer.answering.lookups.periods import DAY
 from foyer.core.venue import Hours
-from foyer.english.hours_wording import Times, Week
+from foyer.language.statements import Times
 
-DAY = timedelta(days=1)
+Week = Mapping[int, Times]  # by weekday
 NEVER_CLOSES_DAYS = 8  # open for this long without a break counts as always open
 NEXT_OPENING_DAYS = 370  # a venue that opens for one season a year still has a next opening
 

@@ -9,8 +9,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.understanding.words import words
-
 EXAMPLES = "overlap.json"
 
 
@@ -52,6 +50,6 @@ class OverlapScorer:
 
 def _occurrences(text: str) -> Iterator[tuple[str, int]]:
     """Numbers a word's repeats, so that a second "the" coincides only with another second "the"."""
-    for word, count in Counter(words(text)).items():
+    for word, count in Counter(text.split()).items():
         for repeat in range(count):
             yield word, repeat

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.core.inference import open_model
-from foyer.understanding.words import words
 
 MODEL = "svm.onnx"
 DESCRIPTION = "svm.json"
@@ -42,7 +41,7 @@ class SvmScorer:
 
         The SVM sees only its dictionary's words, and would be as sure of "my cat likes cheese" as of "my".
         """
-        question = words(text)
+        question = text.split()
         known = np.array(self._bag.columns(question), np.intp)
         counts = np.bincount(known, minlength=len(self.description.dictionary))
         probabilities: NDArray[np.float32] = self._model.run(None, {"counts": counts.astype(np.float32)})[0]

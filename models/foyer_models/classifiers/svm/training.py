@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from foyer.understanding.scorers.svm import DESCRIPTION, MODEL, BagOfWords, SvmDescription
-from foyer.understanding.words import words
 from foyer_models.classifiers.svm.export import BagOfWordsSvm
 from foyer_models.classifiers.svm.machines import WHOLE_KERNEL_EXAMPLES, Labels, Machines, Matrix
 from foyer_models.classifiers.svm.platt import fit_sigmoids
@@ -25,7 +24,7 @@ PLATT_FOLDS = 5  # as in LIBSVM
 
 def train_svm(texts: Sequence[str], labels: Sequence[int], class_count: int, folder: Path) -> NDArray[np.float32]:
     """Writes what `SvmScorer` reads, and returns each text's scores from machines that were trained without it."""
-    dictionary = sorted({word for text in texts for word in words(text)})
+    dictionary = sorted({word for text in texts for word in text.split()})
     counts, classes = count_words(texts, dictionary), np.array(labels, np.intp)
     degree, cost = search(counts, classes, class_count)
     svm, held_out = fit_svm(counts, classes, class_count, degree, cost)
@@ -38,7 +37,7 @@ def train_svm(texts: Sequence[str], labels: Sequence[int], class_count: int, fol
 
 
 def count_words(texts: Sequence[str], dictionary: Sequence[str]) -> sparse.csr_array:
-    columns = list(map(BagOfWords(dictionary).columns, map(words, texts)))
+    columns = list(map(BagOfWords(dictionary).columns, map(str.split, texts)))
     starts = np.cumsum([0, *map(len, columns)])
     flat = np.array([column for row in columns for column in row], np.intp)
     counts = sparse.csr_array((np.ones(len(flat)), flat, starts), (len(texts), len(dictionary)))

@@ -22,11 +22,11 @@ class MoonshineBuilder:
         self.info = ModelInfo(name, MoonshineRecogniser.FORMAT, ("en",))
         self.pretrained: tuple[str, ...] = (name,)
 
-    def build(self, venue: Venue, course: ExampleSet, folder: Path) -> None:
+    def build(self, venue: Venue, example_set: ExampleSet, folder: Path) -> None:
         for path in exported_moonshine(self._name).iterdir():
             shutil.copyfile(path, folder / path.name)
         shutil.copyfile(age_model(self._name), folder / age.MODEL)
-        trial = try_strengths(course, self._name, venue.settings.voice)
-        phrases = venue_phrases(course, small_talk=trial.strength != STRENGTHS[-1])
+        trial = try_strengths(example_set, self._name, venue.settings.voice)
+        phrases = venue_phrases(example_set, small_talk=trial.strength != STRENGTHS[-1])
         for name, value in {PHRASES: phrases, STRENGTH: trial.strength, TRIAL: trial}.items():
             (folder / name).write_bytes(msgspec.json.encode(value))

@@ -15,10 +15,10 @@ from rapidfuzz.distance import Levenshtein
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable
 from foyer.hearing.recognisers.moonshine.model import Moonshine
-from foyer.hearing.recognisers.moonshine.recogniser import Reader
+from foyer.hearing.recognisers.moonshine.recogniser import Decoder
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
-from foyer.understanding.words import words
+from foyer.language.text import TextRules
 from foyer_models.cache import cached
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample
@@ -52,24 +52,24 @@ class SteeringTrial:
     sample: tuple[HeardExample, ...]
 
 
-def try_strengths(course: ExampleSet, recogniser: str, voice: str) -> SteeringTrial:
-    lessons = spoken_sample(course)
-    phrases = venue_phrases(course, without=lessons)
-    said = [(" ".join(lesson.words), course.ids[lesson.label]) for lesson in lessons]
+def try_strengths(example_set: ExampleSet, recogniser: str, voice: str) -> SteeringTrial:
+    examples = spoken_sample(example_set)
+    phrases = venue_phrases(example_set, without=examples)
+    said = [(" ".join(example.words), example_set.ids[example.label]) for example in examples]
 
     def listen(folder: Path) -> None:
         model = Moonshine(exported_moonshine(recogniser))
         spellings = Spellings(model.pieces)
-        readers = [Reader(model, spellings, Steering(phrases, strength)) for strength in STRENGTHS]
+        decoders = [Decoder(model, spellings, Steering(phrases, strength)) for strength in STRENGTHS]
         voices = [speak(text, voice) for text, _ in progress(said, "Speaking the examples")]
-        heard: list[list[HeardExample]] = [[] for _ in readers]
+        heard: list[list[HeardExample]] = [[] for _ in decoders]
         for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
             encoded = model.encode(_in_a_noisy_room(voices, number))
-            for reader, results in zip(readers, heard, strict=True):
-                hypotheses = reader.read(encoded, "full", Event()).hypotheses
+            for decoder, results in zip(decoders, heard, strict=True):
+                hypotheses = decoder.decode(encoded, "full", Event()).hypotheses
                 results.append(HeardExample(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
-        errors = tuple(map(_word_errors, heard))
-        surprising = _share_surprising(lessons, phrases) if len(lessons) >= FEWEST_TO_JUDGE else 1.0
+        errors = tuple(_word_errors(results, example_set.language.text) for results in heard)
+        surprising = _share_surprising(examples, phrases) if len(examples) >= FEWEST_TO_JUDGE else 1.0
         best = max(
             level
             for level, most in enumerate(MOST_SURPRISING)
@@ -81,13 +81,13 @@ def try_strengths(course: ExampleSet, recogniser: str, voice: str) -> SteeringTr
     return msgspec.json.decode((folder / TRIAL).read_bytes(), type=SteeringTrial)
 
 
-def _share_surprising(lessons: list[TaggedExample], phrases: Phrases) -> float:
+def _share_surprising(examples: list[TaggedExample], phrases: Phrases) -> float:
     table = PhraseTable(phrases)
 
     def chance(context: tuple[str, ...], word: str) -> float:
         return sum(worth * table.count(span.narrow(word + " ")) for span, worth in table.after(context[1 - ORDER :])[0])
 
-    patterns = [(BEGIN, *lesson.pattern, FINISH) for lesson in lessons]
+    patterns = [(BEGIN, *example.pattern, FINISH) for example in examples]
     rarest = [min(chance(pattern[:end], pattern[end]) for end in range(1, len(pattern))) for pattern in patterns]
     return float(np.mean(np.array(rarest) < SURPRISING_CHANCE))
 
@@ -105,7 +105,7 @@ def _in_a_noisy_room(voices: list[Samples], number: int) -> Samples:
     )
 
 
-def _word_errors(sample: list[HeardExample]) -> float:
+def _word_errors(sample: list[HeardExample], rules: TextRules) -> float:
     """Counted in a way that no one hopeless example can swing."""
-    pairs = [(one.said.split(), words(one.hypotheses[0]) if one.hypotheses else []) for one in sample]
+    pairs = [(one.said.split(), rules.words(one.hypotheses[0]) if one.hypotheses else []) for one in sample]
     return 100 * float(np.mean([Levenshtein.normalized_distance(*pair) for pair in pairs] or 0))

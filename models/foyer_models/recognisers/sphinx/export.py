@@ -7,17 +7,17 @@ from pathlib import Path
 
 from pocketsphinx import get_model_path
 
-from foyer.english.arpabet import pronounce
 from foyer.hearing.recognisers.sphinx.decoder import DICTIONARY, LANGUAGE_MODEL
+from foyer.language.speech import SpeechRules
 
 ORDER = 3
 Run = tuple[str, ...]
 
 
-def write_sphinx_model(sentences: Iterable[Run], said_as: Mapping[str, str], folder: Path) -> None:
+def write_sphinx_model(sentences: Iterable[Run], said_as: Mapping[str, str], speech: SpeechRules, folder: Path) -> None:
     """`said_as` gives the sound of words that are not said as they are spelt."""
     sentences = list(sentences)
-    sounds = _pronunciations({word for sentence in sentences for word in sentence}, said_as)
+    sounds = _pronunciations({word for sentence in sentences for word in sentence}, said_as, speech)
     lines = [
         f"{word}{f'({number})' if number > 1 else ''} {sound}\n"
         for word in sorted(sounds)
@@ -28,7 +28,7 @@ def write_sphinx_model(sentences: Iterable[Run], said_as: Mapping[str, str], fol
     (folder / LANGUAGE_MODEL).write_text(_arpa(sayable), encoding="utf-8", newline="\n")
 
 
-def _pronunciations(vocabulary: set[str], said_as: Mapping[str, str]) -> dict[str, list[str]]:
+def _pronunciations(vocabulary: set[str], said_as: Mapping[str, str], speech: SpeechRules) -> dict[str, list[str]]:
     """Only the venue's words: with the whole dictionary a small language model takes seconds to load."""
     sounds = defaultdict(list)
     for line in Path(get_model_path("en-us/cmudict-en-us.dict")).read_text(encoding="utf-8").splitlines():
@@ -36,7 +36,7 @@ def _pronunciations(vocabulary: set[str], said_as: Mapping[str, str]) -> dict[st
         if (word := head.partition("(")[0]) in vocabulary:
             sounds[word].append(sound)
     for word in (vocabulary - sounds.keys()) | (vocabulary & said_as.keys()):
-        if sound := pronounce(said_as.get(word, word)):
+        if sound := speech.sphinx_phones(said_as.get(word, word)):
             sounds[word].append(sound)
     return dict(sounds)
 

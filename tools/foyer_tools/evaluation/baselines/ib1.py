@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.understanding.lexicon import Lexicon
-from foyer.understanding.words import words
 
 LEXICAL_ITEMS = 7
 NO_ITEM = "="
@@ -25,7 +24,8 @@ class Features:
         self._kinds = sorted({entry.kind for entry in lexicon.entries})
 
     def __call__(self, text: str) -> Vector:
-        items = words(text)
+        """The text is in normal form."""
+        items = text.split()
         tags = set[str]()
         for mention in reversed(self._lexicon.find(items)):  # a name of several words is one item
             items[mention.start : mention.end] = ["_".join(items[mention.start : mention.end])]

@@ -1,4 +1,4 @@
-"""A beam search steered by the venue's words, with an unsteered reading kept beside it as a check."""
+"""A beam search steered by the venue's words, with an unsteered decoding kept beside it as a check."""
 
 import math
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ REMEMBERED = 2048
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Decoding:
     node: int | None = None  # of the token before the last
     tokens: tuple[int, ...] = (START,)
     sound: float = 0.0  # the recogniser's log probability
@@ -42,9 +42,9 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Readings:
-    steered: list[tuple[Reading, float]]  # with their scores, best first
-    unsteered: Reading
+class Decodings:
+    steered: list[tuple[Decoding, float]]  # with their scores, best first
+    unsteered: Decoding
     nothing: float  # the probability that there were no words at all
 
 
@@ -55,9 +55,9 @@ class BeamSearch:
         self._after = lru_cache(REMEMBERED)(lambda state, word: steering.outlook(state).after(word))
         self._expected = lru_cache(REMEMBERED)(self._find_expected)
 
-    def search(self, tree: TokenTree, seconds: float, width: int, cancelled: Event) -> Readings:
-        beams, free, nothing = [Reading()], Reading(), 0.0
-        finished: dict[tuple[str, ...], Reading] = {}
+    def search(self, tree: TokenTree, seconds: float, width: int, cancelled: Event) -> Decodings:
+        beams, free, nothing = [Decoding()], Decoding(), 0.0
+        finished: dict[tuple[str, ...], Decoding] = {}
         worth = partial(self._worth, free)
         for step in range(int(seconds * TOKENS_A_SECOND) + SPARE_TOKENS):
             active = beams if free.has_ended else [*beams, free]
@@ -83,16 +83,16 @@ class BeamSearch:
             options.sort(key=worth, reverse=True)
             floor = max(map(worth, [*options[:1], *finished.values()]), default=0.0) - BEAM_NATS
             beams = _distinct([option for option in options if worth(option) >= floor], width, finished)
-        steered = [(reading, worth(reading)) for reading in finished.values()]
-        return Readings(sorted(steered, key=lambda scored: -scored[1]), free, nothing)
+        steered = [(decoding, worth(decoding)) for decoding in finished.values()]
+        return Decodings(sorted(steered, key=lambda scored: -scored[1]), free, nothing)
 
-    def _worth(self, free: Reading, reading: Reading) -> float:
-        """An unsteered reading has the wrong words in noise, but about the right number of letters."""
-        length = min(reading.length + len(reading.letters), free.length if free.has_ended else math.inf)
-        covered = length - FREE_LETTERS * (len(reading.words) + bool(reading.letters))
-        return reading.score + self._steering.strength.coverage * covered
+    def _worth(self, free: Decoding, decoding: Decoding) -> float:
+        """An unsteered decoding has the wrong words in noise, but about the right number of letters."""
+        length = min(decoding.length + len(decoding.letters), free.length if free.has_ended else math.inf)
+        covered = length - FREE_LETTERS * (len(decoding.words) + bool(decoding.letters))
+        return decoding.score + self._steering.strength.coverage * covered
 
-    def _choices(self, beam: Reading, scores: Matrix) -> set[int]:
+    def _choices(self, beam: Decoding, scores: Matrix) -> set[int]:
         own = np.flatnonzero(scores > FAINTEST_OWN)
         expected, bonuses = self._expected(beam.state, beam.letters)
         return {
@@ -115,13 +115,13 @@ class BeamSearch:
         tokens = [token for spelt in bonuses for token in spellings.tokens[spelt]]
         return np.array(tokens, np.intp), np.array([bonuses[spellings.of[token]] for token in tokens], np.float32)
 
-    def _extend(self, reading: Reading, node: int, token: int, scores: Matrix) -> Reading:
+    def _extend(self, decoding: Decoding, node: int, token: int, scores: Matrix) -> Decoding:
         words, letters, length, state, earned = (
-            reading.words,
-            reading.letters,
-            reading.length,
-            reading.state,
-            reading.earned,
+            decoding.words,
+            decoding.letters,
+            decoding.length,
+            decoding.state,
+            decoding.earned,
         )
         *endings, beginning = self._spellings.of[token].split(" ")
         for ending in endings:
@@ -132,14 +132,14 @@ class BeamSearch:
                     words, state = (*words, word), self._after(state, word)
                     length += LETTERS_IN_A_NUMBER if word.isdigit() else len(word)
         letters += beginning
-        sound = reading.sound + float(scores[token])
+        sound = decoding.sound + float(scores[token])
         score = sound + earned + self._steering.outlook(state).bonus(letters)
-        return Reading(node, (*reading.tokens, token), sound, words, letters, length, state, earned, score)
+        return Decoding(node, (*decoding.tokens, token), sound, words, letters, length, state, earned, score)
 
 
-def _distinct(options: list[Reading], width: int, finished: dict[tuple[str, ...], Reading]) -> list[Reading]:
+def _distinct(options: list[Decoding], width: int, finished: dict[tuple[str, ...], Decoding]) -> list[Decoding]:
     """Keeps the first options that differ in more than capitals and punctuation, and files those that have ended."""
-    beams: dict[tuple[str, ...], Reading] = {}
+    beams: dict[tuple[str, ...], Decoding] = {}
     for option in options:
         if not option.has_ended:
             beams.setdefault((*option.words, option.letters), option)

@@ -1,7 +1,6 @@
 """Moonshine's tokens as the steering sees them: lower-case letters, with a space wherever a word ends."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -9,27 +8,23 @@ import numpy as np
 
 from foyer.hearing.phrase_table import FINISH
 from foyer.hearing.recognisers.moonshine.model import END, MASKED, VOCABULARY
+from foyer.language.text import unaccented
 
 # Anything else, such as a dash or a music note, is a way for the decoder to pass over sound without a word.
 _ALLOWED = re.compile(r"[A-Za-z0-9'▁]+|[.,?!:%-]|▁?[$£&]")
 _BETWEEN_WORDS = re.compile(r"[^a-z0-9']+")
-_APOSTROPHE, _ACCENT = re.compile("[’‘ʼ`´]"), re.compile("[\u0300-\u036f]")
 LONGEST_PIECES = 2  # of a word's beginning; shorter ones only lead the beam into odd spellings
 
 
-def _unaccented(text: str) -> str:
-    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", _APOSTROPHE.sub("'", text)))
-
-
 def spelling(text: str) -> str:
-    return _BETWEEN_WORDS.sub(" ", _unaccented(text).lower())
+    return _BETWEEN_WORDS.sub(" ", unaccented(text).lower())
 
 
 class Spellings:
     def __init__(self, pieces: Sequence[str]) -> None:
         self._pieces = pieces
         self.of = {
-            token: spelling(piece) for token, piece in enumerate(pieces) if _ALLOWED.fullmatch(_unaccented(piece))
+            token: spelling(piece) for token, piece in enumerate(pieces) if _ALLOWED.fullmatch(unaccented(piece))
         }
         self.of[END] = f" {FINISH} "
         self.tokens: dict[str, list[int]] = defaultdict(list)

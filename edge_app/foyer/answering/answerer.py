@@ -1,0 +1,107 @@
+"""All that one kiosk can say from the venue's tables, shared by its visitors' dialogues."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property, lru_cache
+from itertools import chain, islice, zip_longest
+
+from foyer.answering.clock import LocalTime, local_time
+from foyer.answering.filling import Filled, Filler, tells_time
+from foyer.answering.lookups.names import Names
+from foyer.answering.lookups.results import Missing, NotKnown
+from foyer.answering.lookups.tables import Tables
+from foyer.answering.rows import AnswerRows
+from foyer.answering.suggestions import Suggestions
+from foyer.core.venue import Answer, Entry, is_builtin
+from foyer.language.statements import Statement
+from foyer.understanding.lexicon import names_of
+from foyer.understanding.question import Question
+from foyer.understanding.reader import Reader
+
+MOST_SUGGESTIONS = 3
+MOST_ANSWERS_TRIED = 50  # for suggestions, so that a venue of expired notices still declines at once
+
+
+class Answerer:
+    """In every method, `now` is None when the clock cannot be trusted."""
+
+    def __init__(self, reader: Reader, built: date, kiosk_name: str | None = None) -> None:
+        self.venue = venue = reader.venue
+        self.wording = reader.language.wording
+        self.rows = AnswerRows(venue.answers, kiosk_name, self.wording)
+        self.tables = Tables(venue, reader.directory, Names(venue.answers, reader.language.grammar), built, kiosk_name)
+        self.filler = Filler(self.tables, self.wording)
+        self.examples = Suggestions(reader)
+        self.own_ids = [answer_id for answer_id in self.rows.ids if not is_builtin(answer_id)]
+        self.kiosk_facts: Mapping[str, str] = self.tables.kiosk.facts if self.tables.kiosk else {}
+        self._language = reader.language
+        self._needs = reader.needs
+        self._built = built
+        by_topic: dict[str, list[str]] = {}
+        for row in venue.answers:
+            if not is_builtin(row.id):
+                by_topic.setdefault(row.topic, []).append(row.id)
+        across_topics = filter(None, chain.from_iterable(zip_longest(*by_topic.values())))
+        self._varied_ids = list(islice(across_topics, MOST_ANSWERS_TRIED))
+
+    @cached_property
+    def spoken_form(self) -> Callable[[str], str]:
+        return lru_cache(512)(self._language.speech.spoken_form(self.venue.lexicon, self.venue.settings.date_order))
+
+    def warm(self) -> None:
+        """Builds ahead what the first visitor would otherwise wait for."""
+        self.suggest((), None, child=False)
+        self.filler.fill("{events}", Question(""), None)
+        self.spoken_form("1")
+
+    def local(self, now: datetime | None) -> LocalTime | None:
+        return local_time(now, self.venue.settings.timezone)
+
+    def is_open(self, now: datetime | None) -> bool | None:
+        """None when there is no clock, or the venue has no hours for that day."""
+        local, opening = self.local(now), self.tables.opening_hours(None)
+        return opening.timetable.is_open(local.reached) if local and opening else None
+
+    def row(self, answer_id: str, now: LocalTime | None, child: bool) -> Answer | None:
+        if now is None:
+            return self.rows.with_notices(answer_id, self._built, child)
+        return self.rows.current(answer_id, now.reached, child)
+
+    def fill(self, row: Answer, question: Question, now: LocalTime | None) -> Filled | Missing | NotKnown:
+        """A place with no hours of its own gets the venue's only where the author's examples ask for just that."""
+        needs, subjects = self._needs.of(row.id), question.subjects
+        lacks_hours = subjects and "hours" in needs.forms and not any(map(self.tables.has_hours, subjects))
+        if lacks_hours and not needs.kinds and all(self._is_named_by_examples(entry, row.id) for entry in subjects):
+            result = self.filler.fill(row.text, replace(question, subjects=()), now)
+            if isinstance(result, Filled):
+                preface = Statement("hours.none-of-its-own", place=self.tables.names.as_subject(subjects[0]))
+                return replace(result, text=self.wording.say(preface, result.text))
+        return self.filler.fill(row.text, question, now)
+
+    def suggestions(self, now: datetime | None) -> dict[str, tuple[str, ...]]:
+        """One question for each current answer, by topic. Answers with no topic are under ""."""
+        local, by_topic = self.local(now), dict[str, list[str]]()
+        for answer_id in self.own_ids:
+            if found := self.suggestion(answer_id, local):
+                by_topic.setdefault(found[0], []).append(found[1])
+        return {topic: tuple(questions) for topic, questions in by_topic.items()}
+
+    def suggestion(self, answer_id: str, now: LocalTime | None, child: bool = False) -> tuple[str, str] | None:
+        """A topic and a question, if asking it now would get a plain answer. Nobody is invited to cry "fire"."""
+        row = self.rows.current(answer_id, now.reached if now else None, child)
+        if row is None or row.mood == "urgent" or (now is None and tells_time(row.text)):
+            return None
+        question = self.examples.plainest(answer_id)
+        return (row.topic, question) if question else None
+
+    def suggest(self, related_ids: Iterable[str], now: LocalTime | None, child: bool, but: str = "") -> tuple[str, ...]:
+        """A few things to ask: the related answers first, then one from each topic."""
+        ids = dict.fromkeys([*related_ids, *self._varied_ids])
+        found = filter(None, (self.suggestion(answer_id, now, child) for answer_id in ids if answer_id != but))
+        return tuple(question for _, question in islice(found, MOST_SUGGESTIONS))
+
+    def _is_named_by_examples(self, entry: Entry, answer_id: str) -> bool:
+        text = self._language.text
+        names = (text.content_stems(text.words(name)) for name in names_of(entry))
+        return any(name and name <= self._needs.vocabulary(answer_id) for name in names)

@@ -1,0 +1,34 @@
+"""What comes back from the venue's tables. It is not yet in words."""
+
+from dataclasses import dataclass
+
+from foyer.core.venue import Entry
+from foyer.language.statements import Filling, Grid, Statement
+
+MOST_CHOICES_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Found:
+    """What one placeholder stands for."""
+
+    filling: Filling
+    grid: Grid | None = None
+    places: tuple[Entry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Missing:
+    """The visitor must first name an entry of a kind, or a value of a fact."""
+
+    name: str  # the kind or fact as the author spells it
+    choices: tuple[str, ...]  # the first few
+
+
+@dataclass(frozen=True)
+class NotKnown:
+    statements: tuple[Statement, ...] = (Statement("dialogue.unknown"),)
+    reason: str = "missing-fact"
+
+
+Result = Found | Missing | NotKnown

@@ -1,0 +1,66 @@
+"""The words by which a visitor agrees, refuses, asks for a search, points back, or shows that they have more to say."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from foyer.language.text import TextRules, word_set
+
+HoursAspect = Literal["week", "opening", "closing", "holidays"]
+Ending = Literal["complete", "may-go-on", "unfinished"]
+LONGEST_OPENING = 2  # words, as in "No, ..." and "In Spanish, ..."
+
+
+@dataclass(frozen=True)
+class Signals:
+    agrees: bool | None = None  # True for a plain yes, False for a plain no, and None for anything more or else
+    carries_on: bool = False  # "and ...", "what about ...", "no, I meant ..."
+    points_back: bool = False  # "when does it close?", "and the phone number?"
+    search_for: str | None = None
+
+
+class Cues:
+    """Reads `cues.toml`."""
+
+    def __init__(self, data: Mapping[str, Any], text: TextRules) -> None:
+        self._text = text
+        self._yes, self._no = word_set(data["yes"]), word_set(data["no"])
+        self._in_a_reply = self._yes | self._no | word_set(data["around_yes_or_no"])
+        self._patterns: Mapping[str, str] = data["patterns"]  # `re` compiles each when it is first used
+        self._hours: Mapping[str, str] = data["hours"]
+        self.general_event_words = word_set(data["general_event_words"])
+
+    def signals(self, text: str, words: Sequence[str]) -> Signals:
+        said, patterns = " ".join(words), self._patterns
+        search = re.fullmatch(patterns["search"], text, re.IGNORECASE | re.DOTALL)
+        return Signals(
+            agrees=self.agrees(words),
+            carries_on=bool(re.match(patterns["carries_on"], said)),
+            points_back=bool(re.search(patterns["points_back"], said)),
+            search_for=search["query"].rstrip(".?! ") if search else None,
+        )
+
+    def agrees(self, words: Sequence[str]) -> bool | None:
+        if not self._in_a_reply.issuperset(words):
+            return None
+        if self._no.intersection(words):
+            return False
+        return True if self._yes.intersection(words) or re.match(self._patterns["yes"], " ".join(words)) else None
+
+    def hours_aspects(self, words: Sequence[str]) -> frozenset[HoursAspect]:
+        said = " ".join(words)
+        return frozenset(aspect for aspect in get_args(HoursAspect) if re.search(self._hours[aspect], said))
+
+    def events_named(self, words: Sequence[str]) -> list[str]:
+        """The "pilates" of "when is the next pilates class?"."""
+        return [match["name"] for match in re.finditer(self._patterns["names_an_event"], " ".join(words))]
+
+    def ending(self, transcript: str) -> Ending:
+        """Whether a recogniser's words stop where a question can. Its punctuation counts."""
+        said = transcript.lower().rstrip(".?! ").split() or [""]
+        last, closed = said[-1].rstrip(","), transcript.endswith(("?", ".", "!"))
+        if last in self._text.never_last or (last in self._text.seldom_last and not closed):
+            return "unfinished"
+        may_go_on = len(said) <= LONGEST_OPENING or last in self._text.seldom_last or said[-1].endswith(",")
+        return "may-go-on" if may_go_on else "complete"

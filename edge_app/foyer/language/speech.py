@@ -1,0 +1,45 @@
+"""How a language is said. One whose prices, times and abbreviations need more extends this in its `speech` module."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from foyer.core.venue import Entry
+from foyer.language.text import TextRules
+
+# Piper obeys double square brackets, and espeak obeys control characters.
+_COMMANDS = re.compile(r"[\[\]\x00-\x1f\ud800-\udfff]")
+
+
+class SpeechRules:
+    def __init__(self, text: TextRules, accent: str, like_sounds: Iterable[str]) -> None:
+        """`accent` is espeak's name for it. Each of `like_sounds` lists IPA that is easily heard as one another."""
+        self._text = text
+        self._accent = accent
+        self.broad_sounds = str.maketrans({sound: alike[0] for alike in like_sounds for sound in alike})
+
+    def spoken_form(self, lexicon: Iterable[Entry] = (), date_order: str | None = None) -> Callable[[str], str]:
+        """Turns written text into the words that a person would say, with only such punctuation as a voice can use."""
+        return lambda written: re.sub(r"\d+", lambda figures: self._text.plain(figures[0]), written)
+
+    def sentences(self, spoken: str) -> list[str]:
+        """Splits spoken text, in which a full stop no longer marks an abbreviation or a decimal."""
+        return [part for part in re.split(r"(?<=[.?!])\s+", spoken.strip()) if any(map(str.isalnum, part))]
+
+    def phonemes(self, spoken: str, accent: str | None = None) -> list[str]:
+        """IPA, one code point to an item, with a space between words and with punctuation kept."""
+        from piper import PhonemeType, PiperConfig, PiperVoice  # loads espeak, which most questions never need
+
+        # espeak has one state for the whole process. Going through PiperVoice takes the lock that all its users share.
+        reader = PiperVoice(None, PiperConfig(0, 1, 0, accent or self._accent, {}, PhonemeType.ESPEAK))
+        symbols: list[str] = []
+        for sentence in reader.phonemize(_COMMANDS.sub(" ", spoken)):
+            symbols += [" ", *sentence] if symbols else sentence
+        return symbols
+
+    def sound_of(self, word: str) -> str:
+        """Its bare sounds, for comparing with another's."""
+        return re.sub("[ˈˌː\\W]", "", "".join(self.phonemes(word)))
+
+    def sphinx_phones(self, text: str) -> str:
+        """Empty where pocketsphinx has no model of the language, or the text has none of its sounds."""
+        return ""

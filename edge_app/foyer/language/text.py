@@ -1,0 +1,155 @@
+"""A language's words: their one normal form, shared by training, the recognisers and the kiosk, and their classes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from threading import Lock
+from typing import Any, NamedTuple
+
+import Stemmer
+
+LONGEST_CARDINAL_DIGITS = 6
+LONGEST_THING = 2  # words
+_APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_DIGIT = re.compile("[0-9]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+class Token(NamedTuple):
+    word: str  # in normal form
+    start: int  # in the text as it was written; the words of one number share theirs
+    end: int
+
+
+def word_set(lines: str | Iterable[str]) -> frozenset[str]:
+    return frozenset((lines if isinstance(lines, str) else " ".join(lines)).split())
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)))
+
+
+class TextRules:
+    """Reads `words.toml`."""
+
+    def __init__(self, data: Mapping[str, Any], stemmer: str, numbers: str) -> None:
+        self._symbols: dict[str, str] = data["symbols"]
+        self._word = re.compile(rf"[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{re.escape(''.join(self._symbols))}]")
+        self._numbers = numbers
+        self._ordinal = re.compile(rf"(\d{{1,6}})(?:{data['ordinal_endings']})")
+        self._decimal_point: str = data["decimal_point"]
+        self._number_links = word_set([data["number_links"], self._decimal_point])
+        self._stemmer, self._stemming = Stemmer.Stemmer(stemmer), Lock()  # it is not safe across threads
+        self.articles = word_set(data["articles"])
+        self.definite_article: str = data["definite_article"]
+        self.determiners = self.articles | word_set(data["determiners"])
+        self.before_a_landmark = word_set(data["before_a_landmark"])
+        self.never_last = self.determiners | word_set(data["never_last"])
+        self.seldom_last = word_set(data["seldom_last"])
+        self.function_words = self.never_last | self.seldom_last | self.before_a_landmark | word_set(data["function"])
+        self.padding = word_set(data["padding"])
+        self.stand_ins = word_set(data["stand_ins"])
+        self._empty = (self.padding | self.stand_ins | word_set(data["empty"])) - word_set(data["never_empty"])
+        self._not_things = word_set(data["not_things"])
+        self._same_facts = [word_set(line) for line in data["same_facts"]]
+        self.category_facts: tuple[str, ...] = tuple(data["category_facts"])
+        self._swearing = re.compile(rf"\b(?:{data['swearing']})\b", re.IGNORECASE)
+        self.stem = lru_cache(maxsize=16384)(self._stem)
+        self._spelt_figures = lru_cache(maxsize=4096)(self._spell_figures)
+
+    def words(self, text: str) -> list[str]:
+        """Lower case, with no accents or punctuation, and with numbers spelt out."""
+        return [word for written in self._word.findall(unaccented(text).casefold()) for word in self._spelt(written)]
+
+    def tokens(self, text: str) -> list[Token]:
+        """The same words, each with its place in the text."""
+        folded: Sequence[str] = text.lower() if text.isascii() else [unaccented(letter).casefold() for letter in text]
+        origins = [index for index, letters in enumerate(folded) for _ in letters]
+        return [
+            Token(word, origins[match.start()], origins[match.end() - 1] + 1)
+            for match in self._word.finditer("".join(folded))
+            for word in self._spelt(match[0])
+        ]
+
+    def plain(self, text: str) -> str:
+        return " ".join(self.words(text))
+
+    def is_content(self, word: str) -> bool:
+        """Whether it tells anything of which answer is wanted."""
+        return word not in self._empty
+
+    def content_stems(self, words: Iterable[str]) -> set[str]:
+        return {self.stem(word) for word in words if word not in self._empty}
+
+    def stems_of_fact(self, fact: str) -> set[str]:
+        """The words by which a visitor may call a column of the lexicon."""
+        said = set(self.words(fact))
+        return set(map(self.stem, said.union(*(same for same in self._same_facts if same & said))))
+
+    def things(self, words: Sequence[str]) -> Iterator[range]:
+        """Where a question names something, as far as can be told from "the" and its like."""
+        for index, word in enumerate(words, start=1):
+            if word in self.determiners and self._not_things.isdisjoint(words[index : index + 1]):
+                following = words[index : index + LONGEST_THING]
+                if length := len(list(takewhile(lambda word: word not in self.function_words, following))):
+                    yield range(index, index + length)
+
+    def spell(self, number: int, ordinal: bool = False) -> tuple[str, ...]:
+        from num2words import num2words
+
+        said = num2words(number, lang=self._numbers, to="ordinal" if ordinal else "cardinal")
+        return tuple(_LETTERS.findall(unaccented(said).casefold()))
+
+    def is_number(self, stem: str) -> bool:
+        """Whether it may be part of one."""
+        return stem.isdigit() or stem in self._number_links
+
+    def with_numerals(self, words: Sequence[str]) -> tuple[str, ...]:
+        """Writes small numbers in digits, as a recogniser often does."""
+        written: list[str] = []
+        for index, word in enumerate(words):
+            if numeral := index and self._numerals.get((words[index - 1], word)):
+                written[-1] = numeral
+            else:
+                written.append(self._numerals.get((word,), word))
+        return tuple(written)
+
+    def without_swearing(self, heard: str) -> str:
+        """Keeps swear words, said or misheard, off a public screen."""
+        return self._swearing.sub("…", heard)
+
+    def _stem(self, word: str) -> str:
+        """One form for all of a word's inflections, and digits for "second" and "two". It need not be a word."""
+        with self._stemming:
+            return self._digits.get(word) or str(self._stemmer.stemWord(word))
+
+    def _spelt(self, written: str) -> Sequence[str]:
+        if not written.isalpha() and _DIGIT.search(written):
+            return self._spelt_figures(written)
+        return (self._symbols.get(written, written),)
+
+    def _spell_figures(self, written: str) -> tuple[str, ...]:
+        """Such as "101", "2.5", "3rd" or "b12"."""
+        if ordinal := self._ordinal.fullmatch(written):
+            return self.spell(int(ordinal[1]), ordinal=True)
+        said: list[str] = []
+        for part in re.findall(r"\d+|\.|[^\W\d]+", written.replace(",", "")):
+            if not (part.isascii() and part.isdigit()):
+                said.append(self._decimal_point if part == "." else part)
+            else:
+                one_by_one = part.startswith("0") or len(part) > LONGEST_CARDINAL_DIGITS
+                for number in part if one_by_one else [part]:
+                    said += self.spell(int(number))
+        return tuple(said)
+
+    @cached_property
+    def _digits(self) -> dict[str, str]:
+        numbers = (*range(20), *range(20, 101, 10), 1000)
+        return {self.spell(number, ordinal)[-1]: str(number) for number in numbers for ordinal in (False, True)}
+
+    @cached_property
+    def _numerals(self) -> dict[tuple[str, ...], str]:
+        return {self.spell(number): str(number) for number in range(2, 100)}

@@ -1,0 +1,28 @@
+"""English speech, as the rest of Foyer sees it."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from foyer.core.venue import Entry
+from foyer.language.speech import SpeechRules
+from foyer.languages.en.speech.patterns import TABLES
+from foyer.languages.en.speech.spoken_form import SpokenForm
+
+# espeak takes every lone A for the article, so "Block A is" would come out as "Block uh is".
+_LETTER_A = re.compile(r"(?<=[\w,] )A\b(?!')|^A(?= (?:[A-Z]\b|and\b|to\b|is\b))")
+
+
+class EnglishSpeech(SpeechRules):
+    def spoken_form(self, lexicon: Iterable[Entry] = (), date_order: str | None = None) -> Callable[[str], str]:
+        return SpokenForm(lexicon, date_order)
+
+    def phonemes(self, spoken: str, accent: str | None = None) -> list[str]:
+        return super().phonemes(_LETTER_A.sub("eh", spoken), accent)
+
+    def sound_of(self, word: str) -> str:
+        return super().sound_of(word).replace("ɚ", "əɹ")
+
+    def sphinx_phones(self, text: str) -> str:
+        phones = TABLES["sphinx_phones"]
+        sounds = re.findall("|".join(phones), re.sub("[ˈˌː]", "", "".join(self.phonemes(text))))
+        return " ".join(phones[sound] for sound in sounds)

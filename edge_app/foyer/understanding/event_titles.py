@@ -1,0 +1,74 @@
+"""Finds the events that a question names, by the words of their titles or else of their descriptions."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from foyer.core.venue import Entry, Venue
+from foyer.language.days import DayMention
+from foyer.language.language import Language
+from foyer.understanding.directory import Directory
+from foyer.understanding.reading import EventMention
+
+
+class EventTitles:
+    def __init__(self, venue: Venue, directory: Directory, language: Language) -> None:
+        self._events = venue.events
+        self._language = language
+        self._text = text = language.text
+        general = [*language.cues.general_event_words, *language.days.calendar_words, *text.words(venue.settings.name)]
+        self._general = frozenset(map(text.stem, general))
+        self._titles = {title: self._stems(title) for title in {event.title for event in venue.events}}
+        self._titles_by_stem: dict[str, list[str]] = {}
+        for title, stems in self._titles.items():
+            for stem in stems:
+                self._titles_by_stem.setdefault(stem, []).append(title)
+        places = map(directory.named, {event.place for event in venue.events})
+        self._kinds_of_place = {entry.kind for entry in places if entry}
+
+    def find(self, unnamed: Sequence[str], subjects: Sequence[Entry], day: DayMention | None) -> EventMention:
+        """`unnamed` is the question with an empty word wherever a name stood."""
+        text, said = self._text, [word for word in unnamed if word]
+        place = next((entry for entry in subjects if entry.kind in self._kinds_of_place), None)
+        others = [word for entry in subjects if entry is not place for word in text.words(entry.name)]
+        titles = self._named_by([*said, *others])
+        if not titles and (named := self._particular([*self._language.cues.events_named(said), *others])):
+            titles = {title for title, stems in self._described.items() if named <= stems}
+            if not titles:
+                return EventMention(unlisted=True)
+        if place and any(text.content_stems(text.words(place.name)) <= self._titles[title] for title in titles):
+            place = None  # it was part of the title
+        if day and titles and all(self._is_of(unnamed[at], title) for at in day.span for title in titles):
+            day = self._language.days.find(["" if at in day.span else word for at, word in enumerate(unnamed)])
+        claimed = (
+            at
+            for at, word in enumerate(unnamed if titles else ())
+            if not self._particular([word]) or any(self._is_of(word, title) for title in titles)
+        )
+        return EventMention(frozenset(titles), frozenset(claimed), False, place, day.expression if day else None)
+
+    def _named_by(self, said: Sequence[str]) -> set[str]:
+        """The titles that share the most words with the question, one of them at least being no general word."""
+        shared = Counter(title for stem in self._particular(said) for title in self._titles_by_stem.get(stem, ()))
+        if not shared:  # a title such as "Open Day" must be said whole
+            named = {title for stem in self._text.content_stems(said) for title in self._titles_by_stem.get(stem, ())}
+            question = f" {' '.join(said)} "
+            return {title for title in named if " " in title and f" {self._text.plain(title)} " in question}
+        most = max(shared.values())
+        return {title for title, count in shared.items() if count == most}
+
+    def _particular(self, words: Iterable[str]) -> set[str]:
+        return {stem for stem in self._text.content_stems(words) - self._general if not self._text.is_number(stem)}
+
+    def _is_of(self, word: str, title: str) -> bool:
+        return self._text.stem(word) in self._titles[title]
+
+    def _stems(self, written: str) -> set[str]:
+        return set(map(self._text.stem, self._text.words(written)))
+
+    @cached_property
+    def _described(self) -> dict[str, set[str]]:
+        stems: dict[str, set[str]] = {}
+        for title, description in {(event.title, event.description) for event in self._events}:
+            stems.setdefault(title, set()).update(self._stems(description))
+        return stems

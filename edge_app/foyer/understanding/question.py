@@ -1,0 +1,79 @@
+"""What understanding hands to answering: a decision, and the question that it is about. Neither holds the visitor's
+words, except those to search for."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foyer.core.templates import fold
+from foyer.core.venue import Entry
+from foyer.language.cues import HoursAspect
+from foyer.language.days import DayExpression
+from foyer.understanding.directory import Column, Group
+from foyer.understanding.meaning import Meaning
+from foyer.understanding.reading import EventMention
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question, perhaps put together from several turns."""
+
+    id: str  # empty when nothing was understood
+    slots: dict[str, Entry] = field(default_factory=dict)  # by folded kind
+    subjects: tuple[Entry, ...] = ()  # the slots that could have hours or events
+    day: DayExpression | None = None
+    values: dict[Column, Group] = field(default_factory=dict)
+    events: EventMention = field(default_factory=EventMention)
+    hours_aspects: frozenset[HoursAspect] = frozenset()
+    child: bool = False
+    confidence: float = 0.0
+
+    @classmethod
+    def of(cls, meaning: Meaning) -> "Question":
+        reading = meaning.reading
+        return cls(
+            id=meaning.id or "",
+            slots={fold(kind): entry for kind, entry in meaning.slots.items()},
+            subjects=tuple(entry for entry in meaning.slots.values() if entry in reading.subjects),
+            day=reading.day.expression if reading.day else None,
+            values={value.column: value.group for value in reading.values},
+            events=reading.events,
+            hours_aspects=reading.hours_aspects,
+            child=meaning.speaker == "child",
+            confidence=meaning.confidence,
+        )
+
+
+@dataclass(frozen=True)
+class Give:
+    question: Question
+    reason: str  # each decision's reason goes into the log
+
+
+@dataclass(frozen=True)
+class AskBack:
+    question: Question
+    reason: str
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    asked_for: bool  # the visitor said "search for"
+    reason: str  # for declining, if nothing is found
+
+
+@dataclass(frozen=True)
+class Decline:
+    reason: str
+    but: str = ""  # an answer not to suggest
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """For a yes or a no that leads to no answer."""
+
+    agreed: bool
+    reason: Literal["said-no", "nothing-pending"]
+
+
+Decision = Give | AskBack | Search | Decline | Acknowledge
