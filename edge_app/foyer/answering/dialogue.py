@@ -1,6 +1,6 @@
 """Carries out each of understanding's decisions, and makes the reply."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -41,7 +41,11 @@ class _Turn:
 class Dialogue:
     """One visitor's."""
 
-    def __init__(self, reader: Reader, answerer: Answerer, finder: PassageFinder) -> None:
+    def __init__(
+        self, reader: Reader, answerer: Answerer, finder: PassageFinder, ring: Callable[[], bool] = lambda: False
+    ) -> None:
+        """`ring` calls staff, and says whether it did."""
+        self._ring = ring
         self._reader = reader
         self._answerer = answerer
         self._finder = finder
@@ -70,6 +74,11 @@ class Dialogue:
             speaker=meaning.speaker,
             candidates=meaning.candidates,
         )
+
+    def call_staff(self) -> Reply:
+        called = self._ring()
+        reply = self._reply("builtin", "wants-a-person", Statement("staff.called" if called else "staff.ask"))
+        return replace(reply, spoken=self._answerer.spoken_form(reply.text), called_staff=called)
 
     def _carry_out(self, decision: Decision, turn: _Turn) -> Reply:
         match decision:

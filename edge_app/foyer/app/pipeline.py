@@ -43,6 +43,7 @@ class Pipeline:
     ) -> None:
         self.bundle = bundle
         self.clock = clock
+        self.ring: Callable[[], bool] = lambda: False  # calls staff, and says whether it did
         self.language = language or language_of(bundle.venue.settings)
         self.reader = Reader(bundle.venue, self.language)
         self.understander = Understander(bundle, self.reader)
@@ -66,7 +67,7 @@ class Pipeline:
         self.finder.warm()
 
     def visit(self) -> "Visit":
-        return Visit(self, Dialogue(self.reader, self.answerer, self.finder))
+        return Visit(self, Dialogue(self.reader, self.answerer, self.finder, lambda: self.ring()))
 
 
 def as_first_kiosk(bundle: Bundle) -> Pipeline:
@@ -99,6 +100,9 @@ class Visit:
         if len(text) > MAX_QUESTION_CHARACTERS:
             raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
         return self._respond(self._pipeline.understander.understand_text(text.strip()))
+
+    def call_staff(self) -> Reply:
+        return self._dialogue.call_staff()
 
     def _respond(self, meaning: Meaning) -> Reply:
         reply = self._dialogue.respond(meaning, self._pipeline.clock())

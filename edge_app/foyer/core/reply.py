@@ -36,6 +36,12 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class FurtherAnswer:
+    id: str
+    slots: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Reply:
     outcome: Outcome
     text: str  # as written, for the screen
@@ -55,3 +61,7 @@ class Reply:
     passage: Passage | None = None
     suggestions: tuple[str, ...] = ()  # things to say or tap next; always the author's words
     ends_visit: bool = False  # a goodbye
+    urgent: bool = False  # someone may be in danger, and is sent to help
+    also: tuple[FurtherAnswer, ...] = ()  # given in the same reply
+    choices: tuple[str, ...] = ()  # the ids of the answers offered, when it asks back
+    called_staff: bool = False  # the bell or lamp at the desk was set off

@@ -36,6 +36,8 @@ class Settings:
     speak_when_idle: bool = False
     quiet_hours: tuple[time, time] | None = None
     record_sound: bool = False
+    emergency_number: str = ""
+    help_place: str = ""  # where staff are found, such as "the front desk"
     staff_code: str = ""  # digits that unlock the staff panel on a touch screen
 
 

@@ -22,6 +22,9 @@ class Visit(Protocol):
     def answer_text(self, text: str) -> Reply:
         """Raises FoyerError if the text is empty or too long."""
 
+    def call_staff(self) -> Reply:
+        """For the screen's button."""
+
 
 class TurnPipeline(Protocol):
     @property

@@ -144,5 +144,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "speak_when_idle": _flag,
     "quiet_hours": _quiet_hours,
     "record_sound": _flag,
+    "emergency_number": _text,
+    "help_place": _text,
     "staff_code": _staff_code,
 }
