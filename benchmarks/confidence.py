@@ -15,7 +15,6 @@ from pathlib import Path
 from threading import Event
 
 import numpy as np
-from foyer.understanding.words import words
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
@@ -49,8 +48,9 @@ def sounds_of(questions: list[str]) -> Iterator[Samples]:
 
 
 def is_right(pipeline: Pipeline, said: str, heard: str) -> bool:
-    meant, taken = map(pipeline.understander.read, (said, heard))
+    meant, taken = map(pipeline.understander.understand_text, (said, heard))
     same_meaning = meant.verdict == taken.verdict == "sure" and (meant.id, meant.slots) == (taken.id, taken.slots)
+    words = pipeline.language.text.words
     return same_meaning or words(said) == words(heard)
 
 

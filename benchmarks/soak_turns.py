@@ -29,7 +29,6 @@ from foyer.core.memory import return_memory
 from foyer.core.samples import RATE_HZ
 from foyer.device.hardware import Hardware
 from foyer.device.settings import SettingsStore
-from foyer.language.loading import language_of
 from foyer.screen.server import Screen
 from foyer.servicing.paths import KioskPaths
 from foyer.servicing.state import KioskState
@@ -146,7 +145,7 @@ def main():
         state = stack.enter_context(KioskState(KioskPaths(arguments.bundle, data), hall.broker))
         hardware = stack.enter_context(Hardware(SettingsStore(None, data), data, hall.machine.send, lambda: None))
         hall.broker.subscribe(hardware.controls.on_event)
-        screen = Screen(pipeline, language_of(pipeline.bundle.venue.settings), hall.machine.send, port=0)
+        screen = Screen(pipeline, pipeline.language, hall.machine.send, port=0)
         hall.broker.subscribe(stack.enter_context(screen).on_event)
         soak = Soak(hall, hardware, questions, arguments.turns)
         started_at, cpu_s = time.monotonic(), time.process_time()

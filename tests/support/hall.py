@@ -30,7 +30,7 @@ class _UnhurriedHearing(HearingEngine):
 class UnhurriedPipeline(Pipeline):
     @cached_property
     def hearing(self):
-        return _UnhurriedHearing(self.bundle)
+        return _UnhurriedHearing(self.bundle, self.language)
 
 
 class Hall:

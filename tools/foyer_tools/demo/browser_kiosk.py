@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.events import Broker, SetVolume
-from foyer.language.loading import language_of
 from foyer.screen.server import Screen
 from foyer.turns.machine import TurnMachine
 from foyer_tools.demo.browser_sound import BrowserSound
@@ -17,8 +16,7 @@ def browser_kiosk(pipeline: Pipeline, port: int) -> Iterator[Screen]:
     broker = Broker()
     sound = BrowserSound(broker.publish)
     machine = TurnMachine(pipeline, sound.microphone, sound.speaker, broker)
-    language = language_of(pipeline.bundle.venue.settings)
-    with Screen(pipeline, language, machine.send, port=port, sound=sound.attend) as screen:
+    with Screen(pipeline, pipeline.language, machine.send, port=port, sound=sound.attend) as screen:
         broker.subscribe(screen.on_event)
         screen.tell(keeps_words=False)
         machine.send(SetVolume(100))
