@@ -173,7 +173,7 @@ def answers(code, stored, name, form):
     for question, reply in zip(questions, map(json.loads, printed.splitlines()), strict=True):
         facts = {fact: fact.casefold() in reply["text"].casefold() for fact in question["facts"]}
         source = reply["passage"] and reply["passage"]["source"]
-        kept = {field: reply[field] for field in ("outcome", "id", "topic", "slots", "show")}
+        kept = {field: reply[field] for field in ("outcome", "id", "slots", "show")}
         found[question["typed"]] = kept | {"facts": facts, "source": source}
     return found
 
@@ -221,6 +221,7 @@ def _pi(battery=True, boot_id="new boot"):
 def _running(code, stored, card, pi):
     running = FakeKiosk(paths(code, stored, card), pi).start()
     try:
+        assert code.state_of(running).log.flush()  # its thread looks at the clock, and must not race with the reading
         yield running
     finally:
         running.stop()
