@@ -1,6 +1,7 @@
 """The pages in a made-up language, which is English in Greek letters. Any Latin word left has bypassed screen.toml."""
 
 import re
+import shutil
 import string
 from datetime import date
 
@@ -47,8 +48,8 @@ def greek(tmp_path_factory):
             r"\{\w+\}|.", lambda part: part[0].translate(TO_GREEK) if len(part[0]) == 1 else part[0], quoted[0]
         )
 
-    folder = tmp_path_factory.mktemp("greek")
-    english = (language_of(Settings()).folder / "screen.toml").read_text(encoding="utf-8")
+    folder = shutil.copytree(language_of(Settings()).folder, tmp_path_factory.mktemp("languages") / "el")
+    english = (folder / "screen.toml").read_text(encoding="utf-8")
     english = english.replace('i = "I"', "")  # a rule of English alone
     (folder / "screen.toml").write_text(re.sub(r'"[^"\n]*"', translate, english), encoding="utf-8")
     return Language("el-GR", folder)

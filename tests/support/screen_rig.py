@@ -47,8 +47,8 @@ class Rig:
     def __init__(self, bundle, port=0, language=None):
         self.now = MORNING
         self.inputs = queue.Queue()
-        self._stages = Stages(bundle, "Entrance")
-        self.pipeline = SimpleNamespace(bundle=bundle, answerer=self._stages.answerer, clock=lambda: self.now)
+        stages = Stages(bundle, "Entrance")
+        self.pipeline = SimpleNamespace(bundle=bundle, stages=stages, answerer=stages.answerer, clock=lambda: self.now)
         self.screen = Screen(self.pipeline, language or language_of(bundle.venue.settings), self.inputs.put, port=port)
         self.url = self.screen.url
 
@@ -76,7 +76,7 @@ class Rig:
     def reply(self, question, answer_id, place=None, verdict="sure"):
         slots = {entry.kind: entry for entry in self.pipeline.bundle.venue.lexicon if entry.name == place}
         reason = "understood" if verdict == "sure" else "low-score"
-        stages = self._stages
+        stages = self.pipeline.stages
         meaning = Meaning(stages.reader.read(question), verdict, reason, answer_id, slots=slots)
         return Dialogue(stages.reader, stages.answerer, stages.finder).respond(meaning, self.now)
 
