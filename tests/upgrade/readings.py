@@ -228,7 +228,7 @@ def _running(code, stored, card, pi):
 
 
 def _state(code, running):
-    latest = code.state_of(running).clock.latest  # before a look at the clock moves it on
+    latest = code.state_of(running).clock.latest
     return {"latest": latest, "bundle": running.bundle.version, "faults": sorted(running.faults)}
 
 
