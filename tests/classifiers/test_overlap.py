@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from foyer.understanding.scorers.overlap import OverlapScorer
 from foyer_models.classifiers.overlap import train_overlap
+from support.english import plain
 
-TEXTS = ["Where is the café?", "which way to the café from the door", "When do you open?", "when do you close"]
+TEXTS = ["where is the cafe", "which way to the cafe from the door", "when do you open", "when do you close"]
 LABELS = [0, 0, 1, 1]
 
 
@@ -28,7 +29,7 @@ def scorer(tmp_path_factory):
     ],
 )
 def test_each_class_gets_its_best_examples_score(scorer, text, expected):
-    np.testing.assert_allclose(scorer.scores(text), expected)
+    np.testing.assert_allclose(scorer.scores(plain(text)), expected)
 
 
 def test_held_out_scores_leave_the_example_itself_out(tmp_path):

@@ -14,7 +14,7 @@ from foyer_models.classifiers.svm import machines, train_svm
 from foyer_models.classifiers.svm.machines import Machines
 from foyer_models.classifiers.svm.platt import fit_sigmoids
 from foyer_models.classifiers.svm.training import count_words, fit_svm
-from support.english import words
+from support.english import plain, words
 
 FRAMES = ["{}", "please {}", "excuse me {}", "can you tell me {}", "{} today"]
 PHRASINGS = [
@@ -23,11 +23,11 @@ PHRASINGS = [
     ["where is the toilet"],
     ["how much is a ticket", "what does a ticket cost"],
 ]
-TEXTS = [frame.format(phrase) for phrases in PHRASINGS for phrase in phrases for frame in FRAMES]
+TEXTS = [plain(frame.format(phrase)) for phrases in PHRASINGS for phrase in phrases for frame in FRAMES]
 LABELS = np.array([label for label, phrases in enumerate(PHRASINGS) for _ in range(len(phrases) * len(FRAMES))])
 DICTIONARY = sorted({word for text in TEXTS for word in words(text)})
 COUNTS = count_words(TEXTS, DICTIONARY)
-UNSEEN = ["I want a coffee", "what time do you close", "toilet please", "ticket ticket cost"]
+UNSEEN = ["i want a coffee", "what time do you close", "toilet please", "ticket ticket cost"]
 
 
 @pytest.mark.parametrize(("degree", "cost"), [(2, 100), (3, 0.01), (6, 1)])

@@ -127,5 +127,5 @@ def test_a_report_shows_only_the_kinds_of_test_that_it_has(results):
 
 
 def test_the_papers_methods_learn_the_venues_own_examples_with_names_filled_in():
-    expected = [("where is the Gym", "where"), ("take me to the Café", "where"), ("when do you open", "hours")]
+    expected = [("where is the gym", "where"), ("take me to the cafe", "where"), ("when do you open", "hours")]
     assert own_examples(VENUE) == expected
