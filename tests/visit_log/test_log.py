@@ -75,6 +75,13 @@ def test_an_empty_visit_is_not_counted_and_a_failed_turn_is(site):
     assert [turn.turn.reason for turn in site.collect(kiosk)] == ["failed: KeyError at x.py:1"]
 
 
+def test_a_turn_that_sent_someone_to_help_comes_home_marked_urgent(site):
+    kiosk = site.kiosk()
+    kiosk.visit("where is the zebra")
+    kiosk.broker.publish(TurnFinished(Reply("builtin", "", "", "danger", heard="help me", urgent=True), None))
+    assert [logged.turn.urgent for logged in site.collect(kiosk)] == [False, True]
+
+
 def test_odd_numbers_do_not_cost_a_turn(site):
     kiosk = site.kiosk()
     reply = Reply("unknown", "", "", "misheard", heard="hm", confidence=np.float32(0.5))

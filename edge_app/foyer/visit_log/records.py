@@ -33,6 +33,7 @@ class Turn:
     candidates: tuple[Candidate, ...] = ()
     speaker: AgeGroup | None = None  # None: typed or tapped
     timings_ms: dict[str, float] = field(default_factory=dict)
+    urgent: bool = False  # someone may have been in danger, so its words must never be quoted
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,7 @@ class VisitLog:
             candidates=tuple(Candidate(one.id, _plain(one.score)) for one in reply.candidates),
             speaker=heard.speaker if heard else None,
             timings_ms={stage: _plain(ms) for stage, ms in timings_ms.items()},
+            urgent=reply.urgent,
         )
         readings = heard.hypotheses if heard else ()
         hypotheses = tuple(Hypothesis(one.text, _plain(one.score)) for one in readings)
