@@ -79,3 +79,18 @@ def test_with_no_clock_events_come_with_their_whole_dates(baths_with):
     text = Visitor(bundle, at=None).asks("What's on today?", "events").text
     assert text.startswith("Here are the events, with their dates. Aqua fit, on Saturday 6 March 2027 at 10:00")
     assert "today" not in text
+
+
+@pytest.mark.parametrize(
+    ("count", "shown", "more"), [(13, 13, ""), (40, 40, ""), (41, 40, "Only the first 40 are shown.")]
+)
+def test_a_table_holds_every_event_or_says_that_it_does_not(baths_with, count, shown, more):
+    talks = tuple(event(f"Talk {number}", f"2027-03-09T10:{number:02}") for number in range(count))
+    reply = Visitor(baths_with(events=talks)).asks("What's on next week?", "events")
+    assert (len(reply.table.rows), reply.table.more) == (shown, more)
+    assert reply.text.endswith("There's more besides.")
+
+
+def test_the_first_few_dates_of_a_class_do_not_pass_for_all(baths_with):
+    classes = tuple(event("Yoga", f"2027-03-{day}T10:00") for day in (10, 11, 12, 13))
+    assert Visitor(baths_with(events=classes)).asks("When is yoga?", "events").text.endswith("There's more besides.")

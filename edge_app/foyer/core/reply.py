@@ -22,6 +22,7 @@ class Table:
     title: str
     rows: tuple[tuple[str, ...], ...]
     header: tuple[str, ...] = ()
+    more: str = ""  # says so, when there was more than it holds
 
 
 @dataclass(frozen=True)

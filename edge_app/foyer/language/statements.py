@@ -6,6 +6,7 @@ from datetime import date, time
 from typing import Literal, TypeAlias
 
 Times = tuple[tuple[time, time], ...]  # one day's openings and closings; empty when closed
+MOST_ROWS = 40  # of a table, as it is shown
 
 
 class Statement:
@@ -90,7 +91,7 @@ class Filling:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table that is not yet in words."""
+    """A table that is not yet in words. Give it every row, or one more than `MOST_ROWS`: it is cut, and says so."""
 
     title: Value
     rows: tuple[tuple[Value, ...], ...]

@@ -18,6 +18,7 @@ from foyer.core.reply import Table
 from foyer.language.calendar import Calendar
 from foyer.language.grammar import Grammar
 from foyer.language.statements import (
+    MOST_ROWS,
     Date,
     DateRange,
     Day,
@@ -79,8 +80,9 @@ class Wording:
         return self._entries["between.sentences"].join(filter(None, said))
 
     def tabulate(self, grid: Grid) -> Table:
-        rows = tuple(tuple(map(self.say, row)) for row in grid.rows)
-        return Table(capitalised(self._phrase(grid.title)), rows, tuple(map(self.say, grid.header)))
+        rows = tuple(tuple(map(self.say, row)) for row in grid.rows[:MOST_ROWS])
+        more = self.say(Statement("list.cut", count=MOST_ROWS)) if len(grid.rows) > MOST_ROWS else ""
+        return Table(capitalised(self._phrase(grid.title)), rows, tuple(map(self.say, grid.header)), more)
 
     def fill(self, parts: Iterable[str | Filling]) -> str:
         """Joins the author's text and what its placeholders stand for, mending articles and verbs to suit."""

@@ -9,13 +9,12 @@ from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.periods import DAY, Period, resolve
 from foyer.answering.lookups.results import Found, NotKnown
 from foyer.core.venue import Entry, Event
-from foyer.language.statements import Date, Day, Filling, Grid, Listing, Name, Statement, Value
+from foyer.language.statements import MOST_ROWS, Date, Day, Filling, Grid, Listing, Name, Statement, Value
 from foyer.understanding.directory import Directory
 from foyer.understanding.reading import EventMention
 
 MOST_SAID = 4
 MOST_DATES_SAID = 3  # of one title
-MOST_SHOWN = 12
 ASSUMED_LENGTH = timedelta(hours=1)  # for how long an event with no end is still listed
 _HEADER = tuple(Statement(f"events.{name}-column") for name in ("when", "what", "where"))
 
@@ -33,8 +32,8 @@ class Programme:
             return NotKnown((_that("not-listed"),), "unknown-name")
         since = now or self._start_without_clock(built)
         period = resolve(asked.day, now.date()) if now else None
-        events = list(islice(self._matching(since, asked.titles, asked.place, period), MOST_SHOWN))
-        coming = events or list(islice(self._matching(since, asked.titles), MOST_SHOWN))
+        events = list(islice(self._matching(since, asked.titles, asked.place, period), MOST_ROWS + 1))
+        coming = events or list(islice(self._matching(since, asked.titles), MOST_ROWS + 1))
         grid = Grid(_that("title"), tuple(_row(event, now) for event in coming), _HEADER) if coming else None
         held_in: tuple[Entry, ...] = ()
         if asked.titles and coming:
@@ -45,6 +44,7 @@ class Programme:
         else:
             sentences = self._listing(events, period, now) if events else [self._nothing(asked.place, period, now)]
         phrases = [_that("phrase", title=event.title, when=_when(event, now)) for event in events[:MOST_SAID]]
+        phrases += [_that("more-phrase")] * (len(events) > MOST_SAID)
         phrase = Listing(phrases) if phrases else _that("nothing-phrase")
         return Found(Filling(phrase, sentences=tuple(sentences)), grid, held_in)
 
@@ -65,9 +65,10 @@ class Programme:
         sentences.append(self._sentence(first, now))
         if first.description:
             sentences.append(_that("description", text=first.description))
+        more = [_that("more")] * (len(events) > MOST_DATES_SAID)
         if later and all((event.title, event.place) == (first.title, first.place) for event in later):
-            return [*sentences, _that("also", when=Listing(_when(event, now) for event in later))]
-        return sentences + [self._sentence(event, now) for event in later]
+            return [*sentences, _that("also", when=Listing(_when(event, now) for event in later)), *more]
+        return sentences + [self._sentence(event, now) for event in later] + more
 
     def _listing(self, events: list[Event], period: Period | None, now: datetime | None) -> list[Statement]:
         opening = _whats_on(period, now) if period and now else _that("coming-up" if now else "with-dates")
@@ -75,7 +76,7 @@ class Programme:
         if period is None:  # one date each, or a daily class would be all there is
             events = [event for at, event in enumerate(events) if event.title not in (e.title for e in events[:at])]
         said = [self._sentence(event, now, with_day=event.starts.date() != only_day) for event in events[:MOST_SAID]]
-        return [opening, *said, *([_that("more")] if period and len(events) > MOST_SAID else [])]
+        return [opening, *said, *([_that("more")] if len(events) > MOST_SAID else [])]
 
     def _nothing(self, entry: Entry | None, period: Period | None, now: datetime | None) -> Statement:
         place = self._names.as_subject(entry) if entry else None

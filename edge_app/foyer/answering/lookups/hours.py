@@ -26,7 +26,6 @@ from foyer.understanding.question import Question
 
 MOST_DAYS_SAID_SINGLY = 4  # more are said as a week
 MOST_SEASONS_SAID = 3
-MOST_SEASONS_SHOWN = 6
 SOON = timedelta(hours=20)  # a closing time further off is given with its day
 A_MONDAY = date(2001, 1, 1)
 
@@ -171,7 +170,7 @@ class OpeningHours:
 
     def _usual_grid(self, today: date) -> Grid:
         week = [(Weekdays((weekday,)), OpeningTimes(times)) for weekday, times in self.timetable.usual.items()]
-        return self._titled([*week, *map(_season_row, self._seasons_from(today)[:MOST_SEASONS_SHOWN])])
+        return self._titled([*week, *map(_season_row, self._seasons_from(today))])
 
     def _titled(self, rows: list[tuple[Value, Value]]) -> Grid:
         return Grid(self._that("title"), tuple(rows), (self._that("day-column"), self._that("hours-column")))
@@ -215,7 +214,8 @@ def _week_phrase(week: Week) -> Value:
 
 def _season_sentences(seasons: Sequence[Season]) -> list[Statement]:
     rows = map(_season_row, seasons[:MOST_SEASONS_SAID])
-    return [Statement("hours.season", dates=dates, hours=hours) for dates, hours in rows]
+    more = [Statement("hours.more-seasons")] * (len(seasons) > MOST_SEASONS_SAID)
+    return [Statement("hours.season", dates=dates, hours=hours) for dates, hours in rows] + more
 
 
 def _season_row(season: Season) -> tuple[Value, Value]:

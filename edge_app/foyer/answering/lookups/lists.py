@@ -5,12 +5,11 @@ from itertools import islice
 from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown, Result
 from foyer.core.templates import Placeholder
-from foyer.language.statements import Filling, Grid, Listing, Statement, Value
+from foyer.language.statements import MOST_ROWS, Filling, Grid, Listing, Statement, Value
 from foyer.understanding.directory import Directory
 from foyer.understanding.question import Question
 
 MOST_SAID = 6
-MOST_SHOWN = 40
 
 
 def look_up_list(wanted: Placeholder, question: Question, directory: Directory, names: Names) -> Result:
@@ -25,8 +24,8 @@ def look_up_list(wanted: Placeholder, question: Question, directory: Directory, 
         return Missing(wanted.fact, choices) if (choices := tuple(group.value for group in groups)) else NotKnown()
     if not entries:
         return NotKnown()
-    shown = tuple(entries[:MOST_SHOWN])
+    shown = tuple(entries[:MOST_ROWS])
     said = shown if len(shown) <= MOST_SAID + 1 else shown[:MOST_SAID]  # never "and 1 more"
     more = [Statement("list.more", count=len(entries) - len(said))] if len(entries) > len(said) else []
-    grid = Grid(title, tuple((entry.name,) for entry in shown))
+    grid = Grid(title, tuple((entry.name,) for entry in entries[: MOST_ROWS + 1]))
     return Found(Filling(Listing([*map(names.in_a_list, said), *more])), grid, shown)

@@ -13,16 +13,17 @@ function scrollingPanel(kind, label, ...children) {
 
 const heading = (title) => (title ? element("h2", {}, title) : "");
 
-function table({ table: { title, header, rows } }) {
+function table({ table: { title, header, rows, more } }) {
+  const top = [heading(title), more && element("p", { class: "cut" }, more)];
   if (rows.every((row) => row.length === 1)) {
     const items = rows.map(([text]) => element("li", {}, text));
-    return scrollingPanel("text", title, heading(title), element("ul", {}, ...items));
+    return scrollingPanel("text", title, ...top, element("ul", {}, ...items));
   }
   const cell = (text, scope) => (text && scope ? element("th", { scope }, text) : element("td", {}, text));
   const row = (texts, scopeOf) => element("tr", {}, ...texts.map((text, column) => cell(text, scopeOf(column))));
   const head = header.length ? element("thead", {}, row(header, () => "col")) : "";
   const body = element("tbody", {}, ...rows.map((texts) => row(texts, (column) => column === 0 && "row")));
-  return scrollingPanel("text", title, heading(title), element("table", {}, head, body));
+  return scrollingPanel("text", title, ...top, element("table", {}, head, body));
 }
 
 function passage({ passage: { title, before, text, after } }) {
