@@ -3,18 +3,19 @@
 from libzim.writer import Creator, Hint, Item, StringProvider
 
 
-def pdf(*pages, trailer=""):
-    """A PDF with these lines of Helvetica on each page."""
+def pdf(*pages, trailer="", page=""):
+    """A PDF with these lines of Helvetica on each page, or drawn by a string of operators."""
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(f'{4 + 2 * n} 0 R' for n in range(len(pages)))}] >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]
     for lines in pages:
-        content = "BT /F 10 Tf 14 TL 50 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+        typed = "BT /F 10 Tf 14 TL 50 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+        content = lines if isinstance(lines, str) else typed
         objects.append(
             "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F 3 0 R >> >> "
-            f"/Contents {len(objects) + 2} 0 R >>"
+            f"/Contents {len(objects) + 2} 0 R {page} >>"
         )
         objects.append(f"<< /Length {len(content)} >>\nstream\n{content}\nendstream")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"

@@ -1,5 +1,6 @@
 """Cuts a document into passages that are short enough to say aloud."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ LONGEST_SENTENCE_WORDS = 70
 LABEL_WORDS = 2
 LONGEST_HEADING_CHARACTERS = 150
 LONGEST_WORD_CHARACTERS = 200
+MINOR_HEADING = 7  # the level of a bold line, a question or a caption
+BLACKED_OUT = "█"  # stands for words that cannot be read
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,8 @@ class Block:
 
     text: str
     level: int = 0  # of a heading, from 1; 0 for the rest
+    cells: tuple[str, ...] = ()  # of a table's row
+    columns: tuple[str, ...] = ()  # each cell's heading, which may be empty
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,20 @@ def cut(blocks: Iterable[Block], title: str, rules: SearchRules) -> Document:
     for position, block in enumerate(blocks):
         text = " ".join(word[:LONGEST_WORD_CHARACTERS] for word in block.text.split())
         if len(text) <= LONGEST_HEADING_CHARACTERS and (level := block.level or _level_as_question(text, rules)):
+            text = " ".join(text.replace(BLACKED_OUT, "").split())
             title = text if position == 0 and block.level == 1 else title
             headings = {above: heading for above, heading in headings.items() if above < level} | {level: text}
         else:
             heading = ", ".join(list(headings.values())[-2:] if len(headings) > 2 else list(headings.values())[-1:])
             excerpts += [Excerpt(heading, part) for part in _parts(text, rules) if _says_something(part)]
     return Document(title, tuple(excerpts))
+
+
+def is_title(text: str) -> bool:
+    """Whether a bold or large line names what follows, and is not itself a fact, such as "Entry £5"."""
+    return text.endswith("?") or not (
+        text.endswith((".", "!")) or re.search(r"[£$€@]|\d[:.]\d\d|\d ?[ap]m|\d{5}", text)
+    )
 
 
 def _says_something(text: str) -> bool:
@@ -60,12 +73,14 @@ def _says_something(text: str) -> bool:
 
 def _level_as_question(text: str, rules: SearchRules) -> int:
     """In a list of questions and answers, a question heads its answer and is no answer itself."""
-    return 7 if text.endswith("?") and len(rules.sentences(text)) == 1 else 0
+    return MINOR_HEADING if text.endswith("?") and len(rules.sentences(text)) == 1 else 0
 
 
 def _parts(paragraph: str, rules: SearchRules) -> Iterator[str]:
     part: list[str] = []
     for sentence in rules.sentences(paragraph):
+        if BLACKED_OUT in sentence:  # what is left of it could mislead
+            continue
         for clause in _within_limit(sentence.split()):
             if part and len(part) + len(clause) > PASSAGE_WORDS:
                 yield " ".join(part)

@@ -1,5 +1,6 @@
 """Indexes a venue's documents for search, by their words and by their meaning."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,13 +14,13 @@ from foyer.core.inference import on_all_cores
 from foyer.core.model_info import MODEL_INFO
 from foyer.language.search_rules import SearchRules
 from foyer.search.index import ARCHIVES, ENCODER, INDEX, PASSAGES_TABLE, VECTOR_SCALE, VECTORS, index_words
-from foyer.search.passages import Document
+from foyer.search.passages import Document, cut
 from foyer_models.cache import cached
 from foyer_models.pretrained.exported import FOR_SEARCH, encoder_info, frozen_encoder
 from foyer_models.progress import progress
-from foyer_tools.building.document_readers import READABLE, read_document
 from foyer_tools.building.writer import BundleWriter
 from foyer_tools.tables.problems import Place, Problems
+from foyer_tools.visible import READABLE, read_blocks
 
 FOLDER = "documents"
 MAX_PASSAGES = 100_000  # about 7,000 full pages
@@ -35,7 +36,7 @@ def check_documents(
     documents, archives = {}, []
     for path in _files(venue_folder / FOLDER):
         name, suffix = path.relative_to(venue_folder).as_posix(), path.suffix.lower()
-        if suffix in READABLE and (document := read_document(path, rules, problems)) and document.excerpts:
+        if suffix in READABLE and (document := _read_document(path, rules, problems)) and document.excerpts:
             documents[name] = document
         elif suffix == ".zim":
             archives.append(name)
@@ -63,6 +64,16 @@ def add_documents(venue_folder: Path, rules: SearchRules, writer: BundleWriter) 
     if documents:
         _write_passages(documents, rules, writer.path(INDEX))
         np.save(writer.path(VECTORS), _vectors(list(documents.values()), encoder))
+
+
+def _read_document(path: Path, rules: SearchRules, problems: Problems) -> Document | None:
+    if (read := read_blocks(path, problems)) is None:
+        return None
+    title, blocks = read
+    document = cut(blocks, title or re.sub(r"[-_]+", " ", path.stem), rules)
+    if not document.excerpts:
+        problems.warn(Place(str(path)), "has no text to search")
+    return document
 
 
 def _files(folder: Path) -> Iterator[Path]:

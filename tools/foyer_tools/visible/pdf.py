@@ -1,0 +1,128 @@
+"""Reads what a PDF's pages show, as headings, paragraphs and table rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby, pairwise
+from statistics import median
+
+import pypdfium2
+from pypdfium2 import raw
+
+from foyer.search.passages import LONGEST_HEADING_CHARACTERS, MINOR_HEADING, Block, is_title
+from foyer_tools.tables.problems import Place, Problems
+from foyer_tools.visible.paragraphs import IN_CONTENTS, SOFT_HYPHEN, paragraphs
+from foyer_tools.visible.pdf_layout import Line, Tables, lines_of
+from foyer_tools.visible.pdf_words import DrawnPage
+from foyer_tools.visible.unreadable import UnreadableError
+
+MAX_PAGES = 5000
+LARGER = 1.15  # than the usual text, for a heading
+PARAGRAPH_GAP = 1.25  # times the usual distance between lines
+FEWEST_WORDS = 5  # a scan may have a page number or a stamp typed on it
+
+Page = list[Line | Block]
+
+
+@contextmanager
+def open_pdf(content: bytes) -> Iterator[pypdfium2.PdfDocument]:
+    try:
+        with pypdfium2.PdfDocument(content) as pdf:
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        if getattr(error, "err_code", None) in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
+            raise UnreadableError("is locked with a password; save a copy that has none") from error
+        raise UnreadableError("is damaged, or is not a PDF; save or download it again") from error
+
+
+def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
+    pages: list[Page] = []
+    tables = Tables()
+    with open_pdf(content) as pdf:
+        if len(pdf) > MAX_PAGES:
+            raise UnreadableError(f"has {len(pdf):,} pages, and the limit is {MAX_PAGES:,}; split it")
+        notes: list[tuple[int, str]] = []
+        for number, page in enumerate(pdf, 1):
+            with closing(page):
+                drawn = draw(page)
+                words = drawn.words()
+            pages.append(list(tables.among(lines_of(words, drawn.is_ruled), drawn.is_ruled)))
+            if not drawn.is_blank and len(words) < (FEWEST_WORDS if drawn.is_picture else 1):
+                notes.append((number, "is a picture, with no text to search; if it is a scan, run OCR on it"))
+            elif any(word.sight != "seen" and any(map(str.isalnum, word.text)) for word in words):
+                notes.append((number, "has words that are hidden or struck out, which are left out"))
+    if not any(pages):
+        raise UnreadableError("holds only pictures, with no text to search; run OCR on it, or move it to media/")
+    for number, cause in notes:
+        problems.warn(Place(source, number, "page"), cause)
+    return list(paragraphs(list(_with_headings(_without_running_heads(pages)))))
+
+
+def draw(page: pypdfium2.PdfPage) -> DrawnPage:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind == raw.FPDF_ANNOT_REDACT:
+            raise UnreadableError("has words that are marked for redaction, and still show; apply the redactions")
+    return DrawnPage(page)
+
+
+def page_text(drawn: DrawnPage) -> str:
+    return " ".join(line.text for line in lines_of(drawn.words(), drawn.is_ruled)).replace(f"{SOFT_HYPHEN} ", "")
+
+
+def _without_running_heads(pages: list[Page]) -> Page:
+    """Drops page numbers, and lines that head or foot most pages, which would land in the middle of sentences."""
+
+    def shape(line: Line | Block) -> str:
+        return re.sub(r"\d+", "0", line.text.lower())
+
+    counts = Counter(edge for lines in pages for edge in {shape(line) for line in lines[:1] + lines[-1:]})
+    running = {edge for edge, count in counts.items() if count >= max(3, len(pages) / 2)}
+    running |= {"0", "page 0", "page 0 of 0", "- 0 -", "0 / 0", "i", "ii", "iii", "iv"}
+    return [
+        line
+        for lines in pages
+        for number, line in enumerate(lines)
+        if 0 < number < len(lines) - 1 or shape(line) not in running
+    ]
+
+
+def _with_headings(content: Page) -> Iterator[str | Block]:
+    """Makes a heading of each short run of large or bold lines, and leaves an empty line between paragraphs."""
+    lines = [line for line in content if isinstance(line, Line)]
+    styles: Counter[tuple[int, bool]] = Counter()
+    for line in lines:
+        styles[round(line.size), line.bold] += len(line.text)
+    usual_size, usually_bold = max(styles, key=styles.__getitem__, default=(0, False))
+    larger = sorted({size for size, _ in styles if size > LARGER * usual_size}, reverse=True)
+    steps = [(line.baseline - above.baseline) / line.size for above, line in pairwise(lines) if line.size]
+    pitch = min(median([step for step in steps if step > 0.8] or [1.2]), 1.5)
+
+    def level(line: Line | Block) -> int:
+        if isinstance(line, Block):
+            return -1
+        if round(line.size) in larger:
+            return min(larger.index(round(line.size)) + 1, MINOR_HEADING - 1)
+        return MINOR_HEADING * (line.bold and not usually_bold)
+
+    for rank, group in groupby(content, level):
+        run = list(group)
+        yield from (block for block in run if isinstance(block, Block))
+        for paragraph in _parted([line for line in run if isinstance(line, Line)], pitch):
+            text = " ".join(paragraph).replace(f"{SOFT_HYPHEN} ", "")
+            if rank and len(text) <= LONGEST_HEADING_CHARACTERS and is_title(text) and not IN_CONTENTS.search(text):
+                yield Block(text, rank)
+            else:
+                yield from [*paragraph, *[""] * (not paragraph[-1][-1].islower() and paragraph[-1][-1] not in ",:")]
+
+
+def _parted(lines: list[Line], pitch: float) -> list[list[str]]:
+    parts: list[list[str]] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        if not above or (line.baseline - above.baseline > PARAGRAPH_GAP * pitch * line.size and line.text[0].isupper()):
+            parts.append([])
+        parts[-1].append(line.text)
+    return parts
