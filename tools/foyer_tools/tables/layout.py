@@ -1,21 +1,22 @@
 """Finds a table's headings in a grid of cells, and names each row's cells by them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 
 from foyer_tools.tables.problems import Place, Problems, nearest, quoted
+from foyer_tools.tables.sheet import MAX_COLUMNS, Cell, cell_name
 from foyer_tools.tables.text import tidy
 
 MAX_TITLE_ROWS = 30
 MAX_WIDE_TITLES = 3
-MAX_COLUMNS = 1024
 MISSPELT_HEADING = 0.8  # stricter than a suggestion, since any other heading may be the author's own
 AUTHORS_OWN = frozenset({"note", "notes", "comment", "comments", "remarks"})
 
 Grid = Iterable[tuple[int, Sequence[str]]]  # each row's number and cells
+Unseen = Mapping[int, Mapping[int, Cell]]  # by row, then column, both from 1
 
 _DAMAGED_LETTERS = re.compile("\ufffd|â€|Ã[\xa0-\xbf]|Â[£°]")
 _OLD_MAC_LETTERS = re.compile("[a-z][ŽÕÓ]")  # é and closing quotes, as older Excel for Mac saves them
@@ -64,7 +65,7 @@ def heading_key(heading: str) -> str:
     return "_".join(tidy(heading).lower().split())
 
 
-def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems) -> list[Row]:
+def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems, unseen: Unseen | None = None) -> list[Row]:
     """The rows below the headings, without empty ones. It has none if the headings are unusable."""
     filled = _filled(grid)
     top = list(islice(filled, MAX_TITLE_ROWS))
@@ -72,6 +73,12 @@ def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems) -> li
         return []
     at = max(range(len(top)), key=lambda index: layout.headings_in(top[index][1]))
     number, headings = top[at]
+    unseen = {row: cells for row, cells in (unseen or {}).items() if row >= number}
+    unseen_headings = unseen.pop(number, {})
+    for column, heading in unseen_headings.items():
+        if heading_key(heading.text) not in AUTHORS_OWN:
+            cause = f"{cell_name(number, column)} is {heading.unseen}, so the column {quoted(heading.text)} is left out"
+            problems.warn(Place(source, number), cause)
     if not (columns := _columns(headings, layout, Place(source, number), problems)):
         return []
     _check_titles(top[:at], source, problems)
@@ -91,7 +98,21 @@ def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems) -> li
         row = Row(place, {name: cells[index] if index < len(cells) else "" for index, name in columns.items()})
         if any(row.cells.values()):
             rows.append(row)
+    needed = {column for column, heading in unseen_headings.items() if layout.column(heading.text)}
+    _check_unseen(unseen, {row.place.row for row in rows}, needed | {at + 1 for at in columns}, source, problems)
     return rows
+
+
+def _check_unseen(unseen: Unseen, kept: set[int], needed: set[int], source: str, problems: Problems) -> None:
+    """A whole row is simply left out. An empty cell has a meaning of its own, such as "for ever" or "every day"."""
+    for number, cells in unseen.items():
+        if number not in kept:
+            if reasons := [cell.unseen for column, cell in cells.items() if column in needed]:
+                problems.warn(Place(source, number), f"is {reasons[0]}, so it is left out")
+            continue
+        for column in needed.intersection(cells):
+            cause = f"{cell_name(number, column)} is {cells[column].unseen}, and the rest of its row is not"
+            problems.error(Place(source, number), f"{cause}; make it plain to see, or empty it, or hide the whole row")
 
 
 def _filled(grid: Grid) -> Iterator[tuple[int, list[str]]]:

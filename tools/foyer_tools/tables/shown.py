@@ -3,10 +3,9 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-_CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
-_LAYOUT_MARKS = re.compile(r'\[[^\]]*\]|[_*].|[\\"]')
-_DIGITS = re.compile(r"(?P<before>[^0#?]*)(?P<whole>[0#?,]+)(?:\.(?P<decimals>[0#?]+))?(?P<after>[^0#?]*)")
-_GROUPED_DIGITS = re.compile(r"[0# ()+-]*0[0# ()+-]*")  # such as 00000 000000, for a phone number
+from foyer_tools.tables.number_formats import shown_number, shown_text
+
+_WORDING = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.|;.*')
 _DAY_ONE = datetime(1900, 1, 1)
 _HALF_SECOND = timedelta(milliseconds=500)  # a time is stored as a fraction of a day, a shade out
 
@@ -18,9 +17,15 @@ def shown(value: object, number_format: str) -> str:
         case bool():
             return "yes" if value else "no"
         case int() | float():
-            return _number(value, number_format)
+            return shown_number(value, number_format)
+        case str():
+            return shown_text(value, number_format)
         case datetime() if value.year <= _DAY_ONE.year:  # 24:00 in a cell formatted for times
             return _clock(value - _DAY_ONE + timedelta(days=1), number_format)
+        case datetime() if (parts := _WORDING.sub("", number_format).lower()) in {"ddd", "dddd"}:
+            return value.strftime("%a" if parts == "ddd" else "%A")
+        case datetime() if "h" in parts and "d" not in parts and "y" not in parts:
+            return shown(value.time(), number_format)
         case datetime():
             moment = (value + _HALF_SECOND).replace(microsecond=0)
             if moment.time() == time():
@@ -38,18 +43,3 @@ def _clock(since_midnight: timedelta, number_format: str) -> str:
     if "am/pm" in number_format.lower():
         return f"{(hour - 1) % 12 + 1}:{minute:02} {'am' if hour % 24 < 12 else 'pm'}"
     return f"{hour:02}:{minute:02}" if "hh" in number_format.lower() else f"{hour}:{minute:02}"
-
-
-def _number(value: float, number_format: str) -> str:
-    pattern = _LAYOUT_MARKS.sub("", _CURRENCY.sub(r"\1", number_format.split(";")[0])).strip()
-    if value >= 0 and (parts := _DIGITS.fullmatch(pattern)):
-        scaled = value * 100 if "%" in pattern else value
-        places = len(parts["decimals"] or "")
-        digits = f"{scaled:{',' if ',' in parts['whole'] else ''}.{places}f}"
-        digits = digits.zfill(parts["whole"].count("0") + (places and places + 1))
-        return parts["before"] + digits + parts["after"]
-    slots = pattern.count("0") + pattern.count("#")
-    if _GROUPED_DIGITS.fullmatch(pattern) and 0 <= value < 10**slots and value == int(value):
-        padded = iter(str(int(value)).zfill(slots))
-        return re.sub("[0#]", lambda _: next(padded), pattern)
-    return f"{value:.15g}"

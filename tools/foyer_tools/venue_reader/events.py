@@ -14,7 +14,7 @@ from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS, MAX_EVENTS, MAX
 from foyer_tools.venue_reader.places import Places
 from foyer_tools.venue_reader.settings import read_choice
 
-EARLIEST_USUAL_START = time(8)  # "7:30" is more likely to mean the evening
+EARLIEST_USUAL_START = time(9)  # "8:00" is more likely to mean the evening
 LONGEST_NIGHT = timedelta(hours=12)
 
 
@@ -32,7 +32,7 @@ def read_events(rows: list[Row], cells: Cells, places: Places) -> list[Event]:
 def _read_row(row: Row, cells: Cells, places: Places) -> Event | None:
     title = cells.name(row, "title", MAX_NAME_LETTERS)
     cells.name(row, "starts", MAX_NAME_LETTERS)
-    if not (start := cells.read(row, "starts", lambda text: _start(text, cells))):
+    if not (start := cells.read(row, "starts", lambda text: _start(text, row, cells))):
         return None
     all_day = start[1] is None
     starts = datetime.combine(start[0], start[1] or time())
@@ -42,10 +42,14 @@ def _read_row(row: Row, cells: Cells, places: Places) -> Event | None:
     return Event(title, starts, ends or (starts + DAY if all_day else None), place, description, all_day)
 
 
-def _start(text: str, cells: Cells) -> tuple[date, time | None]:
+def _start(text: str, row: Row, cells: Cells) -> tuple[date, time | None]:
     clock = cells.moment(text).clock
     # A date such as 2027-03-06 7:30 comes from a program, which counts to 24.
     if clock and not clock.certain and clock.time < EARLIEST_USUAL_START and not text[:4].isdigit():
+        raise ValueError("could be am or pm; add which")
+    end = cells.read(row, "ends", cells.moment)
+    ends_that_day = end and end.day in (None, cells.moment(text).day)
+    if clock and end and end.clock and ends_that_day and typed_dates.may_start_later(clock, end.clock):
         raise ValueError("could be am or pm; add which")
     return cells.dated(text)
 

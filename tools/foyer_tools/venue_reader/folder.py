@@ -8,7 +8,7 @@ from foyer.core.errors import FoyerError
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Row, read_rows
 from foyer_tools.tables.problems import Place, Problems, nearest
-from foyer_tools.tables.workbook import read_workbook
+from foyer_tools.tables.workbook import read_workbook, sheet_source
 from foyer_tools.venue_reader.layouts import LAYOUTS
 
 SETTINGS_FILE = "venue.toml"
@@ -62,10 +62,14 @@ class Folder:
             if name in LAYOUTS and suffix in TEXT_SUFFIXES:
                 yield name, str(file), read_csv(file, LAYOUTS[name], self._problems)
             elif file.name.lower() in WORKBOOKS:
-                for title, grid in read_workbook(file, lambda title: _plain(title) in LAYOUTS, self._problems).items():
-                    source = f"{file}, sheet {title.strip()}"
+                for title, sheet in read_workbook(file, lambda title: _plain(title) in LAYOUTS, self._problems).items():
+                    source = sheet_source(file, title)
                     if layout := LAYOUTS.get(_plain(title)):
-                        yield layout.name, source, read_rows(grid, layout, source, self._problems)
+                        yield (
+                            layout.name,
+                            source,
+                            read_rows(sheet.grid(), layout, source, self._problems, sheet.unseen()),
+                        )
                     else:
                         strays.append((Place(source), title))
             elif suffix in TABLE_SUFFIXES or name.partition(".")[0] in LAYOUTS:
@@ -81,6 +85,8 @@ class Folder:
             if table := next(filter(None, meant), None):
                 report = self._problems.error if len(meant) == 1 else self._problems.warn
                 report(place, f"is not read; did you mean `{table}.csv`, or a sheet `{table}` in venue.xlsx?")
+            elif twin := next((table for table in self.sources if table in re.findall("[a-z]+", name.lower())), None):
+                self._problems.warn(place, f"is not read, since {twin} is in {self.sources[twin]}; keep one of the two")
             elif "answers" in absent:
                 self._problems.warn(place, "is not read; call a workbook venue.xlsx, and its first sheet answers")
 

@@ -13,6 +13,7 @@ from foyer_tools.venue_reader.places import Places
 
 HALF_A_DAY = timedelta(hours=12)
 EARLIEST_USUAL_OPENING = time(6)  # "2:00" is more likely to mean the afternoon
+EARLIEST_USUAL_CLOSING = time(11)  # "7-9" is as likely to mean the evening
 LONGEST_USUAL_DAY = timedelta(hours=17)
 LATEST_USUAL_CLOSING = time(2, 30)
 
@@ -75,7 +76,10 @@ def _times(row: Row, cells: Cells) -> tuple[time, time] | None:
     length = (datetime.combine(date.min, closes.time) - datetime.combine(date.min, opens.time)) % DAY or DAY
     # A spreadsheet shows a typed 5:00 as 05:00, so after a very long day even that is in doubt.
     till_dawn = length > LONGEST_USUAL_DAY and LATEST_USUAL_CLOSING < closes.time < min(opens.time, time(12))
-    if not opens.certain and opens.time < EARLIEST_USUAL_OPENING:
+    is_early = opens.time < EARLIEST_USUAL_OPENING or (
+        not closes.certain and opens.time < closes.time < EARLIEST_USUAL_CLOSING
+    )
+    if not opens.certain and (is_early or typed_dates.may_start_later(opens, closes)):
         cells.problems.error(row.place, f"opens {quoted(row['opens'])} could be am or pm; add which")
     elif (not closes.certain and length > HALF_A_DAY) or (till_dawn and "a" not in row["closes"].lower()):
         cells.problems.error(row.place, f"closes {quoted(row['closes'])} could be am or pm; add which")

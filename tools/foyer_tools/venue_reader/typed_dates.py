@@ -49,6 +49,7 @@ _YEARS = range(1970, 2200)
 class Clock:
     time: time
     certain: bool  # false for "5:30", which many people type for the afternoon
+    twelve_hour: bool = False  # it was typed with am or pm, or in words
 
 
 @dataclass(frozen=True)
@@ -95,10 +96,17 @@ def read_time(text: str) -> Clock:
         # A spreadsheet turns 9.30 into the number 9.3. It could as well mean 9.5 for half past, so that is refused.
         hour, minute = int(parts[1]), int(parts[2] or 0) + 10 * int(parts[3] or 0)
         if parts[4] and hour <= 12 and minute < 60:
-            return Clock(time(hour % 12 + (12 if parts[4] == "p" else 0), minute), certain=True)
+            return Clock(time(hour % 12 + (12 if parts[4] == "p" else 0), minute), certain=True, twelve_hour=True)
         if minute < 60 and (hour < 24 or (hour, minute) == (24, 0)) and parts[4] != "a":
             return Clock(time(hour % 24, minute), certain=text.startswith("0") or hour >= 12)
     raise ValueError("is not a time; write it as 09:30 or 9.30am")
+
+
+def may_start_later(start: Clock, end: Clock) -> bool:
+    """Whether the pm of a range such as 7-9pm may be meant for both ends. With 7:00-21:00 it cannot."""
+    length = datetime.combine(date.min, end.time) - datetime.combine(date.min, start.time)
+    is_long = length % timedelta(days=1) > timedelta(hours=12)
+    return end.twelve_hour and not start.twelve_hour and 0 < start.time.hour < 12 and is_long
 
 
 def _from_serial(days: str, fraction: str) -> datetime:
@@ -128,6 +136,8 @@ def read_moment(text: str, day_first: bool | None, zone: tzinfo | None) -> Momen
     text = text.lower()
     if not (found := _CLOCK_IN_DATE.search(text)):
         return Moment(_read_date(text, day_first), None)
+    if (found["offset"] or "").startswith("-") and found["clock"].count(":") < 2 and not found[0].startswith("t"):
+        raise ValueError("has two times; write just one here")
     day = _read_date(text[: found.start()], day_first) if found.start() else None
     clock = read_time(found["clock"])
     if day and found["offset"] and zone:
