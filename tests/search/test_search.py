@@ -11,6 +11,7 @@ from foyer.core.errors import FoyerError
 from foyer.search.finder import PassageFinder
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
+from foyer_tools.tables.problems import Problems
 from support.documents import pdf, write_zim
 from support.english import ENGLISH
 
@@ -28,9 +29,7 @@ ARTICLES = {
 
 def build(venue):
     with write_bundle(venue / "bundle") as writer:
-        if (venue / "documents").exists():
-            writer.copy(venue / "documents", "documents")
-        add_documents(venue, ENGLISH.search, writer)
+        add_documents(venue, ENGLISH.search, writer, Problems())
     return Bundle(venue / "bundle")
 
 

@@ -17,8 +17,10 @@ from foyer.understanding.meaning import Meaning
 from foyer_tools.building.pages import add_pages
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.starter import write_starter
+from foyer_tools.tables.problems import Problems
 from foyer_tools.venue_reader import read_venue
 from support.conversation import Stages
+from support.english import ENGLISH
 
 # The starter's events are dated from the day it is written.
 _TODAY = datetime.now(ZoneInfo("Europe/London")).replace(hour=10, minute=0)
@@ -35,11 +37,9 @@ def write_silent_bundle(destination, files=None, **settings):
     venue = replace(venue, settings=replace(venue.settings, **settings), answers=venue.answers + extra)
     with write_bundle(destination) as writer:
         writer.write_json(VENUE, venue)
-        for folder in ("media", "documents"):
-            writer.copy(starter / folder, folder)
         for name, content in (files or {}).items():
-            writer.path(name).write_bytes(content)
-        add_pages(venue, writer)
+            (starter / name).write_bytes(content)
+        add_pages(venue, starter, ENGLISH.tag, writer, Problems())
     return Bundle(destination)
 
 

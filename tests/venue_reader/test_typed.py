@@ -151,3 +151,36 @@ def test_events(tmp_path):
     assert (fair.all_day, fair.starts, fair.ends) == (True, datetime(2027, 3, 6), datetime(2027, 3, 9))
     assert (dance.all_day, dance.ends) == (False, datetime(2027, 3, 7, 1))
     assert [event.ends for event in yoga] == [datetime(2027, 3, 20, 11) + timedelta(weeks=week) for week in range(3)]
+
+
+@pytest.mark.parametrize("cells", ["7-9pm,", "6.30,10pm", "8 to midnight,", "9,1am", "7-9,"])
+def test_an_evening_is_not_taken_to_start_in_the_morning(tmp_path, cells):
+    [line] = report(write_venue(tmp_path, hours=f"days,opens,closes\nMon,{cells}"))
+    assert line.startswith("error: hours.csv, row 2: opens") and "am or pm" in line
+
+
+@pytest.mark.parametrize(("cells", "opens"), [("9-5pm,", 9), ("7:00,21:00", 7), ("7am-9pm,", 7), ("07:00,9pm", 7)])
+def test_a_range_that_can_mean_only_the_morning(tmp_path, cells, opens):
+    assert read_venue(write_venue(tmp_path, hours=f"days,opens,closes\nMon,{cells}")).hours[0].opens == time(opens)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ("5 March 2027 8:00,10pm", "am or pm"),
+        ("2027-03-05 09:00,11pm", "am or pm"),
+        ("5 March 2027 8:00,", "am or pm"),
+        ("5 March 2027 10:00-11:00,", "two times"),
+    ],
+)
+def test_an_event_whose_start_is_in_doubt(tmp_path, cells, cause):
+    [line] = report(write_venue(tmp_path, events=f"title,starts,ends\nQuiz,{cells}"))
+    assert line.startswith("error: events.csv, row 2: starts") and cause in line
+
+
+@pytest.mark.parametrize("name", ["hours (1)", "hours - Copy", "new_hours"])
+def test_a_second_copy_of_a_table_is_named(tmp_path, name):
+    hours = "days,opens\nMon,9am-5pm"
+    assert report(write_venue(tmp_path, hours=hours, **{name: hours})) == [
+        f"warning: {name}.csv: is not read, since hours is in hours.csv; keep one of the two"
+    ]

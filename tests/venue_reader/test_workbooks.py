@@ -5,11 +5,17 @@ from datetime import date, datetime, time, timedelta
 import odfdo
 import openpyxl
 import pytest
+from hypothesis import given, seed
+from hypothesis import strategies as st
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font, PatternFill
+from openpyxl.styles.colors import Color
+from openpyxl.worksheet.filters import FilterColumn, Top10
 
 from foyer_tools.tables import workbook
 from foyer_tools.tables.shown import shown
 from foyer_tools.venue_reader import read_venue
-from support.venues import INPUTS, report, write_venue
+from support.venues import INPUTS, own_answers, report, write_venue
 
 
 @pytest.mark.parametrize(
@@ -25,6 +31,11 @@ from support.venues import INPUTS, report, write_venue
         (2.1, "0.00", "2.10"),
         (0.2, "0%", "20%"),
         (-1, "0", "-1"),
+        (2.5, '"£"#,##0', "£3"),
+        (2.675, '"£"0.00', "£2.68"),
+        (1.5, '[<1]0.00"p";"£"0.00', "£1.50"),
+        (-3, '"£"0.00', "-£3.00"),
+        (0, '"£"0;-"£"0;"Free"', "Free"),
         (time(14, 39, 59, 999_000), "hh:mm", "14:40"),
         (time(5), "h:mm AM/PM", "5:00 am"),
         (datetime(1900, 1, 1), "h:mm", "24:00"),
@@ -130,3 +141,76 @@ def test_a_cell_repeated_a_billion_times(tmp_path):
     table.append_row(row)
     write_ods(write_venue(tmp_path), table)
     assert report(tmp_path) == ["error: venue.ods: passes the limit of 5,000,000 cells in a sheet"]
+
+
+def test_a_hidden_row_a_struck_row_and_a_struck_price():
+    venue = read_venue(INPUTS / "hidden-and-struck-rows")
+    assert [answer.text for answer in own_answers(venue)] == ["A swim is £5.20.", "{hours}"]
+    assert [hours.days for hours in venue.hours] == [(0, 1, 2, 3, 4)]
+    assert report(INPUTS / "hidden-and-struck-rows") == [
+        "warning: venue.xlsx, sheet answers, row 3: is hidden, so it is left out",
+        "warning: venue.xlsx, sheet hours, row 3: is struck out, so it is left out",
+    ]
+
+
+def test_prices_are_what_their_cells_show():
+    assert [entry.facts["price"] for entry in read_venue(INPUTS / "number-formats").lexicon] == ["£3", "£2.68", "£1.50"]
+
+
+def test_a_workbook_from_libreoffice_reads_as_it_shows():
+    venue = read_venue(INPUTS / "libreoffice-ods")
+    assert [answer.text for answer in own_answers(venue)] == ["A swim is £5.20.", "It is free."]
+    assert [hours.place for hours in venue.hours] == ["Gym", "Gym", "Pool", "Gym"]  # a filter hides the third
+    assert "SECRET" not in repr(venue)
+    assert read_venue(INPUTS / "libreoffice-xlsx") == venue  # an ods holds LibreOffice's own text for each number
+
+
+NOTICE = [["id", "answer", "questions", "until"], ["shut", "We are shut.", "Why?", "1 May 2027"]]
+IN_DOUBT = {
+    "D2 is struck out": lambda sheet: setattr(sheet["D2"], "font", Font(strike=True)),
+    "D2 is in a hidden column": lambda sheet: setattr(sheet.column_dimensions["D"], "hidden", True),
+    "D2 is the same colour": lambda sheet: setattr(sheet["D2"], "font", Font(color=Color(theme=0))),
+    "B2 is the same colour": lambda sheet: setattr(sheet["B2"], "fill", PatternFill("solid", fgColor="000000")),
+    "B2 is hidden by its format": lambda sheet: setattr(sheet["B2"], "number_format", ";;;"),
+    "may strike out or hide B2": lambda sheet: sheet.conditional_formatting.add(
+        "B2:B9", FormulaRule(["E2"], font=Font(strike=True))
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", IN_DOUBT)
+def test_a_cell_that_is_unseen_in_a_row_that_is_seen_stops_the_build(tmp_path, cause):
+    book = write_xlsx(tmp_path, answers=NOTICE)
+    (tmp_path / "answers.csv").unlink()
+    IN_DOUBT[cause](book["answers"])
+    book.save(tmp_path / "venue.xlsx")
+    assert any(line.startswith("error: venue.xlsx, sheet answers") and cause in line for line in report(tmp_path))
+
+
+def test_a_filter_brings_back_only_the_rows_that_it_hides(tmp_path):
+    book = write_xlsx(tmp_path, hours=HOURS)
+    sheet = book["hours"]
+    sheet.row_dimensions[2].hidden = sheet.row_dimensions[3].hidden = True
+    sheet.auto_filter.ref = "A1:D3"
+    sheet.auto_filter.add_filter_column(1, ["Mon"])
+    book.save(tmp_path / "venue.xlsx")
+    assert [hours.days for hours in read_venue(tmp_path).hours] == [(1,)]
+    sheet.auto_filter.filterColumn = [FilterColumn(1, top10=Top10(val=1))]
+    book.save(tmp_path / "venue.xlsx")
+    assert "clear the filter" in report(tmp_path)[0]
+
+
+CODE_PARTS = [*'0#?,.;%/ 8"\\_*@[]-£', "E+", "General", "[<1]", "[Red]", "[$€-407]", "[m]", "ss", "dddd"]
+
+
+@seed(1)
+@given(st.floats() | st.integers(-(10**20), 10**20) | st.text(), st.lists(st.sampled_from(CODE_PARTS)).map("".join))
+def test_any_format_gives_text(value, code):
+    assert isinstance(shown(value, code), str)
+
+
+@seed(1)
+@given(st.integers(0, 10**9))
+def test_half_a_penny_rounds_up(pence):
+    pounds, rest = divmod(pence + 1, 100)
+    assert shown((pence + 0.5) / 100, '"£"#,##0.00') == f"£{pounds:,}.{rest:02}"

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from foyer.search.passages import cut
@@ -76,7 +78,7 @@ def test_a_scanned_page_is_named(texts, problems):
 
 
 def test_ocr_counts_where_the_scan_shows_writing(texts):
-    strokes = "".join(f"{x} 700 1 7 re f " for x in range(50, 130, 4))
+    strokes = f"q 80 0 0 7 50 700 cm BI /W 60 /H 1 /BPC 8 /CS /G /F /AHx ID {'00f0f0' * 20}> EI Q "
     assert texts("a.pdf", pdf(SCAN + strokes + typed(CODE, how="3 Tr"))) == [CODE]
 
 
@@ -88,3 +90,24 @@ def test_a_leaflet_with_columns_a_blacked_out_code_a_struck_sentence_and_a_table
         ("Membership prices", "Adult, Monthly: £30, Yearly: £300."),
         ("Membership prices", "Student, Yearly: £150."),
     ]
+
+
+def test_a_leaflet_from_libreoffice_with_merged_cells_and_a_table_with_no_lines(texts):
+    read = texts("a.pdf", Path(__file__).with_name("libreoffice.pdf").read_bytes())
+    assert read[3].startswith("Only assistance dogs. A swim is £5.20 and towels are free to members.")
+    assert [text.partition(", Good for")[0] for text in read[4:13]] == [
+        "Hall hire",
+        "Oak hall, Price Weekday: £30, Price Weekend: £30",
+        "Elm hall on the first floor by the lift, Price Weekday: £20, Price Weekend: £25",
+        "Ash hall, Price Weekday: £20, Price Weekend: £45",
+        "Yew room, Price Weekend: £9",
+        "Opening hours",
+        "Monday to Friday, 9am to 5pm.",
+        "Saturday, 10am to 4pm.",
+        "Sunday, Closed.",
+    ]
+
+
+def test_a_tables_headings_hold_on_its_next_page(texts):
+    first = typed("Room") + typed("Day", 200) + typed("Week", 300) + typed("Oak", y=686) + typed("£5", 200, 686)
+    assert texts("a.pdf", pdf(first, typed("Elm") + typed("£40", 300))) == ["Oak, Day: £5.", "Elm, Week: £40."]

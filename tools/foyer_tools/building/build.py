@@ -17,17 +17,14 @@ from foyer_tools.building.selftest import add_selftest
 from foyer_tools.building.speech import add_speech
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
-from foyer_tools.tables.problems import Problems
 from foyer_tools.venue_reader import review_venue
-from foyer_tools.venue_reader.files import HOMES, Files
+from foyer_tools.venue_reader.files import HOMES
 
 
 def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
     """Returns advice for the author. The last bundle at `destination` stays whole unless this one is finished."""
     venue, problems = review_venue(venue_folder)
     problems.raise_errors()
-    for warning in problems.warnings:
-        print(warning, file=sys.stderr)
     if any(destination.resolve().is_relative_to((venue_folder / home).resolve()) for home in HOMES):
         raise FoyerError(f"{destination}: the next build would copy a bundle here into itself; choose another folder")
     language = language_of(venue.settings)
@@ -37,10 +34,10 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
             fetch(name)
         writer.path("LICENCES.txt").write_text(licence_list(models), encoding="utf-8")
         writer.write_json(VENUE, venue)
-        for name in sorted(Files(venue_folder, Problems()).names):
-            writer.copy(venue_folder / name, name)
-        add_pages(venue, writer)
-        add_documents(venue_folder, language.search, writer)
+        add_pages(venue, venue_folder, language.tag, writer, problems)
+        add_documents(venue_folder, language.search, writer, problems)
+        for warning in problems.warnings:
+            print(warning, file=sys.stderr)
         example_set = ExampleSet(venue, language)
         advice = add_understanding(example_set, venue.settings.classifier, writer)
         add_hearing(venue, example_set, writer)

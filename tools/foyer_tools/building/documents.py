@@ -50,9 +50,8 @@ def check_documents(
     return documents, archives
 
 
-def add_documents(venue_folder: Path, rules: SearchRules, writer: BundleWriter) -> None:
-    """The ZIM files are searched where they lie, so the bundle must get a copy of documents/ too."""
-    problems = Problems()
+def add_documents(venue_folder: Path, rules: SearchRules, writer: BundleWriter, problems: Problems) -> None:
+    """The bundle gets each document's passages, and never the file, which may hold more than it shows."""
     documents, archives = check_documents(venue_folder, rules, problems)
     problems.raise_errors()
     if not documents and not archives:
@@ -61,6 +60,8 @@ def add_documents(venue_folder: Path, rules: SearchRules, writer: BundleWriter) 
     writer.copy(encoder, ENCODER)
     writer.write_json(f"{ENCODER}/{MODEL_INFO}", encoder_info(FOR_SEARCH))
     writer.write_json(ARCHIVES, archives)
+    for name in archives:
+        writer.copy(venue_folder / name, name)
     if documents:
         _write_passages(documents, rules, writer.path(INDEX))
         np.save(writer.path(VECTORS), _vectors(list(documents.values()), encoder))

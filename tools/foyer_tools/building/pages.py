@@ -1,90 +1,119 @@
-"""Makes a page for the screen of each document that an answer shows, with no script and no way out."""
+"""Makes all that the screen shows of a venue's own: its pictures, and pages with no script and no way out.
+
+No file is copied as it is, and none that the screen would never show goes into a bundle.
+"""
 
 import html
+import io
 import posixpath
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
 import nh3
-import pypdfium2
-from markdown_it import MarkdownIt
 
-from foyer.core.errors import FoyerError
 from foyer.core.venue import Venue
 from foyer.screen.files import address, is_picture, page_name
-from foyer_tools.building.pictures import shrink_pictures
+from foyer_tools.building.pictures import published_data_address, published_picture
 from foyer_tools.building.writer import BundleWriter
-from foyer_tools.tables.problems import Problems
-from foyer_tools.tables.text import read_text
+from foyer_tools.tables.problems import Place, Problems
+from foyer_tools.tables.text import read_bytes
+from foyer_tools.venue_reader.files import Files
+from foyer_tools.visible import PLAIN_TEXT, read_visible_text
+from foyer_tools.visible.pdf import draw, open_pdf, page_text
+from foyer_tools.visible.unreadable import UnreadableError
 
 MAX_PDF_PAGES = 12  # nobody reads further at a kiosk, and the browser holds them all as pictures
 PDF_SIDE_PIXELS = 1600
 
 TAGS = (nh3.ALLOWED_TAGS | {"style", "section", "main", "address", "tfoot"}) - {"a", "area", "map"}
-ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "lang", "style"}}
+ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "lang", "style"}, "details": {"open"}}
 TEMPLATE = (
-    '<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
+    '<!doctype html><html lang="{tag}"><meta charset="utf-8"><title>{title}</title>'
     '<link rel="stylesheet" href="/document.css"><body>{body}</body></html>'
 )
 
 
-def add_pages(venue: Venue, writer: BundleWriter) -> None:
-    """The writer must hold the venue's media/ and documents/ already."""
-    shrink_pictures(writer)
-    for name in {answer.show for answer in venue.answers if answer.show and not is_picture(answer.show)}:
-        page = TEMPLATE.format(title=html.escape(Path(name).stem), body=_body(name, writer))
-        writer.path(page_name(name)).write_text(page, encoding="utf-8")
+def check_pages(venue: Venue, folder: Path, problems: Problems) -> None:
+    for _ in _screen_files(venue, folder, "", problems):
+        pass
 
 
-def _body(name: str, writer: BundleWriter) -> str:
-    source = writer.folder / name
-    match source.suffix.lower():
-        case ".pdf":
-            return _pdf_pictures(name, writer)
-        case ".html" | ".htm":
-            return _cleaned(_text(source), name)
-        case ".md" | ".markdown":
-            return _cleaned(MarkdownIt("js-default").render(_text(source)), name)
-        case ".txt":
-            return f'<p class="plain">{html.escape(_text(source))}</p>'
-    raise FoyerError(f"{name}: the screen cannot show this kind of file; use a picture, PDF, HTML, Markdown or text")
+def add_pages(venue: Venue, folder: Path, language_tag: str, writer: BundleWriter, problems: Problems) -> None:
+    for name, content in _screen_files(venue, folder, language_tag, problems):
+        writer.path(name).write_bytes(content)
+    problems.raise_errors()
 
 
-def _text(source: Path) -> str:
-    problems = Problems()
-    if (text := read_text(source, problems)) is None:
-        raise FoyerError(f"{source.name}: {problems.errors[0].cause}")
-    return text
+def _screen_files(venue: Venue, folder: Path, language_tag: str, problems: Problems) -> Iterator[tuple[str, bytes]]:
+    """Each file's name in a bundle, and its content."""
+    files = Files(folder, Problems())
+    named = _named_by(venue) & files.names
+    pages = _Pages(folder, files, problems)
+    for name in sorted(name for name in named if not is_picture(name)):
+        body = pages.body(name)
+        page = TEMPLATE.format(tag=html.escape(language_tag), title=html.escape(Path(name).stem), body=body)
+        yield page_name(name), page.encode()
+    yield from pages.sheets.items()
+    for name in sorted(filter(is_picture, named | pages.pictures)):
+        if (content := read_bytes(folder / name, problems)) is not None:
+            yield name, published_picture(content, name.lower().endswith(".svg"), Place(str(folder / name)), problems)
 
 
-def _cleaned(markup: str, name: str) -> str:
-    def keep_own_pictures(_tag: str, attribute: str, value: str) -> str | None:
-        if attribute != "src" or value.startswith("data:image/"):
-            return value
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(value)))
-        return address(target) if target.startswith(("media/", "documents/")) and ":" not in target else None
-
-    return nh3.clean(
-        markup,
-        tags=TAGS,
-        attributes=ATTRIBUTES,
-        clean_content_tags={"script", "title"},
-        attribute_filter=keep_own_pictures,
-        url_schemes={"data"},
-    )
+def _named_by(venue: Venue) -> set[str]:
+    facts = [entry.facts for entry in venue.lexicon] + [kiosk.facts for kiosk in venue.kiosks]
+    pictures = {venue.settings.logo, *(own[name] for own in facts for name in own if name.endswith("map"))}
+    return {f"media/{name}" for name in pictures if name} | {answer.show for answer in venue.answers if answer.show}
 
 
-def _pdf_pictures(name: str, writer: BundleWriter) -> str:
-    """A browser's own PDF viewer would offer visitors links, printing and a file chooser."""
-    tags = []
-    try:
-        with pypdfium2.PdfDocument(writer.folder / name) as document:
-            for index in range(min(len(document), MAX_PDF_PAGES)):
-                page = document[index]
-                picture = f"pages/{name}.{index + 1}.webp"
-                page.render(scale=PDF_SIDE_PIXELS / max(page.get_size())).to_pil().save(writer.path(picture))
-                words = html.escape(page.get_textpage().get_text_bounded())
-                tags.append(f'<img class="sheet" src="{address(picture)}" alt="{words}">')
-    except pypdfium2.PdfiumError as error:
-        raise FoyerError(f"{name}: not a PDF that can be shown ({error}); save it again with no password") from error
-    return "".join(tags)
+class _Pages:
+    def __init__(self, folder: Path, files: Files, problems: Problems) -> None:
+        self._folder = folder
+        self._files = files
+        self._problems = problems
+        self.pictures: set[str] = set()  # of the venue's, which the pages show
+        self.sheets: dict[str, bytes] = {}  # pictures of PDFs' pages
+
+    def body(self, name: str) -> str:
+        path = self._folder / name
+        if path.suffix.lower() == ".pdf":
+            return "".join(self._pdf_pictures(name))
+        text = read_visible_text(path, self._problems) or ""
+        if path.suffix.lower() in PLAIN_TEXT:
+            return f'<p class="plain">{html.escape(text)}</p>'
+        return nh3.clean(
+            text,
+            tags=TAGS,
+            attributes=ATTRIBUTES,
+            clean_content_tags={"script", "title"},
+            attribute_filter=lambda _, attribute, value: (
+                self._own_picture(value, name) if attribute == "src" else value
+            ),
+            url_schemes={"data"},
+        )
+
+    def _own_picture(self, source: str, page: str) -> str | None:
+        if source.startswith("data:image/"):
+            return published_data_address(source, Place(str(self._folder / page)), self._problems) or None
+        name = self._files.on_disk(posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(source))))
+        if name:
+            self.pictures.add(name)
+        return name and address(name)
+
+    def _pdf_pictures(self, name: str) -> Iterator[str]:
+        """A browser's own PDF viewer would offer visitors links, printing and a file chooser."""
+        if (content := read_bytes(self._folder / name, self._problems)) is None:
+            return
+        try:
+            with open_pdf(content) as pdf:
+                for number, page in enumerate(islice(pdf, MAX_PDF_PAGES), 1):
+                    with closing(page):
+                        sheet = page.render(scale=PDF_SIDE_PIXELS / max(page.get_size())).to_pil()
+                        sheet.save(saved := io.BytesIO(), "WEBP")
+                        words = html.escape(page_text(draw(page)))
+                    self.sheets[picture := f"pages/{name}.{number}.webp"] = saved.getvalue()
+                    yield f'<img class="sheet" src="{address(picture)}" alt="{words}">'
+        except UnreadableError as error:
+            self._problems.error(Place(str(self._folder / name)), str(error))

@@ -1,29 +1,76 @@
-"""Scales a bundle's photographs down to the screen. One straight from a phone would stall the kiosk's browser."""
+"""Makes a picture fit to publish: only what it shows, and small enough not to stall the kiosk's browser."""
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+import base64
+import io
+from urllib.parse import unquote_to_bytes
 
-from foyer.core.errors import FoyerError
-from foyer_tools.building.writer import BundleWriter
-from foyer_tools.venue_reader.files import HOMES
+from PIL import Image, ImageOps, ImageSequence
+
+from foyer_tools.tables.problems import Place, Problems, counted
+from foyer_tools.visible.svg import visible_svg
+from foyer_tools.visible.unreadable import UnreadableError
 
 LONGEST_SIDE_PIXELS = 1920
-SUFFIXES = {".jpg", ".jpeg", ".png", ".webp"}
+MAX_ANIMATION_PIXELS = 100_000_000
+FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF"]
 
 
-def shrink_pictures(writer: BundleWriter) -> None:
-    paths = [path for home in HOMES for path in (writer.folder / home).rglob("*")]
-    for path in (path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file()):
-        name = path.relative_to(writer.folder).as_posix()
-        try:
-            with Image.open(path, formats=["JPEG", "PNG", "WEBP"]) as picture:
-                if max(picture.size) <= LONGEST_SIDE_PIXELS:
-                    continue
-                kind = picture.format
-                small = ImageOps.exif_transpose(picture.convert("RGBA") if picture.mode in {"1", "P"} else picture)
-        except UnidentifiedImageError:
-            continue  # the browser knows more formats, and leaves out what it cannot draw
-        except (OSError, Image.DecompressionBombError) as error:
-            raise FoyerError(f"{name}: the picture is damaged or far too large ({error}); save it again") from error
-        small.thumbnail((LONGEST_SIDE_PIXELS, LONGEST_SIDE_PIXELS), Image.Resampling.LANCZOS)
-        path.unlink()
-        small.save(path, kind, quality=90, icc_profile=small.info.get("icc_profile"))
+def published_picture(content: bytes, is_svg: bool, place: Place, problems: Problems) -> bytes:
+    """Empty, with an error, if it cannot be read."""
+    try:
+        if not is_svg:
+            return _pixels_alone(content)
+        drawing, lost = visible_svg(content, lambda address: published_data_address(address, place, problems))
+    except UnreadableError as error:
+        problems.error(place, str(error))
+        return b""
+    if lost:
+        problems.warn(place, f"has {counted(lost, 'word')} that cannot be seen, and so will be left out")
+    return drawing
+
+
+def published_data_address(address: str, place: Place, problems: Problems) -> str:
+    """A picture that is written into a page or into another picture. One that cannot be read is dropped."""
+    head, _, body = address.partition(",")
+    try:
+        content = base64.b64decode(unquote_to_bytes(body) + b"==") if "base64" in head else unquote_to_bytes(body)
+    except ValueError:
+        content = b""
+    if not (picture := published_picture(content, "svg" in head, place, Problems())):
+        problems.warn(place, "holds a picture that is damaged or of an unknown kind, which is left out")
+        return ""
+    return f"{head.partition(';')[0]};base64,{base64.b64encode(picture).decode()}"
+
+
+def _pixels_alone(content: bytes) -> bytes:
+    """Without its captions, its place on the map, or a preview from before it was cropped."""
+    try:
+        with Image.open(io.BytesIO(content), formats=FORMATS) as picture:
+            kind = "JPEG" if picture.format == "MPO" else picture.format
+            count = 1 if kind == "JPEG" else getattr(picture, "n_frames", 1)
+            if count > 1 and count * picture.width * picture.height > MAX_ANIMATION_PIXELS:
+                raise UnreadableError("is too long an animation; shorten it, or make it smaller")
+            options = {name: picture.info[name] for name in ("loop",) if name in picture.info}
+            if picture.mode in {"RGB", "RGBA"}:
+                options["icc_profile"] = picture.info.get("icc_profile")
+            frames = [_frame(ImageSequence.Iterator(picture)[index]) for index in range(count)]
+        if count > 1:
+            options |= {"append_images": [frame for frame, _ in frames[1:]], "duration": [wait for _, wait in frames]}
+            options |= {"disposal": 2} if kind == "GIF" else {}
+        frames[0][0].save(saved := io.BytesIO(), kind, save_all=count > 1, quality=92, **options)
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, Image.DecompressionBombError) as error:
+        raise UnreadableError("is damaged, far too large or not a picture; save it again as PNG or JPEG") from error
+    return saved.getvalue()
+
+
+def _frame(source: Image.Image) -> tuple[Image.Image, float]:
+    """And how many milliseconds it shows for."""
+    frame = ImageOps.exif_transpose(source)
+    if frame.mode.startswith("I"):  # 16 bits of grey, which a plain conversion would clip
+        frame = frame.point(lambda grey: grey / 256)
+    frame = frame.convert("RGBA" if frame.has_transparency_data else "RGB")
+    if frame.mode == "RGBA":  # an eraser leaves the colours under what it made clear
+        frame.paste(0, mask=frame.getchannel("A").point(lambda alpha: 255 * (alpha == 0)))
+    frame.thumbnail((LONGEST_SIDE_PIXELS, LONGEST_SIDE_PIXELS), Image.Resampling.LANCZOS)
+    frame.info = {}
+    return frame, source.info.get("duration", 100)

@@ -7,6 +7,7 @@ from foyer.core.venue import is_builtin
 from foyer.language.loading import language_of
 from foyer_tools.tables.problems import counted
 from foyer_tools.venue_reader import review_venue
+from foyer_tools.venue_reader.files import HOMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     venue, problems = review_venue(arguments.venue)
-    if any((arguments.venue / "documents").glob("*")):
+    if any(any((arguments.venue / home).glob("*")) for home in HOMES):
         from foyer_tools.building.documents import check_documents  # slow to import
+        from foyer_tools.building.pages import check_pages
 
         check_documents(arguments.venue, language_of(venue.settings).search, problems)
+        check_pages(venue, arguments.venue, problems)
     warnings, errors = problems.warnings, problems.errors
     for problem in (*warnings, *errors):  # errors last, where the eye lands
         print(f"{problem.severity}: {problem}")

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-_TOKEN = re.compile(r'"[^"]*"?|\[[^\]]*\]?|[\\_*].|general|e[+-]|.', re.IGNORECASE | re.DOTALL)
+_TOKEN = re.compile(r'"[^"]*"?|\[[^\]]*\]?|[\\_*].|general|e[+-]|mm|ss|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _COMPARE["<>"] = operator.ne
@@ -33,6 +33,14 @@ def shown_text(text: str, code: str) -> str:
     return "".join(text if token == "@" else _literal(token) for token in sections[-1])
 
 
+def shown_minutes(seconds: int, code: str) -> str:
+    """A length of time whose format has no hours, such as mm:ss."""
+    minutes, rest = divmod(seconds, 60)
+    units = {"[m]": minutes, "[mm]": f"{minutes:02}", "m": minutes % 60, "mm": f"{minutes % 60:02}"}
+    units |= {"[s]": seconds, "[ss]": f"{seconds:02}", "s": rest, "ss": f"{rest:02}"}
+    return "".join(str(units.get(token.lower(), _literal(token))) for token in _sections(code)[0])
+
+
 @lru_cache(1024)
 def _sections(code: str) -> list[Section]:
     sections: list[Section] = [()]
@@ -43,7 +51,9 @@ def _sections(code: str) -> list[Section]:
 
 def _section_for(number: Decimal, sections: list[Section]) -> tuple[Section | None, bool]:
     """With no conditions, the sections are for positive numbers, negative ones and zero."""
-    usual = [(">" if len(sections) > 2 else ">=", "0"), ("<", "0")][: len(sections) - 1]
+    usual = [(">" if len(sections) > 2 else ">=", "0"), ("<", "0")]
+    if len(sections) == 1 or (len(sections) == 2 and any(map(_CONDITION.fullmatch, sections[0]))):
+        usual = []
     for index, section in enumerate(sections[:3]):
         written = next((found.groups() for token in section if (found := _CONDITION.fullmatch(token))), None)
         sign, limit = written or (usual[index] if index < len(usual) else ("<>", "NaN"))

@@ -53,6 +53,9 @@ class _Styles:
             given = _attributes(style)
             settings = (child for child in style if _tag(child).endswith("-properties"))
             self._own[given.get("name")] = given | {k: v for child in settings for k, v in _attributes(child).items()}
+            own = self._own[given.get("name")]
+            if line := {own.get("text-line-through-style"), own.get("text-line-through-type")} - {None}:
+                own["struck"] = "false" if "none" in line else "true"  # LibreOffice may write either, or both
             changes = (_attributes(change).get("apply-style-name", "") for change in style.iterfind("{*}map"))
             self._conditional[given.get("name")] = list(changes)
 
@@ -120,12 +123,14 @@ def _cell_runs(cell: Any, style: Style, styles: _Styles) -> list[Cell]:
     if "date-value" in given and (not lines or (re.search(r"\d", text) and not _ONLY_A_TIME.fullmatch(text))):
         moment = datetime.fromisoformat(given["date-value"]).replace(tzinfo=None)
         return [Cell(shown(moment, "yyyy hh" if ":" in text else "yyyy"), _unseen(style))]
+    if "boolean-value" in given:
+        return [Cell(shown(given["boolean-value"] == "true", ""), _unseen(style))]
     if text:
         return runs
     if "time-value" in given:
         value = shown(Duration.decode(given["time-value"]), "hh")
     else:
-        value = given.get("value") or given.get("string-value") or given.get("boolean-value", "")
+        value = given.get("value") or given.get("string-value", "")
     return [Cell("" if value == "0" else value, BLANKED) if lines else Cell(value, _unseen(style))]
 
 
@@ -145,7 +150,7 @@ def _runs(element: Any, style: Style, styles: _Styles) -> Iterator[Cell]:
 
 
 def _unseen(style: Style) -> str:
-    if style.get("text-line-through-style", "none") != "none":
+    if style.get("struck") == "true":
         return STRUCK
     if style.get("cell-protect") == "hidden-and-protected" or style.get("display") == "none":
         return BLANKED

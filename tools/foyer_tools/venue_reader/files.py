@@ -40,7 +40,7 @@ class Files:
             self._problems.error(place, f"{quoted(written)} is outside the venue; copy it into {where} and name that")
             return None
         tried = [f"{home}/{path}" for home in homes] + [str(path)] * _key(str(path)).startswith(homes)
-        name = next(filter(None, map(self._on_disk, tried)), None)
+        name = next(filter(None, map(self.on_disk, tried)), None)
         if name is None:
             others = (name.partition("/")[2] for name in sorted(self.names) if name.startswith(homes))
             self._problems.error(place, f"there is no {quoted(written)} in {where}{suggestion(path.name, others)}")
@@ -48,11 +48,11 @@ class Files:
             self._problems.error(place, f"the screen cannot show {quoted(written)}; use one of {' '.join(suffixes)}")
         return name
 
-    def _on_disk(self, name: str) -> str | None:
+    def on_disk(self, name: str) -> str | None:
         return name if name in self.names else self._by_key.get(_key(name))
 
     def _walk(self, path: Path) -> Iterator[Path]:
-        """A build copies these to the kiosk, so a link must not bring in anything else of the laptop's."""
+        """A build publishes these, so a link must not bring in anything else of the laptop's."""
         if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(self._folder.resolve())):
             self._problems.error(Place(str(path)), "is a link to a folder, or out of the venue; put a copy there")
         elif path.is_dir():

@@ -13,7 +13,8 @@ from pypdfium2 import raw
 from foyer.search.passages import LONGEST_HEADING_CHARACTERS, MINOR_HEADING, Block, is_title
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.visible.paragraphs import IN_CONTENTS, SOFT_HYPHEN, paragraphs
-from foyer_tools.visible.pdf_layout import Line, Tables, lines_of
+from foyer_tools.visible.pdf_lines import Line, lines_of
+from foyer_tools.visible.pdf_tables import Tables
 from foyer_tools.visible.pdf_words import DrawnPage
 from foyer_tools.visible.unreadable import UnreadableError
 
@@ -47,7 +48,7 @@ def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
             with closing(page):
                 drawn = draw(page)
                 words = drawn.words()
-            pages.append(list(tables.among(lines_of(words, drawn.is_ruled), drawn.is_ruled)))
+            pages.append(list(tables.among(lines_of(words, drawn.rules), drawn.rules)))
             if not drawn.is_blank and len(words) < (FEWEST_WORDS if drawn.is_picture else 1):
                 notes.append((number, "is a picture, with no text to search; if it is a scan, run OCR on it"))
             elif any(word.sight != "seen" and any(map(str.isalnum, word.text)) for word in words):
@@ -70,7 +71,7 @@ def draw(page: pypdfium2.PdfPage) -> DrawnPage:
 
 
 def page_text(drawn: DrawnPage) -> str:
-    return " ".join(line.text for line in lines_of(drawn.words(), drawn.is_ruled)).replace(f"{SOFT_HYPHEN} ", "")
+    return " ".join(line.text for line in lines_of(drawn.words(), drawn.rules)).replace(f"{SOFT_HYPHEN} ", "")
 
 
 def _without_running_heads(pages: list[Page]) -> Page:

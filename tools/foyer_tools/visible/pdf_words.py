@@ -19,6 +19,7 @@ from pypdfium2 import raw
 from foyer_tools.tables.colours import FAINTEST
 from foyer_tools.tables.text import INVISIBLE
 from foyer_tools.visible.paragraphs import SOFT_HYPHEN
+from foyer_tools.visible.pdf_rules import Point, Rules
 
 PIXELS_PER_POINT = 2
 MAX_SIDE_PIXELS = 3000
@@ -32,7 +33,6 @@ _STRIKE_HEIGHTS = np.array([0.04, *np.linspace(0.16, 0.46, 13), 0.62])  # above 
 _STRIKE_STEPS = np.array([0.2, 0.4, 0.6, 0.8])  # along a letter
 
 Picture = NDArray[np.uint8]
-Point = tuple[float, float]
 Sight = Literal["seen", "struck", "unseen", "blacked out"]
 
 
@@ -77,6 +77,8 @@ class DrawnPage:
             page.set_rotation((page.get_rotation() - 90 * turn) % 360)
             self._letters = list(self._read_letters())
         self._paper = self._draw(set())
+        paths = (found for found in objects if found.type == raw.FPDF_PAGEOBJ_PATH)
+        self.rules = Rules(paths, self._to_pixels(), self._paper.shape[1], self._paper.shape[0])
         pictured = sum(_area(found.get_bounds()) for found in objects if found.type == raw.FPDF_PAGEOBJ_IMAGE)
         self.is_picture = pictured >= SCAN_SHARE * math.prod(page.get_size())
         self.is_blank = bool(np.ptp(self._paper[::4, ::4]) < FAINTEST)
@@ -97,11 +99,6 @@ class DrawnPage:
             for sight, run in groupby(zip(sights, letters, strict=True), lambda pair: pair[0]):
                 words.append(_word([letter for _, letter in run], sight))
         return words
-
-    def is_ruled(self, start: Point, end: Point) -> bool:
-        """Whether a line, or the edge of some shading, lies between two points."""
-        colours = self._colours(np.linspace(start, end, int(min(math.dist(start, end), MAX_SIDE_PIXELS)) + 2))
-        return bool(np.ptp(colours, axis=0).max() >= FAINTEST)
 
     def _read_letters(self) -> Iterator[_Letter]:
         text_page = self._page.get_textpage()
