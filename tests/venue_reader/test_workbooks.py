@@ -162,7 +162,12 @@ def test_a_workbook_from_libreoffice_reads_as_it_shows():
     assert [answer.text for answer in own_answers(venue)] == ["A swim is £5.20.", "It is free."]
     assert [hours.place for hours in venue.hours] == ["Gym", "Gym", "Pool", "Gym"]  # a filter hides the third
     assert "SECRET" not in repr(venue)
-    assert read_venue(INPUTS / "libreoffice-xlsx") == venue  # an ods holds LibreOffice's own text for each number
+    twin = read_venue(INPUTS / "libreoffice-xlsx")
+    assert (twin.answers, twin.hours, twin.events) == (venue.answers, venue.hours, ())
+    # An ods holds LibreOffice's own text for each number, so it checks how the xlsx's formats are read.
+    assert [ours for ours, theirs in zip(twin.lexicon, venue.lexicon, strict=True) if ours != theirs] == [
+        entry for entry in twin.lexicon if entry.facts == {"price": "yes"}
+    ]
 
 
 NOTICE = [["id", "answer", "questions", "until"], ["shut", "We are shut.", "Why?", "1 May 2027"]]

@@ -111,3 +111,8 @@ def test_a_leaflet_from_libreoffice_with_merged_cells_and_a_table_with_no_lines(
 def test_a_tables_headings_hold_on_its_next_page(texts):
     first = typed("Room") + typed("Day", 200) + typed("Week", 300) + typed("Oak", y=686) + typed("£5", 200, 686)
     assert texts("a.pdf", pdf(first, typed("Elm") + typed("£40", 300))) == ["Oak, Day: £5.", "Elm, Week: £40."]
+
+
+def test_a_page_that_is_cropped_to_nothing(blocks, problems):
+    assert blocks("a.pdf", pdf(TEA, page="/CropBox [900 900 990 990]")) is None
+    assert len(problems.errors) == 1

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
 
 from foyer.search.passages import MINOR_HEADING, Block
 from foyer_tools.visible import read_visible_text
@@ -97,3 +99,25 @@ def test_two_rows_of_headings_and_an_unseen_cell(blocks):
 )
 def test_a_bold_or_folding_question_is_a_heading(blocks, markup):
     assert blocks("a.html", markup, unfold=True) == [Block("Is room 2 free?", MINOR_HEADING), Block("Yes.")]
+
+
+MARKUP = [
+    "<table>",
+    "<tr>",
+    "<td rowspan=0>",
+    "<th colspan=9999>",
+    "</table>",
+    "<p>",
+    "<b>",
+    "<br>",
+    "<li>",
+    "Tea?",
+    " ",
+]
+
+
+@seed(1)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None)
+@given(st.lists(st.sampled_from([*MARKUP, "<s>4471</s>", "<i hidden>4471</i>"])).map("".join))
+def test_no_markup_round_a_hidden_word_brings_it_out(texts, markup):
+    assert "4471" not in " ".join(texts("a.html", markup))

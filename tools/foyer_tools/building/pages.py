@@ -7,7 +7,6 @@ import html
 import io
 import posixpath
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
@@ -22,7 +21,7 @@ from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.tables.text import read_bytes
 from foyer_tools.venue_reader.files import Files
 from foyer_tools.visible import PLAIN_TEXT, read_visible_text
-from foyer_tools.visible.pdf import draw, open_pdf, page_text
+from foyer_tools.visible.pdf import numbered_pages, open_pdf, page_text
 from foyer_tools.visible.unreadable import UnreadableError
 
 MAX_PDF_PAGES = 12  # nobody reads further at a kiosk, and the browser holds them all as pictures
@@ -108,11 +107,10 @@ class _Pages:
             return
         try:
             with open_pdf(content) as pdf:
-                for number, page in enumerate(islice(pdf, MAX_PDF_PAGES), 1):
-                    with closing(page):
-                        sheet = page.render(scale=PDF_SIDE_PIXELS / max(page.get_size())).to_pil()
-                        sheet.save(saved := io.BytesIO(), "WEBP")
-                        words = html.escape(page_text(draw(page)))
+                for number, page in islice(numbered_pages(pdf), MAX_PDF_PAGES):
+                    sheet = page.render(scale=PDF_SIDE_PIXELS / max(page.get_size())).to_pil()
+                    sheet.save(saved := io.BytesIO(), "WEBP")
+                    words = html.escape(page_text(page))
                     self.sheets[picture := f"pages/{name}.{number}.webp"] = saved.getvalue()
                     yield f'<img class="sheet" src="{address(picture)}" alt="{words}">'
         except UnreadableError as error:

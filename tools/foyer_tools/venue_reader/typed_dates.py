@@ -34,7 +34,7 @@ _TIME = re.compile(
 _CLOCK_IN_DATE = re.compile(
     r"(?:^|(?<=\d)t|,? (?:at |@ |- )?)"
     r"(?P<clock>\d{1,2}(?::\d\d(?::\d\d(?:\.\d+)?)?|[.h]\d\d)(?: ?[ap]\.? ?m\.?)?|\d{1,2} ?[ap]\.? ?m\.?"
-    r"|(?:12 )?(?:noon|midday|midnight))(?: ?(?P<offset>z|utc|[+-]\d\d:?\d\d))?$"
+    r"|(?:12 )?(?:noon|midday|midnight))(?: ?(?P<offset>z|utc|[+-](?:[01]\d|2[0-3]):?[0-5]\d))?$"
 )
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d{1,2})[/. -]+(\d{1,2})[/. -]+(?:\d{4}|\d\d)$")
 # A spreadsheet shows its own count of days where a date or a time has lost its format.

@@ -44,10 +44,9 @@ def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
         if len(pdf) > MAX_PAGES:
             raise UnreadableError(f"has {len(pdf):,} pages, and the limit is {MAX_PAGES:,}; split it")
         notes: list[tuple[int, str]] = []
-        for number, page in enumerate(pdf, 1):
-            with closing(page):
-                drawn = draw(page)
-                words = drawn.words()
+        for number, page in numbered_pages(pdf):
+            drawn = DrawnPage(page)
+            words = drawn.words()
             pages.append(list(tables.among(lines_of(words, drawn.rules), drawn.rules)))
             if not drawn.is_blank and len(words) < (FEWEST_WORDS if drawn.is_picture else 1):
                 notes.append((number, "is a picture, with no text to search; if it is a scan, run OCR on it"))
@@ -60,17 +59,26 @@ def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
     return list(paragraphs(list(_with_headings(_without_running_heads(pages)))))
 
 
-def draw(page: pypdfium2.PdfPage) -> DrawnPage:
+def numbered_pages(pdf: pypdfium2.PdfDocument) -> Iterator[tuple[int, pypdfium2.PdfPage]]:
+    """Without any that is cropped to nothing. Each is closed when the next is taken."""
+    for number, page in enumerate(pdf, 1):
+        with closing(page):
+            _refuse_pending_redactions(page)
+            if min(page.get_size()) >= 1:
+                yield number, page
+
+
+def _refuse_pending_redactions(page: pypdfium2.PdfPage) -> None:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         raw.FPDFPage_CloseAnnot(annotation)
         if kind == raw.FPDF_ANNOT_REDACT:
             raise UnreadableError("has words that are marked for redaction, and still show; apply the redactions")
-    return DrawnPage(page)
 
 
-def page_text(drawn: DrawnPage) -> str:
+def page_text(page: pypdfium2.PdfPage) -> str:
+    drawn = DrawnPage(page)
     return " ".join(line.text for line in lines_of(drawn.words(), drawn.rules)).replace(f"{SOFT_HYPHEN} ", "")
 
 

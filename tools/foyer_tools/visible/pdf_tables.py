@@ -31,6 +31,7 @@ class Tables:
     def __init__(self) -> None:
         self._columns: list[Span] = []
         self._headings: list[list[str]] = []
+        self._size = 0.0  # of the last table's text
 
     def among(self, lines: Sequence[Line], rules: Rules) -> Iterator[Line | Block]:
         """The lines, with a Block in place of those of each table row."""
@@ -51,7 +52,7 @@ class Tables:
                 yield from self._blocks(_aligned(rows, self._columns))
                 continue
             prose = [line for row in rows for cell in row for line in cell if line.text]
-            if len(prose) > 2:  # more than a label between rows, or the foot and head of a page
+            if len(prose) > 2 or any(line.bold or line.size > self._size + 1 for line in prose):  # not a page's foot
                 self._columns, self._headings = [], []
             yield from prose
 
@@ -60,9 +61,10 @@ class Tables:
         grid = [[_text(cell) for cell in row] for row in rows]
         bold = [all(line.bold for cell in row for line in cell) for row in rows]
         count = (bold.index(False) if False in bold else 0) or int(looks_like_headings(grid))
-        if count or not _line_up(table.columns, self._columns):
+        if count or len(table.columns) != len(self._columns) or not _line_up(table.columns, self._columns):
             self._headings = grid[:count]
         self._columns = table.columns
+        self._size = max(line.size for row in table.rows for cell in row for line in cell)
         return row_blocks(self._headings, grid[count:])
 
 
@@ -174,7 +176,9 @@ def _aligned(rows: list[Row], known: list[Span]) -> Table:
 
 
 def _line_up(columns: list[Span], others: list[Span]) -> bool:
-    return len(columns) == len(others) and all(_overlap(*pair) > 0 for pair in zip(columns, others, strict=True))
+    """Whether each of the columns lies under one of the others, and no two under the same."""
+    under = [[other for other in others if _overlap(column, other) > 0] for column in columns]
+    return all(len(found) == 1 for found in under) and len({found[0] for found in under}) == len(columns)
 
 
 def _text(cell: Cell) -> str:
