@@ -70,6 +70,30 @@ def test_a_new_bundle_takes_over_between_visitors_and_never_beside_the_old_one(r
     wait_for(lambda: [event.reply.id for event in seen if isinstance(event, events.Replied)] == ["dogs", "parking"])
 
 
+def test_staff_are_called_in_the_middle_of_an_answer_and_said_to_be_only_if_they_were(running, pins):
+    def calls():
+        replies = [event.reply for event in running.seen if isinstance(event, events.Replied)]
+        return [(reply.called_staff, "I've called" in reply.text) for reply in replies[1:]]
+
+    running.kiosk.send(events.Typed("When are you open?"))
+    wait_for(lambda: events.StateChanged("speaking") in running.seen)
+    running.kiosk.send(events.WantsStaff())
+    wait_for(lambda: calls() == [(False, False)])
+    running.kiosk.apply_settings("call_pin = 25")
+    running.kiosk.send(events.WantsStaff())
+    assert pins.pin(25).state
+    wait_for(lambda: calls() == [(False, False), (True, True)])
+
+
+def test_staff_are_called_with_no_bundle_loaded(running, pins):
+    running.kiosk.apply_settings("call_pin = 25")
+    with running.kiosk.attend():
+        running.kiosk.unload()
+        running.kiosk.send(events.WantsStaff())
+        assert pins.pin(25).state
+        wait_for(lambda: running.kiosk._screen._scene.whole["bell"] == "called")
+
+
 def test_the_watchdog_starves_while_capture_is_dead_and_is_fed_when_it_returns(running, monkeypatch, caplog):
     monkeypatch.setattr("foyer.audio.capture.STALL_S", 0.05)
     running.card.stalled = True
@@ -96,6 +120,7 @@ def test_holding_the_button_walks_through_the_controls_and_shows_the_result(runn
         threading.Event().wait(seconds)
         pins.pin(17).drive_high()
 
+    running.kiosk.apply_settings("call_pin = 25")
     press(0.3)
     notice("Testing the kiosk")
     monkeypatch.setattr(controls, "HOLD_S", 30)
@@ -104,6 +129,9 @@ def test_holding_the_button_walks_through_the_controls_and_shows_the_result(runn
     notice("wave at the sensor")
     pins.pin(27).drive_high()
     notice("lamp is flashing")
+    press()
+    notice("desk's bell or lamp")
+    assert pins.pin(25).state
     press()
     report = notice("checks failed")
     assert report.startswith("1 of") and "did not reach the microphone" in report

@@ -2,7 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from foyer.core.events import Fault, FaultsChanged, Moved, Pressed, StateChanged
+from foyer.core.events import Fault, FaultsChanged, Moved, Pressed, Replied, StateChanged
+from foyer.core.reply import Reply
+from foyer.device import call_bell
 from foyer.device.controls import Controls, header_chip
 from foyer.device.settings import DeviceSettings
 from support.waiting import wait_for
@@ -83,3 +85,49 @@ def test_the_header_is_found_whatever_number_its_chip_has(tmp_path, monkeypatch)
     assert header_chip() == 2
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
     assert header_chip() is None
+
+
+@pytest.fixture
+def bell(panel, pins):
+    panel.controls.connect(DeviceSettings(call_pin=25))
+    panel.desk = pins.pin(25)
+    return panel.controls.bell
+
+
+def test_with_no_call_pin_nobody_is_called_and_nothing_is_wrong(panel):
+    assert (panel.controls.bell.ring(), panel.controls.bell.state, panel.controls.faults) == (False, "absent", [])
+
+
+def test_the_bell_stops_by_itself_and_only_an_emergency_rings_it_again_at_once(panel, bell, monkeypatch):
+    monkeypatch.setattr(call_bell, "RING_S", 0.01)
+    assert bell.state == "ready" and bell.ring()
+    wait_for(lambda: [change.state for change in panel.desk.states] == [False, True, False])
+    monkeypatch.setattr(call_bell, "RING_S", 600)
+    panel.now += call_bell.CALL_STANDS_S - 1
+    assert bell.ring() and bell.state == "called" and not panel.desk.state
+    panel.controls.on_event(Replied(Reply("builtin", "", "", "", urgent=True, called_staff=True)))
+    assert panel.desk.state
+
+
+def test_pressing_on_and_on_rings_once_for_each_call(panel, bell, monkeypatch):
+    rings = []
+    monkeypatch.setattr(panel.desk, "_set_state", lambda on: rings.append(panel.desk._change_state(on)))
+    for _ in range(round(2 * call_bell.CALL_STANDS_S)):
+        assert bell.ring()
+        panel.now += 1
+    assert len(rings) == 2
+
+
+@pytest.mark.parametrize("write", [lambda on: None, lambda on: 1 / 0], ids=["stuck", "raises"])
+def test_a_pin_that_fails_calls_nobody_and_is_a_fault_until_it_works(panel, bell, monkeypatch, write):
+    with monkeypatch.context() as patch:
+        patch.setattr(panel.desk, "_set_state", write)
+        assert (bell.ring(), bell.state) == (False, "absent")
+    assert [fault.part for fault in panel.controls.faults] == ["call bell"]
+    assert bell.ring() and panel.controls.faults == []
+
+
+def test_a_call_pin_that_cannot_be_opened_is_a_fault(panel):
+    panel.controls.connect(DeviceSettings(call_pin=22))
+    assert not panel.controls.bell.ring()
+    assert [fault.part for fault in panel.controls.faults] == ["call bell"]

@@ -96,3 +96,9 @@ def test_any_line_is_used_or_refused_in_one_line(key, value):
         DeviceSettings(**check_settings(f"{key} = {value}"))
     except FoyerError as error:
         assert "\n" not in str(error)
+
+
+def test_the_call_pin_is_checked_like_the_others(boot):
+    assert "lamp_pin and call_pin are the same pin" in boot("call_pin = 22").faults[0].cause
+    assert "from 0 to 27" in boot("call_pin = 40").faults[0].cause
+    assert boot("call_pin = 25").current.call_pin == 25

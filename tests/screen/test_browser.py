@@ -28,6 +28,8 @@ FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, .scrolls
     const outside = left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
     return node.checkVisibility() && outside && !node.closest("#topic-list");
 }).map((node) => node.outerHTML.slice(0, 80))"""
+FIND_CUT = """() => [...document.querySelectorAll("#caption-space, #heard, #suggestions, #thought, #welcome, #faults")]
+    .filter((node) => node.scrollHeight > node.clientHeight + 1).map((node) => `${node.id} is cut`)"""
 MARKUP = "<img src=x><b>bold</b> &amp;"
 
 
@@ -41,16 +43,16 @@ def assert_accessible(browser, rig, path, size, states):
         page.evaluate(AXE.read_text(encoding="utf-8"))
         for state in states:
             enter(state, rig, page)
-            assert page.evaluate(FIND_VIOLATIONS) + page.evaluate(FIND_STRAYS) == [], state
+            assert page.evaluate(FIND_VIOLATIONS) + page.evaluate(FIND_STRAYS) + page.evaluate(FIND_CUT) == [], state
 
 
 @pytest.mark.parametrize(
     ("path", "size", "states"),
     [
         ("", (800, 480), STATES),
-        ("", (480, 800), ["idle", "floor-plan", "keyboard", "faults"]),
-        ("agent", (1920, 1080), ["listening", "floor-plan"]),
-        ("information", (1280, 720), ["idle", "events"]),
+        ("", (480, 800), ["idle", "floor-plan", "keyboard", "faults", "emergency-map", "choices", "wordy"]),
+        ("agent", (1920, 1080), ["listening", "floor-plan", "emergency"]),
+        ("information", (1280, 720), ["idle", "events", "emergency-map"]),
     ],
 )
 def test_axe_finds_no_violation_and_nothing_leaves_the_screen(browser, rig, path, size, states):
@@ -211,10 +213,14 @@ def test_the_small_print_says_what_is_kept(browser, page, tmp_path):
 
 def test_faults_and_notices_are_shown_and_a_choice_comes_back(rig, page):
     enter("faults", rig, page)
-    expect(page.locator("#faults")).to_contain_text("Plug it in")
+    expect(page.locator("#faults")).to_contain_text("can’t be sure of the time")
+    assert "stick" not in page.inner_text("body")
     expect(page.locator("#talk")).to_be_hidden()
+    page.get_by_role("button", name="For staff").click()
+    expect(page.get_by_text("Set it with a service stick")).to_be_visible()
     enter("notice", rig, page)
-    page.keyboard.press("Escape")
+    for _ in range(3):
+        page.keyboard.press("Escape")
     page.get_by_role("button", name="An hour later").click()
     assert rig.next_input() == events.Chose("An hour later")
 
@@ -223,7 +229,7 @@ def test_a_kiosk_with_no_venue_says_so(rig, page):
     rig.screen.use(None)
     rig.publish(events.FaultsChanged((events.Fault("bundle", "there is none", "Install one from a stick"),)))
     expect(page.locator("#invitation")).to_contain_text("no venue loaded")
-    expect(page.locator("#faults")).to_contain_text("from a stick")
+    expect(page.locator("#remedies")).to_contain_text("from a stick")
 
 
 def test_staff_hold_the_name_and_give_the_code_to_change_the_volume(browser, tmp_path):

@@ -19,7 +19,7 @@ from support.screen_states import STATES, enter
 GREEK = "αβψδεφγηιξκλμνοπϙρστθωςχυζ"
 TO_GREEK = str.maketrans(string.ascii_letters, GREEK + GREEK.upper())
 PRODUCT_NAME = "Foyer"
-NEVER_SHOWN = {"state", "view", "kind", "outcome", "mood", "speech"}  # so they must excuse no word on the page
+NEVER_SHOWN = {"state", "view", "kind", "outcome", "mood", "speech", "bell"}  # so they must excuse no word on the page
 STARTING_FIRST = sorted(STATES, key=lambda name: name != "starting")  # it has no topics to excuse a hidden one
 
 # Hidden parts count too: another state would show them.
@@ -70,6 +70,9 @@ def english_on(page):
         "|".join(rf"(?<![a-z]){re.escape(text)}(?![a-z])" for text in sorted(sent, key=len)[::-1] if text)
     )
     texts = (text for text in page.evaluate(FIND_TEXTS) if text not in spoken)
+    texts = (
+        text for text in texts if not (text[:2] == "… " and any(one.endswith(text[2:].casefold()) for one in sent))
+    )
     return [text for text in texts if re.search("[a-z]", pattern.sub("", text.casefold()))]
 
 

@@ -1,8 +1,17 @@
 """Every state of the screen. Each function brings a page to one, and returns a selector that shows it has arrived."""
 
+from dataclasses import replace
+
 from foyer.core import events
-from foyer.core.reply import Passage, Reply
+from foyer.core.reply import Passage, Reply, Table
 from support.screen_rig import NIGHT
+
+DISCLOSURE = "my husband hits me and I need the café"
+CHOICES = (
+    "Where can I park my car?",
+    "How much does it cost to park for a whole day?",
+    "Is there anywhere to lock a bike?",
+)
 
 
 def idle(rig, page):
@@ -59,6 +68,36 @@ def passage(rig, page):
     return "[data-outcome=found]"
 
 
+def emergency(rig, page, directions=False):
+    way = rig.reply(DISCLOSURE, "where", "Café")
+    text = "I'm sorry this is happening. I've called a member of staff. If you are in danger now, ring 999."
+    text, places = (f"{text} {way.text}", way.places) if directions else (text, ())
+    rig.publish(events.VisitorArrived("button"), events.HeardSoFar(DISCLOSURE))
+    rig.show(replace(way, text=text, places=places, mood="urgent", suggestions=CHOICES, urgent=True), "listening")
+    rig.screen.show_bell("called")
+    return ".urgent #call.called"
+
+
+def choices(rig, page):
+    text = "Did you mean one of these? " + " ".join(CHOICES)
+    rig.show(Reply("clarify", text, "", "", "what about parking and so on", mood="puzzled", suggestions=CHOICES))
+    return "[data-outcome=clarify]"
+
+
+def long_table(rig, page):
+    rows = tuple(("Tuesday 9 March, 10:00", f"Talk {number}", "Main Hall") for number in range(1, 41))
+    table = Table("What's on", rows, ("When", "What", "Where"), "Only the first 40 are shown.")
+    rig.show(Reply("answered", "Here's what's on.", "", "", "What's on next week?", table=table))
+    return ".panel .cut"
+
+
+def wordy(rig, page):
+    reply = rig.reply("Where is the café?", "where", "Café")
+    heard = "well I was wondering as we have come such a long way and the children are tired " * 3 + "where the café is"
+    rig.show(replace(reply, text=" ".join([reply.text] * 4), heard=heard))
+    return ".panel"
+
+
 def topics(rig, page):
     rig.publish(events.VisitorArrived("touch"))
     page.dispatch_event("#show-topics", "click")
@@ -83,6 +122,19 @@ def faults(rig, page):
     clock = events.Fault("clock", "The time is not trusted.", "Set it with a service stick.")
     rig.publish(events.FaultsChanged((microphone, clock)))
     return "#faults p"
+
+
+def remedies(rig, page):
+    page.locator(faults(rig, page)).first.wait_for(state="attached")
+    page.dispatch_event("#show-remedies", "click")
+    return "#remedies[open]"
+
+
+def called_with_no_venue(rig, page):
+    rig.screen.use(None)
+    rig.publish(events.FaultsChanged((events.Fault("bundle", "there is none", "Install one"),)))
+    rig.screen.show_bell("called")
+    return ".starting #call.called"
 
 
 def notice(rig, page):
@@ -122,10 +174,17 @@ STATES = {
     "asking-back": _answer("Can I bring my parrot?", "dogs", verdict="unsure"),
     "unknown": _answer("Who won the cup in 1966?", None, verdict="unknown"),
     "urgent": _answer("There's a fire!", "foyer.fire"),
+    "emergency": emergency,
+    "emergency-map": lambda rig, page: emergency(rig, page, directions=True),
+    "choices": choices,
+    "long-table": long_table,
+    "wordy": wordy,
     "topics": topics,
     "topic": topic,
     "keyboard": keyboard,
     "faults": faults,
+    "remedies": remedies,
+    "called-with-no-venue": called_with_no_venue,
     "notice": notice,
     "volume": volume,
     "closed": closed,
@@ -135,7 +194,9 @@ STATES = {
 
 def enter(name, rig, page):
     page.evaluate("document.getElementById('staff').close()")
+    rig.publish(events.VisitorArrived("touch"))
     rig.reset()
+    rig.screen.show_bell("ready")
     for text, state in [("Everything before this has been drawn.", "attached"), ("", "detached")]:
         rig.publish(events.Notice(text))
         page.locator("#notice[open]:has-text('Everything')").first.wait_for(state=state)

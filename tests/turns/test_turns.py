@@ -14,7 +14,8 @@ from foyer.app.pipeline import Visit
 from foyer.audio.capture import Converter
 from foyer.core import events
 from foyer.core.bundle import Bundle
-from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed
+from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, WantsStaff
+from foyer.core.reply import READING_S, URGENT_READING_S, Reply
 from foyer.core.samples import RATE_HZ
 from foyer.servicing.paths import KioskPaths
 from foyer.servicing.state import KioskState
@@ -351,3 +352,43 @@ def test_the_volume_scales_the_sound(pipeline):
         return np.abs(hall.machine.inbox.recent_sound()[0]).max()
 
     assert loudest(50) == pytest.approx(loudest(900) / 4, rel=0.01)
+
+
+URGENT = Reply("unknown", "Leave now.", "Leave now.", "danger", urgent=True)
+PUZZLED = Reply("unknown", "Sorry.", "Sorry.", "low-score")
+
+
+def asked_in_turn(pipeline, question, replies, monkeypatch):
+    """One press, then the question after each reply, which the test chooses."""
+    left = list(replies)
+    monkeypatch.setattr(Visit, "answer_heard", lambda self, heard: left.pop(0))
+    hall = pressed_and_asked(pipeline, question)
+
+    def again(event):
+        if isinstance(event, events.TurnFinished) and left:
+            hall.sound(max(hall.now(), hall.machine.output.voice_ends_at) + 1, question)
+
+    hall.broker.subscribe(again)
+    return hall
+
+
+def test_an_urgent_turn_is_no_miss(pipeline, ask, monkeypatch):
+    hall = asked_in_turn(pipeline, ask(DOG), [PUZZLED, URGENT, URGENT], monkeypatch)
+    hall.run(30)
+    assert hall.replies == [PUZZLED, URGENT, URGENT]
+
+
+def test_an_urgent_reply_stays_through_commotion_a_call_and_a_touch(pipeline, ask, monkeypatch):
+    hall = asked_in_turn(pipeline, ask(DOG), [URGENT, PUZZLED], monkeypatch)
+    hall.send(30, WantsStaff())
+    hall.send(40, Touched())
+    hall.run(200)
+    assert hall.replies == [URGENT, PUZZLED] and hall.all(events.Replied) == [events.Replied(URGENT)]
+    assert hall.time_of(events.VisitorLeft()) == pytest.approx(40 + URGENT_READING_S, abs=0.1)
+
+
+def test_a_spoken_answer_does_not_shorten_the_time_of_someone_at_the_screen(pipeline, ask, monkeypatch):
+    hall = asked_in_turn(pipeline, ask(DOG), [PUZZLED], monkeypatch)
+    hall.send(1, Touched())
+    hall.run(60)
+    assert hall.time_of(events.VisitorLeft()) > hall.time_of(events.Replied(PUZZLED)) + READING_S

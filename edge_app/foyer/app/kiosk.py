@@ -65,6 +65,9 @@ class Kiosk:
         broker.subscribe(self._follow)
 
     def send(self, input: events.Input) -> None:
+        if isinstance(input, events.WantsStaff):  # at once, whatever the turns are doing, and even with no bundle
+            self._hardware.controls.bell.ring()
+            self._show_bell()
         if self._servicer.take(input):
             return
         if self._no_bundle and isinstance(input, events.Pressed):
@@ -127,6 +130,7 @@ class Kiosk:
         self.unload()
         pipeline = Pipeline(bundle, self._state.clock, self.name)
         pipeline.warm()
+        pipeline.ring = self._hardware.controls.bell.ring
         return_memory()
         self._greeter, self._no_bundle = Greeter(bundle.venue.settings, pipeline.language.wording), None
         self._language = pipeline.language
@@ -199,7 +203,12 @@ class Kiosk:
         if walked_up and self._greeter and (greeting := self._greeter.greeting(self._state.clock())):
             self._turns.say(greeting)
 
+    def _show_bell(self) -> None:
+        if self._screen:
+            self._screen.show_bell(self._hardware.controls.bell.state)
+
     def _check_health(self) -> None:
+        self._show_bell()
         self._settings.save()
         if self._screen:
             self._screen.tell(keeps_words=self._state.keeps_words, knows_as_of=self._state.knows_as_of)

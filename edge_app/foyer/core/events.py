@@ -13,6 +13,7 @@ from foyer.core.speech import Phoneme
 
 State = Literal["idle", "listening", "thinking", "speaking"]
 Cause = Literal["button", "motion", "touch"]
+BellState = Literal["absent", "ready", "called"]  # absent: none is fitted, or it has failed
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,11 @@ class Finished:
 
 
 @dataclass(frozen=True)
+class WantsStaff:
+    """The screen's "Call staff" button."""
+
+
+@dataclass(frozen=True)
 class Chose:
     """A tap on one of a notice's choices."""
 
@@ -145,7 +151,7 @@ class SetVolume:
     percent: int
 
 
-Input = Pressed | Moved | Typed | Touched | Finished | Chose | SetVolume
+Input = Pressed | Moved | Typed | Touched | Finished | WantsStaff | Chose | SetVolume
 
 
 def describe_safely(error: Exception) -> str:

@@ -8,6 +8,10 @@ from foyer.core.venue import Entry, Mood
 
 Outcome = Literal["answered", "builtin", "clarify", "found", "unknown", "noise"]
 
+# How long the screen is left as it is, after the last touch or the last word of a reply.
+READING_S = 30.0
+URGENT_READING_S = 120.0  # time to find a phone and dial the number
+
 
 @dataclass(frozen=True)
 class Candidate:

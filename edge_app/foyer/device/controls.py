@@ -1,4 +1,4 @@
-"""The button, the motion sensor and the lamp, on GPIO pins."""
+"""The button, the motion sensor, the lamp and the call bell, on GPIO pins."""
 
 import math
 import os
@@ -13,6 +13,7 @@ from foyer.audio.devices import INSTALL_HINT
 from foyer.core import events
 from foyer.core.events import Fault
 from foyer.core.sysfs import read_or_nothing
+from foyer.device import call_bell
 from foyer.device.settings import DeviceSettings
 
 SETTLED_S = 0.05  # contacts bounce for less than this
@@ -43,6 +44,7 @@ class Controls:
         self.button: Any = None
         self.motion: Any = None
         self.lamp: Any = None
+        self.bell = call_bell.CallBell(monotonic)
         self._send = send
         self._held = held
         self._now = monotonic
@@ -55,7 +57,7 @@ class Controls:
 
     @property
     def faults(self) -> list[Fault]:
-        faults = list(self._unavailable)
+        faults = [*self._unavailable, *filter(None, [self.bell.fault])]
         with self._lock:
             if self.button and self.button.is_active and self._now() > self._pressed_at + STUCK_BUTTON_S:
                 faults.append(Fault("button", "it is stuck down", "Free it, or look for a short in its wires"))
@@ -66,7 +68,7 @@ class Controls:
 
     def connect(self, settings: DeviceSettings) -> None:
         with self._lock:
-            pins = (settings.button_pin, settings.motion_pin, settings.lamp_pin)
+            pins = (settings.button_pin, settings.motion_pin, settings.lamp_pin, settings.call_pin)
             if pins == self._pins:
                 return
             self.close()
@@ -76,6 +78,7 @@ class Controls:
             self.button = self._open("button", "DigitalInputDevice", settings.button_pin, pull_up=True)
             self.motion = self._open("motion sensor", "DigitalInputDevice", settings.motion_pin, pull_up=False)
             self.lamp = self._open("lamp", "LED", settings.lamp_pin)
+            self.bell.use(self._open(call_bell.PART, "OutputDevice", settings.call_pin))
             if self.button:
                 self.button.when_activated, self.button.when_deactivated = self._on_press, self._on_release
             if self.motion:
@@ -88,6 +91,8 @@ class Controls:
             self._attending = event.state in ("listening", "thinking")
         elif isinstance(event, events.FaultsChanged):
             self._faulty = any(fault.part in LAMP_FAULTS for fault in event.faults)
+        elif isinstance(event, events.Replied) and event.reply.urgent and event.reply.called_staff:
+            self.bell.ring(afresh=True)  # an idle press a moment ago must not muffle an emergency
         if (self._attending, self._faulty) != before:
             self.light_lamp()
 
@@ -108,6 +113,7 @@ class Controls:
             for device in filter(None, (self.button, self.motion, self.lamp)):
                 device.close()
             self.button = self.motion = self.lamp = None
+            self.bell.use(None)
 
     def _open(self, part: str, kind: str, pin: int | str, **options: bool) -> Any:
         if pin == "none":

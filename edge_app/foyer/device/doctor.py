@@ -11,6 +11,7 @@ from foyer.core.bundle import Bundle
 from foyer.core.events import Fault
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.core.speech import Speech
+from foyer.device import call_bell
 from foyer.device.findings import Finding, failures, judge_hall, judge_level
 from foyer.device.hardware import Hardware
 from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
@@ -136,6 +137,12 @@ class Doctor:
             ("button", controls.button, "Press the button.", events.Pressed),
             ("motion sensor", controls.motion, "Keep still for five seconds, then wave at the sensor.", events.Moved),
             ("lamp", controls.lamp, "Press the button if the lamp is flashing quickly.", events.Pressed),
+            (
+                call_bell.PART,
+                controls.bell.output,
+                "Press the button if the desk's bell or lamp is on.",
+                events.Pressed,
+            ),
         ):
             if part in faulty:
                 continue
@@ -144,6 +151,9 @@ class Doctor:
                 continue
             if part == "lamp":
                 device.blink(on_time=0.2, off_time=0.2)
+            if part == call_bell.PART and not controls.bell.ring(afresh=True):
+                yield from failures(filter(None, [controls.bell.fault]))
+                continue
             ask(instruction)
             worked = self._wait(self._now() + STEP_S, sign)
             controls.light_lamp()

@@ -25,7 +25,7 @@ Pin = Annotated[int, msgspec.Meta(ge=0, le=27)] | Literal["none"]
 Name = Annotated[str, msgspec.Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Values = dict[str, Any]
 
-_PINS = ("button_pin", "motion_pin", "lamp_pin")
+_PINS = ("button_pin", "motion_pin", "lamp_pin", "call_pin")
 _WANTED = {
     "name": "text in quotes",
     "microphone": '"auto" or a name in quotes',
@@ -45,6 +45,7 @@ class DeviceSettings:
     button_pin: Pin = 17
     motion_pin: Pin = 27
     lamp_pin: Pin = 22
+    call_pin: Pin = "none"
     screens: Literal[0, 1, 2] = 1
     touch: bool = True
 

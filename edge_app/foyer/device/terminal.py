@@ -27,7 +27,7 @@ def print_conversation(event: events.Event) -> None:
     if event == events.StateChanged("listening"):
         print("Listening...", flush=True)
     elif isinstance(event, events.Replied):
-        if event.reply.heard:
+        if event.reply.heard and not event.reply.urgent:
             print("You:  ", "".join(filter(str.isprintable, event.reply.heard)))
         print("Kiosk:", event.reply.text, flush=True)
     elif isinstance(event, events.Notice) and event.text:

@@ -28,6 +28,10 @@ class Finish(_Message, frozen=True):
     pass
 
 
+class Call(_Message, frozen=True):
+    """For a member of staff."""
+
+
 class Ask(_Message, frozen=True):
     text: Annotated[str, msgspec.Meta(pattern=r"\S", max_length=1000)]
 
@@ -44,7 +48,7 @@ class Volume(_Message, frozen=True):
     percent: Annotated[int, msgspec.Meta(ge=QUIETEST_PERCENT, le=100)]
 
 
-Message = Drawn | Talk | Touch | Finish | Ask | Choose | Unlock | Volume
+Message = Drawn | Talk | Touch | Finish | Call | Ask | Choose | Unlock | Volume
 
 _decoder = msgspec.json.Decoder[Message](Message)
 

@@ -43,7 +43,7 @@ def panels(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list
 
 def takeaway(reply: Reply) -> dict[str, object] | None:
     """A QR code of the answer's link, or else of its words, which a phone reads with no network."""
-    if reply.outcome not in {"answered", "found"}:
+    if reply.urgent or reply.outcome not in {"answered", "found"}:
         return None
     links = [place.facts["link"] for place in reply.places if "link" in place.facts] or WEB_ADDRESS.findall(reply.text)
     is_link = len(links) == 1

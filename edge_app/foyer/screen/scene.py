@@ -9,7 +9,7 @@ from typing import Protocol
 from foyer.answering.answerer import Answerer
 from foyer.core import events
 from foyer.core.bundle import Bundle
-from foyer.core.reply import Reply
+from foyer.core.reply import READING_S, URGENT_READING_S, Reply
 from foyer.core.venue import Settings
 from foyer.language.language import Language
 from foyer.screen.caption import Caption
@@ -48,7 +48,12 @@ class Scene:
             "volume": None,
             "keepsWords": True,
             "knowsAsOf": None,
+            "bell": "absent",
+            "readingS": READING_S,
+            "urgentReadingS": URGENT_READING_S,
         }
+        self._finished = False  # the visitor has tapped Done, and the turn machine has yet to notice
+        self._urgent = False
         self.bundle: Bundle | None = None
         self.set_language(language)
         self._caption = Caption("", "", self.language.text)
@@ -89,18 +94,28 @@ class Scene:
     def tell(self, keeps_words: bool, knows_as_of: date | None) -> Change:
         return self._change({"keepsWords": keeps_words, "knowsAsOf": knows_as_of})
 
+    def show_bell(self, state: events.BellState) -> Change:
+        return self._change({"bell": state})
+
+    def finish(self) -> Change:
+        self._finished = bool(self.whole["visitor"])
+        return self._forget()
+
     def follow(self, event: events.Event) -> Change:
         match event:
+            case events.HeardSoFar() | events.Replied() if self._finished:
+                pass
             case events.VisitorArrived():
+                self._finished = False
                 return self._change({"visitor": True})
             case events.VisitorLeft():
-                self._caption = Caption("", "", self.language.text)
-                return self._change({"visitor": False, **NO_TURN})
+                return self._change({"visitor": False}) | self._forget()
             case events.StateChanged(state):
                 return self._change({"state": state} | ({} if state == "thinking" else {"provisional": ""}))
-            case events.HeardSoFar(text):
+            case events.HeardSoFar(text) if not self._urgent:
                 return self._change({"provisional": text})
             case events.Replied(reply):
+                self._urgent = reply.urgent
                 self._caption = Caption(reply.text, reply.spoken, self.language.text)
                 self.whole["reply"] = None  # the same answer twice is news both times
                 return self._change({"provisional": "", "reply": self._shown(reply)})
@@ -114,19 +129,25 @@ class Scene:
                 return self._change({"volume": percent})
         return {}
 
+    def _forget(self) -> Change:
+        self._caption, self._urgent = Caption("", "", self.language.text), False
+        return self._change(NO_TURN)
+
     def _change(self, values: Change) -> Change:
         change = {name: value for name, value in values.items() if name not in self.whole or self.whole[name] != value}
         self.whole |= change
         return change
 
     def _shown(self, reply: Reply) -> Change:
+        """Whoever a visitor fears may be looking on, so an urgent reply comes without their words."""
         pipeline = self._pipeline
         return {
-            "heard": reply.heard,
+            "urgent": reply.urgent,
+            "heard": "" if reply.urgent else reply.heard,
             "text": reply.text,
             "outcome": reply.outcome,
             "mood": reply.mood,
-            "suggestions": reply.suggestions,
+            "suggestions": () if reply.urgent and reply.outcome != "clarify" else reply.suggestions,
             "panels": panels(reply, pipeline.bundle, pipeline.answerer.kiosk_facts) if pipeline else [],
             "takeaway": takeaway(reply),
         }

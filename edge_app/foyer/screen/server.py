@@ -84,6 +84,9 @@ class Screen:
         """Sets the small print: whether visitors' words are logged, and the date of content that may be stale."""
         self._soon(self._show, lambda: self._scene.tell(keeps_words, knows_as_of))
 
+    def show_bell(self, state: events.BellState) -> None:
+        self._soon(self._show, lambda: self._scene.show_bell(state))
+
     def undrawn_s(self) -> float | None:
         """Seconds since a page drew a frame; None if none ever has, as on a kiosk with no screen."""
         return None if self._drawn_at is None else time.monotonic() - self._drawn_at
@@ -167,7 +170,10 @@ class Screen:
             case messages.Touch():
                 self._send(events.Touched())
             case messages.Finish():
+                self._show(self._scene.finish)
                 self._send(events.Finished())
+            case messages.Call():
+                self._send(events.WantsStaff())
             case messages.Ask(text):
                 self._send(events.Typed(text))
             case messages.Choose(choice):

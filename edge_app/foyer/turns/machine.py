@@ -11,9 +11,9 @@ from functools import partial
 from foyer.audio.ports import Microphone, Speaker
 from foyer.core import events
 from foyer.core.errors import FoyerError
-from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, describe_safely
+from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, WantsStaff, describe_safely
 from foyer.core.heard import Heard
-from foyer.core.reply import Reply
+from foyer.core.reply import READING_S, URGENT_READING_S, Reply
 from foyer.turns.inbox import Clock, Closed, Cue, Inbox, Message, RealClock, Sound
 from foyer.turns.output import SpeechOutput
 from foyer.turns.ports import TurnPipeline, Visit
@@ -25,11 +25,16 @@ LONGEST_LISTEN_S = 90.0  # far past hearing's own limit, so a recogniser has hun
 MAX_MISSES = 2  # in a row; then only the button or the screen gets another answer
 MAX_TURNS_PER_CUE = 10  # a television is sometimes understood
 MOTION_REST_S = 120.0  # after either limit, movement starts nothing for this long
-LINGER_S = 12.0  # after an answer, a press within this time continues the visit
-READING_S = 30.0  # the same, when the screen is in use
+LINGER_S = 12.0  # after an answer, a press within this time continues the visit, unless the screen is in use
 
-_INTERRUPTING = (Pressed, Typed, Finished)
-_CAUSES: dict[type, events.Cause] = {Pressed: "button", Moved: "motion", Typed: "touch", Touched: "touch"}
+_INTERRUPTING = (Pressed, Typed, WantsStaff, Finished)
+_CAUSES: dict[type, events.Cause] = {
+    Pressed: "button",
+    Moved: "motion",
+    Typed: "touch",
+    Touched: "touch",
+    WantsStaff: "touch",
+}
 
 log = logging.getLogger(__name__)
 
@@ -62,12 +67,16 @@ class TurnMachine:
         self._jobs: deque[Callable[[], None]] = deque()
         self._visit_ends_at = -math.inf
         self._motion_rests_until = -math.inf
+        self._screen_in_use = False  # in this visit
+        self._showing_urgent = False
 
     def send(self, input: events.Input) -> None:
         if isinstance(input, SetVolume):
             self.output.volume_percent = min(max(input.percent, 0), 100)
             self._publish(events.VolumeChanged(self.output.volume_percent))
         else:
+            if self._showing_urgent and isinstance(input, WantsStaff):
+                input = Touched()  # the kiosk has rung, and "please wait here" must not replace "leave the building"
             if self._state == "speaking" and isinstance(input, _INTERRUPTING):
                 self._speaker.stop()  # now: the machine's thread may be waiting for the next sentence
             self.inbox.post(Cue(input, self._now()))
@@ -125,7 +134,7 @@ class TurnMachine:
     def _visit(self, first: Cue) -> None:
         if self.pipeline is None or type(first.input) not in _CAUSES:
             return
-        self._visit_ends_at = -math.inf
+        self._visit_ends_at, self._screen_in_use = -math.inf, False
         self._publish(events.VisitorArrived(_CAUSES[type(first.input)]))
         try:
             visit = self.pipeline.visit()
@@ -137,6 +146,7 @@ class TurnMachine:
                 except _Interrupted as interruption:
                     cue = interruption.cue
         finally:
+            self._showing_urgent = False
             self.output.hush(self._now())
             self._enter("idle")
             self._publish(events.VisitorLeft())
@@ -144,7 +154,9 @@ class TurnMachine:
     def _converse(self, visit: Visit, cue: Cue) -> None:
         """Everything that follows from one thing that a visitor did."""
         if isinstance(cue.input, Touched):
-            self._visit_ends_at = cue.at + READING_S
+            self._note_touch(cue.at)
+        elif isinstance(cue.input, WantsStaff):
+            self._answer(visit.call_staff, None)
         elif isinstance(cue.input, Typed):
             with suppress(FoyerError):  # empty, or far longer than the screen lets anyone type
                 self._answer(partial(visit.answer_text, cue.input.text), None)
@@ -162,11 +174,11 @@ class TurnMachine:
             heard = self._listen(visit, pressed_at)
             if heard is None or (heard.kind != "speech" and pressed_at is None):
                 return  # nobody pressed and nobody spoke, so there is nobody to tell
-            reply = self._answer(partial(visit.answer_heard, heard), heard)
+            reply = self._answer(partial(visit.answer_heard, heard), heard, overheard=pressed_at is None)
             if reply.ends_visit or heard.kind == "silence":
                 return
-            if reply.outcome != "clarify":
-                misses = misses + 1 if reply.outcome in ("unknown", "noise") else 0
+            if reply.urgent or reply.outcome != "clarify":
+                misses = misses + 1 if _is_miss(reply) else 0
             if misses == MAX_MISSES:
                 break
             pressed_at = None
@@ -203,22 +215,36 @@ class TurnMachine:
                 self._enter("thinking" if listening.thinking else "listening")
         return heard
 
-    def _answer(self, think: Callable[[], Reply], heard: Heard | None) -> Reply:
+    def _answer(self, think: Callable[[], Reply], heard: Heard | None, *, overheard: bool = False) -> Reply:
         self._enter("thinking")
         started_at = self._now()
         reply = think()
         replied_at = self._now()
         timings_ms = {**(heard.timings_ms if heard else {}), "reply": 1000 * (replied_at - started_at)}
+        if self._showing_urgent and _is_miss(reply) and (overheard or reply.outcome == "noise"):
+            # The commotion around an emergency must not put an apology in place of what to do.
+            self._publish(events.TurnFinished(reply, heard, timings_ms))
+            return reply
+        self._showing_urgent = reply.urgent
         self._publish(events.Replied(reply))
+        self._leave_time_for(reply, heard)  # now too, in case it is interrupted
         try:
             for starts_at in self._speak(reply.spoken):
                 timings_ms.setdefault("voice", 1000 * (starts_at - replied_at))
         finally:
             self._publish(events.TurnFinished(reply, heard, timings_ms))
         self._wait(self.output.voice_ends_at)
-        reading = heard is None or reply.show or reply.places or reply.table or reply.passage
-        self._visit_ends_at = self._now() + (0.0 if reply.ends_visit else READING_S if reading else LINGER_S)
+        self._leave_time_for(reply, heard)
         return reply
+
+    def _leave_time_for(self, reply: Reply, heard: Heard | None) -> None:
+        shown = reply.show or reply.places or reply.table or reply.passage
+        usual_s = READING_S if shown or heard is None or self._screen_in_use else LINGER_S
+        self._visit_ends_at = self._now() + (URGENT_READING_S if reply.urgent else 0.0 if reply.ends_visit else usual_s)
+
+    def _note_touch(self, at: float) -> None:
+        self._screen_in_use = True
+        self._visit_ends_at = at + (URGENT_READING_S if self._showing_urgent else READING_S)
 
     def _speak(self, spoken: str) -> Iterator[float]:
         """Queues each piece as it is ready, so the next is made while one plays. Yields when each will sound."""
@@ -265,7 +291,7 @@ class TurnMachine:
             self.output.hush(message.at)
             raise _Interrupted(message)
         if isinstance(message, Cue) and isinstance(message.input, Touched):
-            self._visit_ends_at = message.at + READING_S
+            self._note_touch(message.at)
 
     def _enter(self, state: events.State) -> None:
         if state != self._state:
@@ -279,6 +305,10 @@ class TurnMachine:
         except Exception as error:
             log.error("a turn failed: %s", describe_safely(error))
             self._publish(events.TurnFailed(describe_safely(error)))
+
+
+def _is_miss(reply: Reply) -> bool:
+    return reply.outcome in ("unknown", "noise") and not reply.urgent
 
 
 def _presses_again(message: Message, pressed_at: float | None, speaking: bool) -> bool:

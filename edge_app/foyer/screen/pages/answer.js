@@ -1,6 +1,6 @@
 // Shows a reply: what was heard, the caption, the panels and what to ask next.
 import { drawPanel, drawTakeaway } from "./panels.js";
-import { byId, element, fit, setText } from "./dom.js";
+import { byId, element, fit, overflows, setText, showEnd } from "./dom.js";
 import { layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { questionItem } from "./touch.js";
@@ -9,9 +9,10 @@ import { withCapitals } from "./words.js";
 let captionWords = [];
 
 export function startAnswers() {
-  watch(["reply", "provisional"], showHeard);
+  watch(["reply", "provisional", "view", "size"], showHeard);
   watch(["reply"], showReply);
   watch(["reply", "view", "size"], fitText);
+  new ResizeObserver(fitText).observe(byId("heard"));
 }
 
 export function markSaid(count) {
@@ -20,8 +21,8 @@ export function markSaid(count) {
 }
 
 function showHeard() {
-  setText("heard", withCapitals(scene.provisional) || (scene.reply?.heard ?? ""));
   byId("heard").classList.toggle("provisional", Boolean(scene.provisional));
+  showEnd("heard", withCapitals(scene.provisional) || (scene.reply?.heard ?? ""));
 }
 
 function showReply() {
@@ -40,9 +41,19 @@ function showReply() {
   byId("enlarged-space").replaceChildren();
 }
 
+/** A caption shrinks first, and then takes room from the panels. */
+function fitCaption() {
+  const space = byId("caption-space");
+  const besidePanels = byId("panels").childElementCount > 0;
+  byId("result").classList.remove("wordy");
+  fit(space, besidePanels ? 0.72 : 0.48);
+  byId("result").classList.toggle("wordy", besidePanels && overflows(space));
+}
+
 function fitText() {
   if (scene.view !== "answer") return;
-  fit(byId("caption-space"), byId("panels").childElementCount ? 0.72 : 0.52);
+  fit(byId("suggestions"), 0.75);
+  fitCaption();
   for (const panel of document.querySelectorAll(".panel.text")) {
     fit(panel, 0.76);
     panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });

@@ -59,7 +59,7 @@ function thoughtForVisitor() {
   const { reply, state } = scene;
   const { thoughts } = words;
   if (!reply) return state === "listening" ? thoughts.listening : thoughts.greeting;
-  if (reply.mood === "urgent") return "";
+  if (reply.urgent || reply.mood === "urgent") return "";
   if (reply.outcome in thoughts) return thoughts[reply.outcome];
   if (state === "listening") return thoughts.follow_up;
   return reply.panels.some(({ places }) => places?.length) ? thoughts.map : "";

@@ -1,4 +1,6 @@
 // Builds elements. Strings only ever become text: the server's policy forbids the ways to make them markup.
+const LONGEST_WORD = 20; // letters
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, attributes = {}, ...children) {
@@ -36,6 +38,17 @@ export function fit(box, least = 0.7) {
   for (const scale of [1, (2 + least) / 3, (1 + 2 * least) / 3, least]) {
     box.style.setProperty("--fit", scale);
     if (!overflows(box)) return;
+  }
+}
+
+/** Shows as much of the end of `text` as `box` has room for. A long question ends with its point. */
+export function showEnd(id, text, box = byId(id)) {
+  setText(id, text);
+  const letters = [...text];
+  for (let first = 0; first < letters.length && overflows(box); ) {
+    const space = letters.slice(first, first + LONGEST_WORD).indexOf(" ");
+    first += space < 0 ? LONGEST_WORD : space + 1;
+    setText(id, `… ${letters.slice(first).join("")}`);
   }
 }
 

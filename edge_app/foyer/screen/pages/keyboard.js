@@ -23,7 +23,10 @@ export function startKeyboard() {
     clear();
   };
   byId("completions").onclick = ({ target }) => target.closest("button") && clear();
-  watch(["visitor"], () => scene.visitor || clear());
+  // The undo history and the clipboard outlast a visit, so each would hand one visitor's words to the next.
+  field.addEventListener("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
+  for (const name of ["copy", "cut", "paste", "drop"]) addEventListener(name, (event) => event.preventDefault());
+  watch(["forgotten", "reply"], (parts) => (parts.forgotten || parts.reply?.urgent) && clear());
   watch(["view"], () => scene.view === "keyboard" && field.focus());
 }
 

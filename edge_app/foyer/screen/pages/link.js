@@ -3,7 +3,7 @@ import { tag } from "./words.js";
 
 const RETRY_MS = 1000;
 const REPORT_MS = 5000;
-const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [] };
+const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [], bell: "absent" };
 
 export const scene = { ...OFFLINE, topics: [], open: null };
 const watchers = [];

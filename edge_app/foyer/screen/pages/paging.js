@@ -1,4 +1,4 @@
-// Turns the pages of a long panel for a visitor who has not touched the screen, and perhaps cannot.
+// Turns the pages of a long panel or caption for a visitor who has not touched the screen, and perhaps cannot.
 import { isStill, overflows } from "./dom.js";
 import { scene, watch } from "./link.js";
 
@@ -15,7 +15,8 @@ export function startPaging() {
 }
 
 function turnPages() {
-  for (const panel of [...document.querySelectorAll(".panel.scrolls:not(.passage)")].filter(overflows)) {
+  const scrolling = `.panel.scrolls:not(.passage)${scene.state === "speaking" ? "" : ", #caption-space"}`;
+  for (const panel of [...document.querySelectorAll(scrolling)].filter(overflows)) {
     const atEnd = panel.scrollTop + panel.clientHeight >= panel.scrollHeight - 2;
     if (!isStill()) panel.scrollTo({ top: atEnd ? 0 : panel.scrollTop + 0.8 * panel.clientHeight, behavior: "smooth" });
   }

@@ -1,23 +1,32 @@
-// What the kiosk tells staff and technicians: its faults, and notices such as a stick's progress.
+// What the kiosk tells of its faults, to visitors and to staff, and notices such as a stick's progress.
 import { button, byId, element, fit, icon, setText } from "./dom.js";
 import { scene, send, watch } from "./link.js";
+import { words } from "./words.js";
 
 const LONG_NOTICE = 240; // characters
 
 export function startService() {
   watch(["faults", "view", "size"], showFaults);
   watch(["notice"], showNotice);
-  byId("notice").oncancel = (event) => event.preventDefault();
+  watch(["forgotten"], () => byId("remedies").close());
+  byId("show-remedies").onclick = () => {
+    byId("remedies").showModal();
+    fit(byId("remedies"), 0.7);
+  };
 }
 
 const sentence = (text) => text && text[0].toUpperCase() + text.slice(1).replaceAll("`", "").replace(/[^.!?]$/, "$&.");
 
 function showFaults() {
-  const lines = scene.faults.map(({ part, cause, remedy }) =>
-    element("p", {}, icon("fault"), element("b", {}, `${part}:`), ` ${sentence(cause)} ${sentence(remedy)}`),
-  );
-  byId("faults").replaceChildren(...lines);
-  if (lines.length) fit(byId("faults"), 0.8);
+  const line = (...parts) => element("p", {}, icon("fault"), ...parts);
+  const inFull = ({ part, cause, remedy }) => line(element("b", {}, `${part}:`), ` ${sentence(cause)} ${sentence(remedy)}`);
+  const plain = new Set(scene.faults.map(({ part }) => words.faults[part] ?? words.faults.other));
+  // Whoever sits at the demo can mend its faults.
+  byId("fault-lines").replaceChildren(...(scene.browserSound ? scene.faults.map(inFull) : [...plain].map((text) => line(text))));
+  byId("remedy-lines").replaceChildren(...(scene.browserSound ? [] : scene.faults.map(inFull)));
+  byId("show-remedies").hidden = scene.browserSound;
+  byId("faults").hidden = !plain.size;
+  if (plain.size) fit(byId("faults"), 0.8);
 }
 
 function showNotice() {

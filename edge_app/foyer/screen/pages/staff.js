@@ -9,6 +9,7 @@ const STEP_PERCENT = 10;
 const LONGEST_CODE = 8;
 
 const dialog = byId("staff");
+const submit = button(words.staff.enter, () => send("unlock", { code }), { class: "primary", autofocus: "" });
 let code = "";
 let holding;
 let lingering;
@@ -21,7 +22,9 @@ export function startStaffDialog() {
   for (const name of ["pointerup", "pointercancel", "pointerleave"]) byId("venue").addEventListener(name, () => clearTimeout(holding));
   addEventListener("keydown", ({ key }) => {
     if (key === "F2") open();
-    else if (dialog.open && /^\d$/.test(key)) enter(code + key);
+    if (!dialog.open || scene.unlocked || !/^(\d|Backspace)$/.test(key)) return;
+    enter(key === "Backspace" ? code.slice(0, -1) : code + key);
+    submit.focus(); // so that Enter sends the code
   });
   for (const name of ["click", "keydown"]) dialog.addEventListener(name, linger);
 
@@ -30,8 +33,9 @@ export function startStaffDialog() {
     ...[..."123456789"].map(digit),
     button(icon("rub-out"), () => enter(code.slice(0, -1)), { "aria-label": words.keyboard.rub_out }),
     digit("0"),
-    button(words.staff.enter, () => send("unlock", { code }), { class: "primary" }),
+    submit,
   );
+  dialog.onclose = () => enter("");
   byId("quieter").onclick = () => step(-STEP_PERCENT);
   byId("louder").onclick = () => step(STEP_PERCENT);
   watch(["volume"], () => setText("volume", `${scene.volume ?? 100}%`));

@@ -1,6 +1,7 @@
 // The buttons that are always there, and which view the main area shows.
-import { button, byId, element } from "./dom.js";
+import { button, byId, element, setText } from "./dom.js";
 import { change, scene, send, watch } from "./link.js";
+import { words } from "./words.js";
 
 const STILL_HERE_MS = 2000;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -12,31 +13,41 @@ export function startTouch() {
     send("talk");
     showConversation();
   };
-  byId("done").onclick = () => send("finish");
+  byId("call").onclick = () => send("call");
   byId("show-topics").onclick = () => toggleView("topics");
   byId("show-keyboard").onclick = () => toggleView("keyboard");
   byId("still").onclick = () => pause(byId("still").ariaPressed !== "true");
   reducedMotion.onchange = () => pause(false);
   for (const close of document.querySelectorAll("dialog .close")) close.onclick = () => close.closest("dialog").close();
 
-  for (const name of ["pointerdown", "keydown", "click"]) addEventListener(name, sayStillHere, { capture: true });
-  addEventListener("keydown", ({ key, target, repeat }) => {
-    if (key === "Enter" && target === document.body && !repeat) send("talk");
+  for (const name of ["pointerdown", "keydown", "click", "wheel"]) addEventListener(name, sayStillHere, { capture: true });
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    if (event.repeat) event.preventDefault(); // or a held key presses whatever takes the focus next
+    else if (event.target === document.body) send("talk");
   });
   for (const name of ["contextmenu", "dragstart"]) addEventListener(name, (event) => event.preventDefault());
   addEventListener("resize", () => change({ size: [innerWidth, innerHeight] }));
 
-  watch(["visitor", "reply"], (parts) => {
-    if (parts.visitor === false) pause(false);
+  watch(["visitor"], () => scene.visitor || pause(false));
+  watch(["bell"], showBell);
+  watch(["forgotten", "reply"], (parts) => {
+    document.body.classList.toggle("urgent", Boolean(scene.reply?.urgent));
     const isBrowsing = scene.view === "topics" || scene.view === "keyboard";
     const isNews = parts.reply && parts.reply.outcome !== "noise";
-    if (!isBrowsing || isNews || parts.visitor === false) showConversation();
+    if (!isBrowsing || isNews || parts.forgotten) showConversation();
   });
 }
 
 export const ask = (text) => send("ask", { text });
 
 export const questionItem = (question) => element("li", {}, button(question, () => ask(question)));
+
+function showBell() {
+  byId("call").hidden = scene.bell === "absent";
+  byId("call").classList.toggle("called", scene.bell === "called");
+  setText("call-label", words.bell[scene.bell] ?? "");
+}
 
 function showView(view) {
   document.body.dataset.view = view;
@@ -56,10 +67,15 @@ function pause(paused) {
   document.body.classList.toggle("still", paused || reducedMotion.matches);
 }
 
-/** Begins or prolongs a visit. Staff at work are not visitors, and the talk button begins a visit of its own. */
-function sayStillHere({ target, key }) {
-  const isTalk = target.closest?.("#talk") || (key === "Enter" && target === document.body);
-  if (isTalk || key === "F2" || target.closest?.("#venue, #staff, #notice")) return;
+/** Staff at work are not visitors, and the talk button begins a visit of its own. */
+export function isVisitorsTouch({ target, key }) {
+  const isTalk = (target.closest?.("#talk") && key !== "Tab") || (key === "Enter" && target === document.body);
+  return !(isTalk || key === "F2" || target.closest?.("#venue, #staff, #notice"));
+}
+
+/** Begins or prolongs a visit. */
+function sayStillHere(event) {
+  if (!isVisitorsTouch(event)) return;
   if (scene.visitor && performance.now() - touchedAt < STILL_HERE_MS) return;
   touchedAt = performance.now();
   send("touch");

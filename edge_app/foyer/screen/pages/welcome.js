@@ -1,5 +1,5 @@
 // The venue's name and colours, and the words that meet a visitor.
-import { byId, element, fit, setText } from "./dom.js";
+import { byId, element, fit, setText, showEnd } from "./dom.js";
 import { hasTouch, layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { hasFault, isAsleep, isDeaf } from "./moments.js";
@@ -8,7 +8,7 @@ import { asDate, fill, withCapitals, words } from "./words.js";
 export function startWelcome() {
   watch(["venue"], showVenue);
   watch(["venue", "keepsWords", "knowsAsOf"], showSmallPrint);
-  watch(["venue", "ready", "open", "state", "visitor", "faults", "notice", "provisional", "view", "size"], showWelcome);
+  watch(["venue", "ready", "open", "state", "visitor", "faults", "notice", "provisional", "bell", "view", "size"], showWelcome);
 }
 
 function showVenue() {
@@ -43,12 +43,16 @@ function showWelcome() {
   const [hello, invitation] = chooseWelcome();
   setText("hello", hello);
   setText("invitation", invitation);
-  setText("first-words", withCapitals(scene.provisional));
-  if (scene.view === "home") fit(byId("welcome"), 0.55);
+  const firstWords = withCapitals(scene.provisional);
+  setText("first-words", firstWords);
+  if (scene.view !== "home") return;
+  fit(byId("welcome"), 0.55);
+  showEnd("first-words", firstWords, byId("welcome"));
 }
 
 function chooseWelcome() {
   const { welcome, invitation } = words;
+  if (!scene.ready && scene.bell === "called") return [welcome.called, invitation.called];
   if (!scene.ready && hasFault("bundle")) return [welcome.no_venue, invitation.no_venue];
   if (!scene.ready) return [welcome.one_moment, invitation.offline];
   const { name: venue, agentName: agent } = scene.venue;

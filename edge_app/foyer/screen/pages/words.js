@@ -13,6 +13,7 @@ export const withCapitals = (text) => text.replace(/[\p{L}\p{M}\p{N}]+/gu, (word
 /** Gives the page's fixed elements their words. Each names its own, such as data-text="buttons.done". */
 export function showFixedWords() {
   document.documentElement.lang = tag;
+  document.documentElement.style.setProperty("--more", JSON.stringify(`${words.buttons.more} ↓`));
   for (const [name, property] of Object.entries({ text: "textContent", label: "ariaLabel", title: "title" })) {
     for (const node of document.querySelectorAll(`[data-${name}]`)) {
       const [table, key] = node.dataset[name].split(".");
