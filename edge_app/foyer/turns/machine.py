@@ -224,6 +224,7 @@ class TurnMachine:
         if self._showing_urgent and _is_miss(reply) and (overheard or reply.outcome == "noise"):
             # The commotion around an emergency must not put an apology in place of what to do.
             self._publish(events.TurnFinished(reply, heard, timings_ms))
+            self._wait(self._now() + PRE_ROLL_S)  # or the end of it would be heard again
             return reply
         self._showing_urgent = reply.urgent
         self._publish(events.Replied(reply))

@@ -6,7 +6,7 @@ import { words } from "./words.js";
 
 export function startTopics() {
   byId("all-topics").onclick = showTopics;
-  watch(["view"], () => (scene.view === "topics" ? showTopics() : byId("topic-list").replaceChildren()));
+  watch(["view"], () => (scene.view === "topics" ? showTopics() : show("", [], {})));
 }
 
 const nameOf = (topic) => (topic ? topic[0].toUpperCase() + topic.slice(1) : words.topics.other);
@@ -26,5 +26,5 @@ function show(title, items, { ofTopics = false, canGoBack = false }) {
   byId("topic-list").classList.toggle("all", ofTopics);
   byId("topic-list").replaceChildren(...items);
   byId("topic-list").scrollTop = 0;
-  byId("topic-title").focus();
+  if (title) byId("topic-title").focus();
 }
