@@ -9,7 +9,7 @@ from support.studio import Client, museum
 @pytest.fixture
 def venue(tmp_path, monkeypatch):
     monkeypatch.setenv("FOYER_HOME", str(tmp_path / "laptop"))
-    monkeypatch.setattr("foyer_tools.studio.publishing.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("foyer_tools.studio.builds.cache_folder", lambda: tmp_path / "cache")
     return museum(tmp_path / "venue")
 
 

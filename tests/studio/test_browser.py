@@ -6,18 +6,20 @@ import re
 from pathlib import Path
 
 import numpy as np
-import pytest
 import soundfile
+import soxr
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
+from foyer.app.pipeline import Visit
 from foyer.core.bundle import Bundle
+from foyer.core.reply import FurtherAnswer, Reply
 from foyer.core.samples import RATE_HZ
 from foyer_tools.studio.api import open_studio
 from support.browser import visit
 from support.running import running_kiosk
 from support.servicing import foyer
-from support.studio import SETTINGS, collect, museum, table
+from support.studio import ANSWERS, SETTINGS, collect, table
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SIZE = (1280, 800)
@@ -28,13 +30,6 @@ COUNT_PLAYS = """
     const start = AudioBufferSourceNode.prototype.start;
     AudioBufferSourceNode.prototype.start = function () { plays += 1; start.call(this); };
 """
-
-
-@pytest.fixture
-def venue(tmp_path, monkeypatch):
-    monkeypatch.setenv("FOYER_HOME", str(tmp_path / "laptop"))
-    monkeypatch.setattr("foyer_tools.studio.publishing.cache_folder", lambda: tmp_path / "cache")
-    return museum(tmp_path / "venue")
 
 
 def assert_accessible(page):
@@ -92,6 +87,14 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
         expect(page.locator("#about")).to_contain_text("Declined")
         page.keyboard.type(f"n{ANSWER}\n{OFFERED}\n")
         expect(page.locator("#nothing")).to_contain_text("Nothing is left")
+
+        page.keyboard.press("Alt+1")
+        expect(page.locator("#try-note")).to_contain_text("Learning the latest changes")
+        page.uncheck("#aloud")
+        page.fill("#question", ASKED)
+        page.keyboard.press("Enter")
+        expect(page.locator("#reply")).to_contain_text(ANSWER, timeout=300_000)  # with no press of Build
+        expect(page.locator("#try-note")).to_be_hidden()
 
         page.keyboard.press("Alt+4")
         page.click("#build")
@@ -177,9 +180,76 @@ def test_a_spoken_question_is_heard_answered_aloud_and_explained(
         expect(page.locator("#try-note")).to_contain_text("has changed")
         page.click("#talk")
         expect(page.locator("#reply")).to_contain_text("first floor")
-        expect(page.locator("#why")).to_contain_text(re.compile("What was heard.*Nearest examples.*SlotsLibrary"))
+        expect(page.locator("#why")).to_contain_text(
+            re.compile("What was heard.*Nearest examples.*Names in the questionLibrary")
+        )
         page.wait_for_function("() => plays === 1")
         assert_accessible(page)
+
+
+def test_a_recording_at_a_laptops_rate_is_heard_and_speak_can_be_cancelled(
+    browser, venue, starter_bundle, microphone_file, visitor_voice
+):
+    sound = soxr.resample(np.pad(visitor_voice("Where can I park?"), 2 * RATE_HZ), RATE_HZ, 44_100)
+    soundfile.write(microphone_file, np.column_stack([sound, sound]), 44_100)
+    with (
+        open_studio(venue, bundle=Bundle(starter_bundle)) as studio,
+        visit(browser, studio.url, SIZE, permissions=["microphone"]) as page,
+    ):
+        page.uncheck("#aloud")
+        page.click("#talk")
+        expect(page.locator("#reply")).to_have_text("Listening…")
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.locator("#reply")).to_be_empty()
+        page.get_by_role("button", name="Speak").click()
+        expect(page.locator("#reply .card .said")).to_contain_text(re.compile("where can i park", re.IGNORECASE))
+        expect(page.locator("#reply .tag")).to_contain_text("Answered")
+
+
+def test_try_puts_danger_further_answers_and_choices_into_words(browser, venue, starter_bundle, monkeypatch):
+    further = (FurtherAnswer("where", {"place": "Shop"}),)
+    reply = Reply("builtin", "Get help.", "", "", urgent=True, also=further, choices=("wifi", "tickets"))
+    monkeypatch.setattr(Visit, "answer_text", lambda *_: reply)  # no one reply has all three
+    with open_studio(venue, bundle=Bundle(starter_bundle)) as studio, visit(browser, studio.url, SIZE) as page:
+        page.uncheck("#aloud")
+        page.fill("#question", "help")
+        page.keyboard.press("Enter")
+        expect(page.locator("#reply")).to_contain_text(
+            "It also answered: “Where is the [place]?” about Shop"
+            "It offered a choice of: “Is there wifi?”, “How much is a ticket?”Sent to help"
+        )
+
+
+def test_open_pages_follow_the_venue_and_each_other(browser, venue):
+    collect(["Where is the garden?"] * 9 + [ASKED])
+    with (
+        open_studio(venue) as studio,
+        visit(browser, studio.url, SIZE) as page,
+        visit(browser, studio.url, SIZE) as other,
+    ):
+        for one in (other, page):
+            one.get_by_role("tab", name="Review").click()
+            expect(one.locator("#words")).to_have_text("Where is the garden?")
+        page.keyboard.type("afloor\n")
+        expect(other.locator("#words")).to_have_text(ASKED)
+        expect(other.locator("#failing")).to_contain_text("no such place")
+        assert_accessible(other)
+        (venue / "answers.csv").write_text(ANSWERS.replace("answer,", "anser,", 1))
+        expect(page.locator("#nothing")).to_contain_text("Review waits")
+        (venue / "answers.csv").write_text(ANSWERS)
+        expect(page.locator("#words")).to_be_visible()
+        expect(page.locator("#tally")).to_have_text("1 to go · 1 labelled")
+
+        page.keyboard.type(f"n{ANSWER}\n{OFFERED}\n")
+        other.keyboard.press("Alt+5")
+        other.get_by_role("button", name=f"Edit: {ANSWER}").click()
+        other.fill("[name=answer]", "They are by the door.")
+        other.get_by_role("button", name="Save the answer").click()
+        expect(other.locator("#written-answers")).to_contain_text(f"They are by the door.{OFFERED}")
+        assert_accessible(other)
+        expect(page.locator("#steps")).to_contain_text("an edited answer")
+        other.get_by_role("button", name="Undo the edit").click()
+        expect(other.locator("#written-answers")).to_contain_text(ANSWER)
 
 
 def test_a_build_can_be_stopped_and_leaves_nothing(browser, venue, tmp_path):

@@ -5,7 +5,9 @@ from foyer.core.bundle import Bundle
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.changes import replay, reworded_ids, worth_replaying
+from foyer_tools.studio.failing import failing_in
 from foyer_tools.studio.history import read_history
+from foyer_tools.studio.label_store import Label
 from support.english import ENGLISH
 from support.studio import collect
 from support.waiting import wait_for
@@ -31,7 +33,9 @@ def test_each_kind_of_change_is_found(venue, starter_bundle):
     )
     with open_store(Keyring(), Keyring().find(None)) as store:
         questions = worth_replaying(read_history(store, ENGLISH).asked.values(), labelled=())
-    changes = {asked.text: replay(asked, pipeline, reworded_ids(old, new)) for asked in questions}
+    changes = {
+        asked.text: replay(asked, asked.text, pipeline, reworded_ids(old.answers, new.answers)) for asked in questions
+    }
     assert {text: change and change.kind for text, change in changes.items()} == {
         "Where is the library?": None,
         "Where is the café?": "different",
@@ -40,6 +44,15 @@ def test_each_kind_of_change_is_found(venue, starter_bundle):
         "What's the Wi-Fi password?": "reworded",
         "Where can I park?": "gained",
     }
+
+
+def test_a_label_that_a_build_does_not_follow_is_found(starter_pipeline):
+    labels = [
+        Label("right", "where is the library", "answer", "where"),
+        Label("declined", "who won the cup final", "answer", "where"),
+        Label("answered", "where is the library", "off topic", ""),
+    ]
+    assert failing_in(starter_pipeline, labels, lambda: True).keys() == {"declined", "answered"}
 
 
 def test_a_failed_build_says_why(start, venue):

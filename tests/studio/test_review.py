@@ -160,3 +160,12 @@ def test_it_is_closed_to_other_origins_and_other_users(venue):
         assert launched("enter") == studio.secret
         with pytest.raises(FoyerError, match="403"):
             launched("enter")
+
+
+def test_a_small_venue_is_not_offered_a_built_in_answer_for_a_new_need(start):
+    studio = start()
+    for text in ("Do you have a defibrillator?", "Can I bring my dog?", "I have lost my umbrella", "My phone is dead"):
+        advice = studio("advise", text=text)
+        assert not (advice["confident"] and str(advice["suggestions"][0]["id"]).startswith("foyer.")), text
+    assert not studio("advise", text="someone is hurt")["confident"]
+    assert studio("advise", text="thank you so much")["confident"]

@@ -3,9 +3,10 @@
 from datetime import date
 
 from foyer.answering.answerer import Answerer
-from foyer.core.venue import Example
+from foyer.core.venue import Answer, Example
 from foyer.understanding.reader import Reader
 from foyer_tools.venue_reader import read_venue
+from foyer_tools.venue_reader.taught import AnswerFinder
 from support.english import ENGLISH
 from support.venues import report, write_venue
 
@@ -55,3 +56,11 @@ def test_the_authors_tables_win_and_stale_rows_do_not_stop_a_build(tmp_path):
 def test_a_misspelt_verdict_is_named(tmp_path):
     (line,) = report(taught(tmp_path, labels="question,verdict,id\nmy cat,of topic,\n"))
     assert line == "error: studio/labels.csv, row 2: `of topic` is not a verdict; did you mean `off topic`?"
+
+
+def test_a_label_with_no_wording_follows_only_a_mended_typo():
+    ids = ("is_there_wifi", "where_is_the_bar", "ward_b", "open_on_monday-7", "open_on_monday")
+    finder = AnswerFinder(Answer(one, f"About {one}.") for one in ids)
+    found = [finder.find(one) for one in ("is_ther_wifi", "where_is_the_car", "ward_a")]
+    assert found == ["is_there_wifi", None, None]
+    assert finder.find("open_on_monday", finder.wording("open_on_monday-7")) == "open_on_monday-7"  # rows were sorted

@@ -9,11 +9,15 @@ from urllib.error import HTTPError
 
 import msgspec
 
+from foyer.core.bundle import VENUE, Bundle
 from foyer.core.errors import FoyerError
 from foyer.visit_log.records import Report, SealedTurn, Turn, Words
+from foyer_tools.building.sources import digest_sources, note_build
+from foyer_tools.building.writer import write_bundle
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
 from foyer_tools.studio.history import fingerprint
+from foyer_tools.venue_reader import read_venue
 from support.english import plain
 from support.servicing import foyer
 from support.venues import write_venue
@@ -33,6 +37,14 @@ def museum(folder):
     write_venue(folder, venue=SETTINGS + QUICK_MODELS, answers=ANSWERS, lexicon=LEXICON)
     assert foyer("key", "make", folder) == 0
     return folder
+
+
+def as_if_built(folder, destination):
+    """A bundle with no models, noted as a build notes it."""
+    with write_bundle(destination) as writer:
+        writer.write_json(VENUE, venue := read_venue(folder))
+    note_build(folder, Bundle(destination), digest_sources(folder, venue))
+    return destination
 
 
 def sealed(key, heard, outcome="unknown", *, days_ago=1, sound=None, slots=(), **fields):

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from foyer.core.bundle import VENUE
+from foyer.core.bundle import VENUE, Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.venue import Settings
 from foyer.language.loading import language_of
@@ -14,6 +14,7 @@ from foyer_tools.building.documents import add_documents
 from foyer_tools.building.hearing import add_hearing, pretrained_for_hearing
 from foyer_tools.building.pages import add_pages
 from foyer_tools.building.selftest import add_selftest
+from foyer_tools.building.sources import digest_sources, note_build
 from foyer_tools.building.speech import add_speech
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
@@ -28,6 +29,7 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
     if any(destination.resolve().is_relative_to((venue_folder / home).resolve()) for home in HOMES):
         raise FoyerError(f"{destination}: the next build would copy a bundle here into itself; choose another folder")
     language = language_of(venue.settings)
+    sources = digest_sources(venue_folder, venue)  # first, so that a change during the build counts as later
     with write_bundle(destination) as writer:
         models = _models(venue.settings)
         for name in models:  # a missing model should stop the build now, not after minutes of training
@@ -43,6 +45,7 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
         add_hearing(venue, example_set, writer)
         add_speech(venue, language, writer)
         add_selftest(example_set, writer)
+    note_build(venue_folder, Bundle(destination), sources)
     return advice
 
 

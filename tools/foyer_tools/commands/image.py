@@ -1,10 +1,12 @@
 """`foyer image`: a card image that holds one venue."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from foyer.core.bundle import Bundle
 from foyer.device.settings import check_settings
+from foyer_tools.building.sources import staleness
 from foyer_tools.card_image.making import make_image
 from foyer_tools.servicing.keyring import Keyring, name_in
 from foyer_tools.servicing.settings_file import read_settings_file
@@ -23,6 +25,8 @@ def run(arguments: argparse.Namespace) -> int:
     bundle = Bundle(arguments.bundle)
     settings = check_settings(read_settings_file(arguments.settings)) if arguments.settings else {}
     key = None if arguments.no_key else Keyring().find(name_in(bundle)).public
+    if stale := staleness(bundle):
+        print(f"foyer: warning: {stale}", file=sys.stderr)
     make_image(arguments.base, bundle, key, settings, arguments.output)
     keyed = f"key {key.fingerprint}" if key else "no key"
     print(f"Wrote {arguments.output}, with build {bundle.version} and {keyed}.")

@@ -21,6 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
     from foyer_tools.studio.draft import Draft
     from foyer_tools.studio.history import read_history
     from foyer_tools.studio.label_store import LabelStore
+    from foyer_tools.studio.quoting import Quotes
     from foyer_tools.studio.report import MOST_DAYS, as_page
     from foyer_tools.studio.summary import summarise
 
@@ -32,13 +33,10 @@ def run(arguments: argparse.Namespace) -> int:
     expire_words(keyring)
     with open_store(keyring, keyring.find(require_name(draft.venue.settings.name, arguments.venue))) as store:
         history = read_history(store, draft.language)
-    summary = summarise(
-        history,
-        draft,
-        draft.standing(LabelStore(arguments.venue).labels(draft.language.text)),
-        arguments.days,
-        to_keep=True,
-    )
+    label_store = LabelStore(arguments.venue)
+    labels = draft.standing(label_store.labels(draft.language.text))
+    quotes = Quotes(history, draft, labels, label_store)
+    summary = summarise(history, draft, labels, quotes, arguments.days, to_keep=True)
     arguments.output.write_text(as_page(summary), encoding="utf-8")
     print(f"Wrote {arguments.output}: {counted(summary.visits, 'visit')}.")
     return 0

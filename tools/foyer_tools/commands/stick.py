@@ -8,6 +8,7 @@ from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.device.settings import check_settings
 from foyer.servicing.orders import EVERY_KIOSK, venue_folders
+from foyer_tools.building.sources import staleness
 from foyer_tools.servicing.keyring import Keyring, name_in, same_name, venue_name
 from foyer_tools.servicing.rounds import Errand, Round
 from foyer_tools.servicing.secret import VenueKey
@@ -44,6 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _prepare(keyring: Keyring, arguments: argparse.Namespace) -> int:
     bundle = Bundle(arguments.bundle) if arguments.bundle else None
     key = _choose_key(keyring, bundle, arguments.venue)
+    if bundle and (stale := staleness(bundle)):
+        _warn(stale)
     errand = Errand(
         bundle=bundle,
         settings=_read_settings(arguments),

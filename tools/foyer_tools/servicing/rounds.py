@@ -11,6 +11,7 @@ from foyer.core.errors import FoyerError
 from foyer.servicing.orders import EVERY_KIOSK, Order
 from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.servicing.collecting import Receipt, collect
+from foyer_tools.servicing.health import in_words
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.packing import describe_bundle, folder_on, write_stick
 from foyer_tools.servicing.secret import VenueKey
@@ -112,10 +113,8 @@ class Round:
                 )
                 for result in report.results:
                     self.tell(f"    {result}")
-                readings = (
-                    f"{name} {value}" for name, value in report.health.items() if isinstance(value, int | float)
-                )
-                self.tell(f"    Health: {', '.join(readings)}")
+                if readings := in_words(report.health):
+                    self.tell(f"    {'; '.join(f'{caption}: {words}' for caption, words in readings.items())}")
                 for fault in report.faults:
                     self.tell(f"    Fault ({fault.part}): {fault.cause} {fault.remedy}")
             if receipt.locked_turns:

@@ -9,12 +9,16 @@ from msgspec import Meta
 
 from foyer.core.bundle import Bundle
 from foyer.screen.theme import palette
+from foyer_tools.studio.answers import Answers
+from foyer_tools.studio.builds import Builds
 from foyer_tools.studio.publishing import Publisher
+from foyer_tools.studio.quoting import Quotes
 from foyer_tools.studio.report import MOST_DAYS, as_fragment, as_page
-from foyer_tools.studio.review import Json, Review
+from foyer_tools.studio.review import Review
 from foyer_tools.studio.server import Server
 from foyer_tools.studio.sticks import Sticks
 from foyer_tools.studio.summary import summarise
+from foyer_tools.studio.teaching import Json, Teaching
 from foyer_tools.studio.trying import Trial
 from foyer_tools.studio.workspace import Workspace
 
@@ -23,28 +27,32 @@ Days = Annotated[int, Meta(ge=1, le=MOST_DAYS)] | None
 
 @contextmanager
 def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Iterator[Server]:
-    with Workspace(venue) as workspace:
-        publisher = Publisher(workspace, bundle)
+    with Workspace(venue) as workspace, Builds(workspace, bundle) as builds:
+        publisher = Publisher(workspace, builds)
         try:
-            with Server(_actions(workspace, publisher), port) as server:
+            with Server(_actions(workspace, builds, publisher), port) as server:
                 yield server
         finally:
             publisher.stop()
 
 
-def _actions(workspace: Workspace, publisher: Publisher) -> dict[str, Callable[..., object]]:
+def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict[str, Callable[..., object]]:
     """A request's JSON holds a function's arguments, and is checked against their annotations."""
-    review, sticks = Review(workspace), Sticks(workspace, publisher)
-    trial = Trial(publisher, review)
+    teaching = Teaching(workspace)
+    review, answers = Review(workspace, teaching), Answers(workspace, teaching)
+    trial, sticks = Trial(builds, review), Sticks(workspace, builds)
 
     def state(look: bool = False) -> Json:
         if look:
             workspace.look()
-        settings = workspace.draft.venue.settings
+        settings, bundle = workspace.draft.venue.settings, builds.bundle()
         return {
             "name": settings.name or workspace.folder.resolve().name,
             "palette": palette(settings.colour, settings.accent_colour),
             "revision": workspace.revision,
+            "edits": workspace.edits,
+            "build": bundle and bundle.version,
+            "catching_up": builds.catching_up,
             "busy": workspace.busy,
             "trouble": workspace.trouble,
             "key_trouble": workspace.key_trouble,
@@ -54,7 +62,10 @@ def _actions(workspace: Workspace, publisher: Publisher) -> dict[str, Callable[.
         }
 
     def report(days: Days = None, to_keep: bool = False) -> str:
-        summary = summarise(workspace.history, workspace.draft, workspace.labels, days, to_keep=to_keep)
+        with workspace.up_to_date():
+            history, draft, labels, failing = workspace.history, workspace.draft, workspace.labels, workspace.failing()
+            quotes = Quotes(history, draft, labels, workspace.label_store)
+        summary = summarise(history, draft, labels, quotes, days, to_keep=to_keep, failing=failing)
         return as_page(summary) if to_keep else as_fragment(summary)
 
     return {
@@ -66,12 +77,17 @@ def _actions(workspace: Workspace, publisher: Publisher) -> dict[str, Callable[.
         "review": review.view,
         "choices": review.choices,
         "advise": review.advise,
+        "correct": review.correct,
         "label": review.label,
         "name": review.name,
         "skip": review.skip,
         "earlier": review.show_earlier_steps,
         "undo": review.undo,
         "recording": review.recording,
+        "answers": answers.view,
+        "write-answer": answers.write,
+        "edit-answer": answers.edit,
+        "undo-answer": answers.undo,
         "report": report,
         "standing": publisher.standing,
         "build": publisher.build,

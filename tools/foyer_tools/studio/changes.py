@@ -7,8 +7,9 @@ from typing import Literal
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.reply import Outcome
-from foyer.core.venue import Venue
+from foyer.core.venue import Answer
 from foyer_tools.studio.history import Asked
+from foyer_tools.venue_reader.layouts import MAX_QUESTION_LETTERS
 
 MOST_REPLAYED = 5000
 
@@ -34,16 +35,19 @@ def worth_replaying(questions: Iterable[Asked], labelled: Container[str]) -> lis
     return heapq.nlargest(MOST_REPLAYED, fair, lambda asked: (asked.seen in labelled, asked.count))
 
 
-def reworded_ids(old: Venue, new: Venue) -> set[str]:
-    before, after = ({(row.id, row.text, row.child_text) for row in venue.answers} for venue in (old, new))
+def reworded_ids(old: Iterable[Answer], new: Iterable[Answer]) -> set[str]:
+    before, after = ({(row.id, row.text, row.child_text) for row in answers} for answers in (old, new))
     return {answer_id for answer_id, _, _ in before ^ after}
 
 
-def replay(asked: Asked, pipeline: Pipeline, reworded: Container[str | None]) -> Change | None:
-    reply, turn, said = pipeline.visit().answer_text(asked.words), asked.latest.turn, asked.latest.words
+def replay(asked: Asked, text: str, pipeline: Pipeline, reworded: Container[str | None]) -> Change | None:
+    """`text` is the question as it may be quoted, since a reply can repeat part of it."""
+    reply, turn, said = pipeline.visit().answer_text(text[:MAX_QUESTION_LETTERS]), asked.latest.turn, asked.latest.words
     helped, helps = turn.outcome in _HELPFUL, reply.outcome in _HELPFUL
     other_slots = reply.id is not None and said is not None and reply.slots != said.slots
     kind: Kind
+    if reply.urgent:
+        return None  # the kiosk of the day did not notice, and the words must not be shown
     if helped != helps:
         kind = "gained" if helps else "lost"
     elif helps and ((reply.outcome, reply.id) != (turn.outcome, turn.answer) or other_slots):

@@ -1,32 +1,41 @@
 """The venue as its files stand, mistakes and all."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from foyer.core.templates import parse
+from foyer.core.templates import fold, parse
 from foyer.core.venue import Answer, is_builtin
 from foyer.language.loading import language_of
 from foyer.understanding.reader import Reader
-from foyer_tools.studio.label_store import Label, stamp
+from foyer.understanding.slots import fill_slots
+from foyer_tools.studio.label_store import Cells, Label, stamp
+from foyer_tools.studio.placeholders import in_plain_words
 from foyer_tools.studio.review_queue import LabelledQuestion
 from foyer_tools.venue_reader import review_venue
+from foyer_tools.venue_reader.files import HOMES
 from foyer_tools.venue_reader.folder import is_litter
-from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC
+from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC, WORDING, AnswerFinder, overruled_ids
 
 
 def authors_stamp(folder: Path) -> object:
-    return stamp(sorted(path for path in folder.iterdir() if not is_litter(path)))
+    paths = (*folder.iterdir(), *(path for home in HOMES for path in (folder / home).rglob("*")))
+    return stamp(sorted(path for path in paths if not is_litter(path)))
 
 
 class Draft:
     def __init__(self, folder: Path) -> None:
         self.venue, self.problems = review_venue(folder)
+        self._has_errors = bool(self.problems.errors)
         self.language = language_of(self.venue.settings)
         self.answers: dict[str, Answer] = {}  # the general row of each id, where it has one
         for row in sorted(self.venue.answers, key=lambda row: bool(row.kiosk or row.starts or row.expires)):
             self.answers.setdefault(row.id, row)
         self._ids = {answer_id.casefold(): answer_id for answer_id in self.answers}
+        self._finder = AnswerFinder(self.venue.answers)
+        self._folder = folder
+        self._lacking: dict[tuple[str, str], str] = {}
         self._written = [LabelledQuestion(one.text, one.id) for one in self.venue.examples if not one.from_visitor]
         self._titles = {example.id: example.text for example in reversed(self._written)}
 
@@ -40,23 +49,63 @@ class Draft:
         plain = self.language.text.plain
         return {plain(example.text): example.id for example in self._written if "{" not in example.text}
 
+    @cached_property
+    def own_stems(self) -> set[str]:
+        """Of the words in the author's answers, examples and names."""
+        texts = [row.text for row in self.venue.answers if not is_builtin(row.id)]
+        texts += [example.text for example in self._written if not is_builtin(example.id or "")]
+        texts += [name for entry in self.venue.lexicon for name in (entry.name, *entry.also_called)]
+        return self.language.text.content_stems(self.language.text.words(" ".join(texts)))
+
+    @cached_property
+    def overruled(self) -> set[str]:
+        """The ids of the studio's answers that the author has taken over, in small letters."""
+        return overruled_ids(self._folder, self.problems)
+
     def find(self, written_id: str) -> str | None:
         return self._ids.get(written_id.casefold())
 
     def title(self, answer_id: str) -> str:
         """The author's first way of asking for it."""
-        return self._titles.get(answer_id, answer_id.replace("_", " "))
+        return in_plain_words(self._titles.get(answer_id, answer_id.replace("_", " ")))
 
     def standing(self, labels: Iterable[Label]) -> dict[str, Label]:
-        """The labels that count, by fingerprint: a question whose answer has gone is unlabelled again."""
-        return {label.seen: label for label in labels if label.verdict != ANSWER or self.find(label.id)}
+        """The labels that count, by fingerprint, with their answers' present ids.
+
+        A question whose answer has gone is unlabelled again, unless a mistake may be hiding that answer.
+        """
+        standing = {}
+        for label in labels:
+            if label.verdict == ANSWER and (found := self._finder.find(label.id, label.wording)):
+                standing[label.seen] = label if found == label.id else replace(label, id=found)
+            elif label.verdict != ANSWER or self._has_errors:
+                standing[label.seen] = label
+        return standing
+
+    def relinked(self, label: Cells) -> Cells:
+        """The row, with its answer's present id and wording."""
+        found = self._finder.find(label.get("id", ""), label.get(WORDING, ""))
+        if not found or (self._has_errors and found != label["id"]):
+            return label
+        return label | {"id": found, WORDING: self._finder.wording(found)}
+
+    def lacking(self, label: Label) -> str:
+        """A kind of name that the label's answer needs, where its question seems to name one that the lexicon lacks."""
+        if label.verdict != ANSWER or not (kinds := self.reader.needs.of(label.id).kinds):
+            return ""
+        if (key := (label.question, label.id)) not in self._lacking:
+            reading, rules = self.reader.read(label.question), self.language.text
+            missing = kinds - set(map(fold, fill_slots(reading, kinds)[0]))
+            names_something = rules.content_stems(reading.words) - self.reader.needs.vocabulary(label.id)
+            self._lacking[key] = min(missing) if missing and names_something else ""
+        return self._lacking[key]
 
     def labelled_questions(self, labels: Iterable[Label]) -> list[LabelledQuestion]:
         """The least telling first."""
         taught = [
             LabelledQuestion(label.question, self.find(label.id) if label.verdict == ANSWER else None)
             for label in labels
-            if label.question and label.verdict in (ANSWER, OFF_TOPIC)
+            if label.question and (label.verdict == OFF_TOPIC or (label.verdict == ANSWER and self.find(label.id)))
         ]
         return [*self._wordings, *self._written, *taught]
 

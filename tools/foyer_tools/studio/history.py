@@ -43,6 +43,7 @@ class Moment(NamedTuple):
     answer: str | None
     wait_ms: float | None  # from the end of speech to the start of the answer
     asked: Asked | None
+    urgent: bool
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,22 @@ def read_history(store: VisitStore, language: Language) -> History:
         is_question = 0 < len(words) <= MAX_QUESTION_LETTERS and language.cues.agrees(words.split()) is None
         return (fingerprint(words), words) if is_question else None
 
-    for logged in store.turns():
+    turns = list(store.turns())
+    # Someone in danger may say more before or after, and the same words may have gone unnoticed another time.
+    urgent = [logged for logged in turns if logged.turn.urgent]
+    urgent_visits = {(logged.kiosk_id, logged.turn.visit) for logged in urgent}
+    urgent_words = {identify(logged.words.heard) for logged in urgent if logged.words}
+    for logged in turns:
         turn, asked = logged.turn, None
-        if logged.words and turn.reason not in IN_CONTEXT and (identity := identify(logged.words.heard)):
+        is_ordinary = turn.reason not in IN_CONTEXT and (logged.kiosk_id, turn.visit) not in urgent_visits
+        if is_ordinary and logged.words and (identity := identify(logged.words.heard)) and identity not in urgent_words:
             asked = history.asked.setdefault(identity[0], Asked(*identity, logged))
             _add(asked, logged)
         timings = turn.timings_ms
         wait_ms = sum(timings[stage] for stage in WAIT_STAGES) if all(map(timings.__contains__, WAIT_STAGES)) else None
         about, timed = max(0.0, logged.about), turn.at is not None
         history.moments.append(
-            Moment(logged.kiosk_id, turn.visit, about, timed, turn.outcome, turn.answer, wait_ms, asked)
+            Moment(logged.kiosk_id, turn.visit, about, timed, turn.outcome, turn.answer, wait_ms, asked, turn.urgent)
         )
     return history
 

@@ -1,10 +1,13 @@
 """Writes the tables under `studio/`, a step at a time. They are the only record, so undoing outlasts a restart."""
 
 import csv
+import hashlib
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from foyer.core.errors import FoyerError
 from foyer.core.files import replace_file
@@ -12,7 +15,18 @@ from foyer.language.text import TextRules
 from foyer_tools.studio.history import fingerprint
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems
-from foyer_tools.venue_reader.taught import FOLDER, TAUGHT, read_taught, table_path, verdict_of
+from foyer_tools.venue_reader.taught import (
+    EDITED,
+    FOLDER,
+    TAUGHT,
+    WORDING,
+    as_last_edited,
+    read_taught,
+    table_path,
+    verdict_of,
+)
+
+WITHHELD = "withheld.txt"
 
 Cells = dict[str, str]
 
@@ -23,18 +37,32 @@ class Label:
     question: str  # as corrected; empty for what was garbled or noise
     verdict: str
     id: str
+    wording: str = ""
+    step: str = ""
 
 
-def stamp(paths: Sequence[Path]) -> list[tuple[Path, int, int]]:
-    """Changes when one of the files does."""
-    return [(path, (status := path.stat()).st_mtime_ns, status.st_size) for path in paths if path.is_file()]
+def stamp(paths: Sequence[Path]) -> list[tuple[Path, int, int, int, int]]:
+    """A quick sign that one of the files has changed, even if it kept its date."""
+    statuses = {path: path.stat() for path in paths if path.is_file()}
+    return [(path, one.st_mtime_ns, one.st_ctime_ns, one.st_ino, one.st_size) for path, one in statuses.items()]
 
 
 class LabelStore:
     def __init__(self, venue: Path) -> None:
         self._venue = venue
         self._paths = [table_path(venue, name) for name in TAUGHT]
-        self._read()
+        self._highest = 0  # a number is not given twice, or Undo on an old page would take out a new step
+        self.read()
+
+    @property
+    def edition(self) -> str:
+        """Names what the tables hold now."""
+        filled = [[sorted(filter(all, row.items())) for row in rows] for rows in self._tables.values()]
+        return hashlib.sha256(msgspec.json.encode(filled)).hexdigest()[:16]
+
+    @property
+    def is_readable(self) -> bool:
+        return not self._problems.errors
 
     @property
     def was_edited(self) -> bool:
@@ -43,6 +71,21 @@ class LabelStore:
 
     def labels(self, rules: TextRules) -> list[Label]:
         return [_label(row, rules) for row in self._tables["labels"]]
+
+    def answers(self) -> list[Cells]:
+        """Each as it was last edited."""
+        rows = as_last_edited(Row(Place(""), cells) for cells in self._tables["answers"])
+        return [row.cells for row in rows if row["answer"]]
+
+    def withheld(self) -> set[str]:
+        """The fingerprints of questions whose words staff have corrected. No step brings those words back."""
+        path = self._venue / FOLDER / WITHHELD
+        return set(path.read_text(encoding="utf-8", errors="replace").split()) if path.exists() else set()
+
+    def withhold(self, seen: Sequence[str]) -> None:
+        self._save(
+            self._venue / FOLDER / WITHHELD, "".join(f"{one}\n" for one in sorted({*self.withheld(), *seen})).encode()
+        )
 
     def steps(self, most: int) -> dict[int, dict[str, list[Cells]]]:
         """The rows of the latest steps by table, newest first."""
@@ -56,22 +99,26 @@ class LabelStore:
                     step[name].append(row)
         return steps
 
-    def add(self, rows: Mapping[str, Sequence[Cells]]) -> int:
-        """Returns the step's number."""
+    def add(self, rows: Mapping[str, Sequence[Cells]], relink: Callable[[Cells], Cells]) -> int:
+        """Returns the step's number. `relink` brings each label's row up to date with its answer."""
         self._catch_up()
-        number = max(self._numbers(), default=0) + 1
-        for name in filter(rows.__contains__, TAUGHT):  # an answer goes in before the labels that name it
+        number = self._highest + 1
+        for name in rows:
             if len(self._tables[name]) + len(rows[name]) > TAUGHT[name].max_rows:
                 raise FoyerError(
                     f"{table_path(self._venue, name)}: it is at the limit of {TAUGHT[name].max_rows:,} rows"
                 )
-            self._write(name, self._tables[name] + [row | {"step": str(number)} for row in rows[name]])
+        self._highest = number
+        for name in filter(rows.__contains__, TAUGHT):  # an answer goes in before the labels that name it
+            table = self._tables[name] + [row | {"step": str(number)} for row in rows[name]]
+            self._write(name, list(map(relink, table)) if name == "labels" else table)
         return number
 
     def undo(self, number: int) -> dict[str, list[Cells]]:
-        """Returns the rows that it took out. An answer takes its later labels with it."""
+        """Returns the rows that it took out. A new answer takes its later edits and labels with it."""
         self._catch_up()
-        ids = {row["id"] for row in self._tables["answers"] if row.get("step") == str(number) and row.get("id")}
+        written = (row for row in self._tables["answers"] if row.get("step") == str(number) and not row.get(EDITED))
+        ids = {row["id"] for row in written if row.get("id")}
 
         def goes(row: Cells) -> bool:
             return row.get("step") == str(number) or row.get("id") in ids
@@ -87,15 +134,16 @@ class LabelStore:
         written = {row.get("step", "") for rows in self._tables.values() for row in rows}
         return {int(step) for step in written if step.isdecimal() and len(step) < 10}
 
-    def _read(self) -> None:
+    def read(self) -> None:
         self._stamp, self._problems = stamp(self._paths), Problems()
         taught = read_taught(self._venue, self._problems)
         self._tables = {name: [row.cells for row in rows] for name, rows in taught.items()}
+        self._highest = max([self._highest, *self._numbers()])
 
     def _catch_up(self) -> None:
         """A table that could not be read whole is never written over."""
         if self.was_edited:
-            self._read()
+            self.read()
         self._problems.raise_errors()
 
     def _write(self, name: str, rows: list[Cells]) -> None:
@@ -105,18 +153,21 @@ class LabelStore:
         writer = csv.writer(text)
         writer.writerow(columns)
         writer.writerows([_as_text(row.get(column, "")) for column in columns] for row in rows)
-        path = table_path(self._venue, name)
+        self._save(table_path(self._venue, name), text.getvalue().encode("utf-8-sig"))  # the mark is for Excel
+        self._tables[name], self._stamp = rows, stamp(self._paths)
+
+    def _save(self, path: Path, content: bytes) -> None:
         try:
-            (self._venue / FOLDER).mkdir(exist_ok=True)
-            replace_file(path, text.getvalue().encode("utf-8-sig"), mode=0o666)  # the mark is for Excel
+            path.parent.mkdir(exist_ok=True)
+            replace_file(path, content, mode=0o666)
         except OSError as error:
             raise FoyerError(f"{path}: cannot be written ({error.strerror}); is it open in a spreadsheet?") from error
-        self._tables[name], self._stamp = rows, stamp(self._paths)
 
 
 def _label(cells: Cells, rules: TextRules) -> Label:
     row = Row(Place(""), cells)
-    return Label(row["seen"] or fingerprint(rules.plain(row["question"])), row["question"], verdict_of(row), row["id"])
+    seen = row["seen"] or fingerprint(rules.plain(row["question"]))
+    return Label(seen, row["question"], verdict_of(row), row["id"], row[WORDING], row["step"])
 
 
 def _as_text(cell: str) -> str:

@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -12,16 +12,11 @@ import jinja2
 
 from foyer.screen import files
 from foyer.screen.theme import palette
+from foyer_tools.servicing.health import in_words
 from foyer_tools.studio.summary import WAIT_STEP_S, WAIT_STEPS, Summary
 
 MOST_DAYS = 3660
 ROUND_TOPS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
-HEALTH_READINGS = {  # a caption, and how to show the number
-    "temperature_c": ("Temperature", "{:.0f} °C"),
-    "free_mb": ("Free on the card", "{:,.0f} MB"),
-    "crashes_since_boot": ("Crashes since switching on", "{:,.0f}"),
-    "failed_turns": ("Failed turns", "{:,.0f}"),
-}
 
 
 @dataclass(frozen=True)
@@ -63,18 +58,13 @@ def as_page(summary: Summary) -> str:
 def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    environment.filters |= {"day": _day, "number": "{:,}".format, "readings": _readings}
+    environment.filters |= {"day": _day, "number": "{:,}".format, "readings": in_words, "quotes": _with_quotation_marks}
     return environment.get_template(name)
+
+
+def _with_quotation_marks(message: str) -> str:
+    return re.sub("`([^`]*)`", r"“\1”", message)
 
 
 def _day(day: date, year: bool = True) -> str:
     return f"{day.day} {day:%b %Y}" if year else f"{day.day} {day:%b}"
-
-
-def _readings(health: Mapping[str, object]) -> dict[str, str]:
-    """A report comes from a stick, so it may hold anything."""
-    return {
-        caption: form.format(value)
-        for name, (caption, form) in HEALTH_READINGS.items()
-        if isinstance(value := health.get(name), int | float) and abs(value) < 1e12
-    }

@@ -1,55 +1,49 @@
 """The Review tab: shows the next group of questions, and records what staff make of it."""
 
 from collections import Counter
-from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from foyer.core.errors import FoyerError
 from foyer.core.venue import is_builtin
-from foyer.language.text import TextRules
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
-from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.history import Asked
-from foyer_tools.studio.label_store import Cells
+from foyer_tools.studio.placeholders import in_plain_words
+from foyer_tools.studio.teaching import Json, Question, Teaching, WrittenAnswer
 from foyer_tools.studio.workspace import Workspace
 from foyer_tools.tables.problems import quoted
-from foyer_tools.tables.text import tidy
-from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS, MAX_NAME_LETTERS, MAX_QUESTION_LETTERS
 from foyer_tools.venue_reader.taught import ANSWER, GARBLED, NOISE
 
 GROUPS_SHOWN = 6
 STEPS_SHOWN = 5
-WORDS_IN_AN_ID = 4
+FAILING_SHOWN = 20
 
-Json = dict[str, object]
-Question = Annotated[str, Meta(max_length=MAX_QUESTION_LETTERS)]
-
-
-@dataclass(frozen=True)
-class NewAnswer:
-    """In staff's own words, all of which the kiosk may show."""
-
-    answer: Annotated[str, Meta(max_length=MAX_ANSWER_LETTERS)]
-    question: Question = ""
-    topic: Annotated[str, Meta(max_length=MAX_NAME_LETTERS)] = ""
+Seen = Annotated[list[str], Meta(min_length=1, max_length=100)]
 
 
 class Review:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, teaching: Teaching) -> None:
         self._workspace = workspace
+        self._teaching = teaching
         self._steps_shown = STEPS_SHOWN
         self._skipped: Counter[str] = Counter()
 
     def view(self, first: str | None = None) -> Json:
         workspace = self._workspace
-        with workspace.lock:
-            queue = workspace.review_queue
+        with workspace.up_to_date():
+            queue = None if self._is_paused() else workspace.review_queue
+            failing = workspace.failing()
             groups = list(islice(queue.groups(self._skipped, first), GROUPS_SHOWN)) if queue else []
-            if queue and first in workspace.history.asked and first not in workspace.labels and not queue.has(first):
+            if (
+                queue
+                and first in workspace.history.asked
+                and first not in workspace.labels
+                and not queue.has(first)
+                and workspace.history.asked[first].words not in workspace.draft.examples
+            ):
                 groups.insert(0, [workspace.history.asked[first]])  # its label, now undone, is older than the queue
                 workspace.look(order_again=True)
             if queue and not groups and not workspace.busy and workspace.unlabelled_count():
@@ -64,6 +58,14 @@ class Review:
                 "labelled": len(workspace.labels),
                 "steps": steps[: self._steps_shown],
                 "more_steps": len(steps) > self._steps_shown,
+                "as_of": workspace.label_store.edition,
+                "paused": self._is_paused(),
+                "failing": [
+                    {"question": label.question, "id": label.id, "step": label.step, "cause": failing[seen]}
+                    for seen, label in reversed(workspace.labels.items())
+                    if seen in failing
+                ][:FAILING_SHOWN],
+                "failing_count": len(failing),
             }
 
     def advise(self, text: Question) -> Json | None:
@@ -76,7 +78,10 @@ class Review:
                 {"id": name, "score": score} for name, score in advice.suggestions if name is None or name in answers
             ],
             "confident": advice.confident,
-            "nearest": [{"text": one.text, "id": one.id, "likeness": likeness} for one, likeness in advice.nearest],
+            "nearest": [
+                {"text": in_plain_words(one.text), "id": one.id, "likeness": likeness}
+                for one, likeness in advice.nearest
+            ],
             "slots": advice.slots,
         }
 
@@ -84,42 +89,59 @@ class Review:
         """What a question can be labelled with."""
         draft = self._workspace.draft
         answers = [
-            {"id": row.id, "title": draft.title(row.id), "text": row.text or row.child_text, "topic": row.topic}
+            {
+                "id": row.id,
+                "title": draft.title(row.id),
+                "text": in_plain_words(row.text or row.child_text),
+                "topic": row.topic,
+            }
             for row in sorted(draft.answers.values(), key=lambda row: is_builtin(row.id))
         ]
         return {"answers": answers, "entries": [{"kind": one.kind, "name": one.name} for one in draft.venue.lexicon]}
 
+    def correct(self, seen: Seen, text: Question) -> Json | None:
+        """From now on no report quotes these questions as they were heard, whether or not they are labelled."""
+        with self._workspace.up_to_date():
+            self._workspace.label_store.withhold([self._asked(one).seen for one in seen])
+            return self.advise(text)
+
     def label(
         self,
-        seen: Annotated[list[str], Meta(min_length=1, max_length=100)],
+        seen: Seen,
         verdict: Literal["answer", "off topic", "garbled", "noise"],
         id: str = "",
-        new: NewAnswer | None = None,
+        new: WrittenAnswer | None = None,
         corrected: Question | None = None,
     ) -> Json:
-        """`corrected` replaces the words of the first question."""
-        with self._workspace.lock:
-            rows = {"answers": [self._answer_row(new)]} if new and verdict == ANSWER else {}
+        """`corrected` replaces the words of them all: what was taken out of one is likely to be in the others."""
+        workspace = self._workspace
+        with workspace.up_to_date():
+            if not workspace.labels.keys().isdisjoint(seen):
+                raise FoyerError("that question has been labelled already; undo its label to change it")
+            rows = {"answers": [self._teaching.answer_row(new)]} if new and verdict == ANSWER else {}
             answer_id = rows["answers"][0]["id"] if rows else self._known(id) if verdict == ANSWER else ""
             said = {one: self._asked(one).words for one in seen}
             if verdict in (GARBLED, NOISE):
                 said = dict.fromkeys(said, "")  # they teach nothing, so they are not kept
             elif corrected is not None:
-                said[seen[0]] = self._checked(corrected, answer_id)
+                said = dict.fromkeys(said, self._teaching.checked(corrected, answer_id))
+            if corrected is not None:
+                workspace.label_store.withhold(seen)
             rows["labels"] = [{"question": said[one], "verdict": verdict, "id": answer_id, "seen": one} for one in said]
-            self._record(rows)
+            self._teaching.record(rows)
             return self.view()
 
     def name(self, seen: str, kind: str, name: str, also_called: Question) -> Json:
         """Teaches another name for an entry of the lexicon, and returns to the same question."""
-        with self._workspace.lock:
-            draft, said = self._workspace.draft, self._text.words(also_called)
+        with self._workspace.up_to_date():
+            draft = self._workspace.draft
+            said = draft.language.text.words(also_called)
             if not any((entry.kind, entry.name) == (kind, name) for entry in draft.venue.lexicon):
                 raise FoyerError(f"the lexicon has no {kind} {quoted(name)}")
             for mention in draft.reader.directory.lexicon.find(said):
                 if mention.end - mention.start == len(said):
                     raise FoyerError(f"{quoted(also_called)} already means {quoted(mention.entries[0].name)}")
-            self._record({"names": [{"kind": kind, "name": name, "also_called": " ".join(said)}]})
+            self._teaching.record({"names": [{"kind": kind, "name": name, "also_called": " ".join(said)}]})
             return self.view(seen)
 
     def skip(self, seen: list[str]) -> Json:
@@ -131,13 +153,9 @@ class Review:
         self._steps_shown *= 4
         return self.view(first)
 
-    def undo(self, step: int, first: str | None = None) -> Json:
-        workspace = self._workspace
-        with workspace.lock:
-            undone = workspace.label_store.undo(step)
-            if undone["answers"] or undone["names"]:
-                self._adopt(Draft(workspace.folder))
-            workspace.take_labels()
+    def undo(self, step: int, first: str | None = None, as_of: str | None = None) -> Json:
+        with self._workspace.up_to_date():
+            undone = self._teaching.undo(step, as_of)
             return self.view(next((row.get("seen") for row in undone["labels"]), first))
 
     def recording(self, seen: str) -> bytes:
@@ -148,53 +166,11 @@ class Review:
             raise FoyerError("no recording of this question is kept")
         return sound
 
-    def _record(self, rows: dict[str, list[Cells]]) -> None:
-        """A new answer or name is judged by the reader that the build uses, and taken back if that refuses it."""
-        workspace = self._workspace
-        step = workspace.label_store.add(rows)
-        if rows.keys() != {"labels"}:
-            draft, known = Draft(workspace.folder), set(workspace.draft.problems.errors)
-            if causes := [error.cause for error in draft.problems.errors if error not in known]:
-                workspace.label_store.undo(step)
-                raise FoyerError("\n".join(causes))
-            self._adopt(draft)
-        workspace.take_labels()
-
-    @property
-    def _text(self) -> TextRules:
-        return self._workspace.draft.language.text
-
-    def _adopt(self, draft: Draft) -> None:
-        workspace = self._workspace
-        renamed = draft.venue.lexicon != workspace.draft.venue.lexicon
-        workspace.draft, workspace.revision = draft, workspace.revision + 1
-        if workspace.review_queue:
-            workspace.review_queue.reader = draft.reader
-        workspace.look(order_again=renamed)  # names change the questions' vectors
-
-    def _answer_row(self, new: NewAnswer) -> Cells:
-        answer, question, topic = (" ".join(tidy(text).split()) for text in (new.answer, new.question, new.topic))
-        if not answer:
-            raise FoyerError("the answer is empty")
-        stem = "_".join(self._text.words(question or answer)[:WORDS_IN_AN_ID])[: MAX_NAME_LETTERS // 2] or "answer"
-        taken = {
-            label.id.casefold() for label in self._workspace.label_store.labels(self._text)
-        }  # or it would inherit old labels
-        ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        answer_id = next(one for one in ids if not self._workspace.draft.find(one) and one not in taken)
-        if question:
-            self._checked(question, answer_id)
-        return {"id": answer_id, "answer": answer, "questions": question, "topic": topic}
-
-    def _checked(self, question: str, answer_id: str) -> str:
-        """Returns its normal form, in which nothing can be a formula or a placeholder."""
-        said, examples = self._text.plain(question), self._workspace.draft.examples
-        if not 0 < len(said) <= MAX_QUESTION_LETTERS:
-            raise FoyerError(f"a question needs some words, and at most {MAX_QUESTION_LETTERS:,} letters")
-        if said in examples and (examples[said] or "") != answer_id:
-            owner = quoted(examples[said] or "what must not be answered")
-            raise FoyerError(f"{quoted(question)} is already an example of {owner}")
-        return said
+    def _is_paused(self) -> bool:
+        """With the author's answers or the labels unreadable, every suggestion would be wrong."""
+        draft, store = self._workspace.draft, self._workspace.label_store
+        authors = {one for one in draft.answers if not is_builtin(one)} - {row.get("id") for row in store.answers()}
+        return not store.is_readable or (not authors and bool(draft.problems.errors))
 
     def _known(self, answer_id: str) -> str:
         if not (found := self._workspace.draft.find(answer_id)):
@@ -208,7 +184,8 @@ class Review:
 
     def _describe(self, asked: Asked) -> Json:
         turn, said = asked.latest.turn, asked.latest.words
-        readings = (one.text for one in (said.hypotheses if said else ()) if self._text.plain(one.text) != asked.words)
+        plain = self._workspace.draft.language.text.plain
+        readings = (one.text for one in (said.hypotheses if said else ()) if plain(one.text) != asked.words)
         return {
             "seen": asked.seen,
             "text": asked.text,

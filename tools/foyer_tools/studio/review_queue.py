@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.core.inference import on_all_cores
+from foyer.core.venue import is_builtin
 from foyer.understanding.model_data import tagged
 from foyer.understanding.reader import Reader
 from foyer.understanding.slots import fill_slots
@@ -26,6 +27,7 @@ SUGGESTIONS = 4
 NEAREST = 4
 WORTH_OFFERING = 0.08  # scores
 WORTH_ONE_KEY = 0.3
+LIKE_A_BUILTIN = 0.6  # cosine with one of its examples
 
 
 class LabelledQuestion(NamedTuple):
@@ -100,9 +102,13 @@ class ReviewQueue:
         vectors = self._vectors([text])
         scores, likeness = self._learner.score(vectors)[0].tolist(), self._learner.likeness(vectors[0])
         ranked = sorted(((name, scores[label]) for name, label in self._labels.items()), key=lambda one: -one[1])
-        suggestions = [one for one in ranked[:SUGGESTIONS] if one[1] >= WORTH_OFFERING]
+        # Built-in answers have many examples, so at a small venue they would draw in every new question.
+        alike = {self._examples[index].id for index in np.flatnonzero(likeness >= LIKE_A_BUILTIN)}
+        offered = (one for one in ranked if one[1] >= WORTH_OFFERING)
+        suggestions = [one for one in offered if one[0] in alike or not is_builtin(one[0] or "")][:SUGGESTIONS]
         nearest = [(self._examples[index], float(likeness[index])) for index in np.argsort(-likeness)[:NEAREST]]
-        confident = bool(suggestions) and suggestions[0][1] >= WORTH_ONE_KEY
+        best, score = suggestions[0] if suggestions else (None, 0.0)
+        confident = score >= WORTH_ONE_KEY and not self.reader.needs.of(best or "").urgent
         return Advice(suggestions, confident, nearest, self._slots(text))
 
     def _group(self, lead: int, left: NDArray[np.bool_]) -> list[int]:

@@ -10,15 +10,16 @@ from pathlib import Path
 from foyer.core.errors import FoyerError
 from foyer_tools.servicing.keyring import Keyring, name_in, same_name
 from foyer_tools.servicing.rounds import Errand, Round
-from foyer_tools.studio.publishing import Publisher
-from foyer_tools.studio.review import Json
+from foyer_tools.studio.builds import Builds
+from foyer_tools.studio.draft import Draft
+from foyer_tools.studio.teaching import Json
 from foyer_tools.studio.workspace import Workspace
 
 
 class Sticks:
-    def __init__(self, workspace: Workspace, publisher: Publisher) -> None:
+    def __init__(self, workspace: Workspace, builds: Builds) -> None:
         self._workspace = workspace
-        self._publisher = publisher
+        self._builds = builds
         self._lock = threading.Lock()
 
     def drives(self) -> list[str]:
@@ -34,12 +35,13 @@ class Sticks:
     def read(self, stick: str) -> Json:
         return self._service(stick, Round.read)
 
-    def write(self, stick: str, set_clock: bool = False) -> Json:
-        if not (bundle := self._publisher.bundle()):
-            raise FoyerError("build the venue first")
-        if not same_name(name_in(bundle), self._workspace.key().venue):
-            raise FoyerError(f"the last build was of {name_in(bundle)!r}; build again")
-        return self._service(stick, lambda round_: round_.prepare(Errand(bundle, set_clock=set_clock)))
+    def write(self, stick: str, set_clock: bool = False, although_behind: bool = False) -> Json:
+        with self._builds.lent() as bundle:
+            if not same_name(name_in(bundle), self._workspace.key().venue):
+                raise FoyerError(f"the last build was of {name_in(bundle)!r}; build again")
+            if not (although_behind or self._builds.is_current(bundle, Draft(self._workspace.folder))):
+                raise FoyerError("the venue has changed since the last build, so nothing was written; build again")
+            return self._service(stick, lambda round_: round_.prepare(Errand(bundle, set_clock=set_clock)))
 
     def _service(self, stick: str, action: Callable[[Round], object]) -> Json:
         if not (written := stick.strip().strip('"')) or "\0" in written:  # Windows copies a path with quotes

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cache
@@ -12,11 +12,11 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from foyer.core.venue import Settings
-from foyer.language.text import TextRules
 from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.history import Asked, History, Moment
 from foyer_tools.studio.label_store import Label
+from foyer_tools.studio.quoting import Quotes
 from foyer_tools.venue_reader.taught import ANSWER
 
 MOST_LISTED = 10
@@ -37,7 +37,7 @@ OUTCOMES = {
 class Ranked:
     title: str
     count: int
-    taught: bool = False  # a gap that has been labelled since
+    taught: bool = False  # a gap that has been labelled since, and no longer fails
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class Summary:
     untimed_visits: int
     questions: int
     noises: int
-    shares: dict[str, float]  # per cent of the questions: answered, asked, declined
+    urgent: int  # turns in which someone was sent to help
+    urgent_visits: int
+    shares: dict[str, float]  # per cent of the questions: answered, asked, declined, and urgent if any were
     days_a_bar: int
     by_day: dict[date, int]  # visits, by each bar's first day
     last_day: date | None
@@ -69,7 +71,15 @@ class Summary:
     kiosks: list[KioskSummary]
 
 
-def summarise(history: History, draft: Draft, labels: Mapping[str, Label], days: int | None, to_keep: bool) -> Summary:
+def summarise(
+    history: History,
+    draft: Draft,
+    labels: Mapping[str, Label],
+    quotes: Quotes,
+    days: int | None,
+    to_keep: bool,
+    failing: Collection[str] = (),
+) -> Summary:
     settings, now = draft.venue.settings, time.time()
     zone = ZoneInfo(settings.timezone) if settings.timezone else None
     quarter = cache(lambda number: datetime.fromtimestamp(number * QUARTER_HOUR_S, zone))
@@ -84,11 +94,12 @@ def summarise(history: History, draft: Draft, labels: Mapping[str, Label], days:
     hours = Counter(local(visit.about).hour for visit in visits if visit.timed)
     days_a_bar, by_day = _by_day(dates)
     answers = Counter(moment.answer for moment in moments if moment.answer)
-    gaps, unquoted = _gaps(moments, labels, VISITS_TO_BE_QUOTED if to_keep else 1, draft.language.text)
+    mended = {seen for seen, label in labels.items() if seen not in failing and not draft.lacking(label)}
+    gaps, unquoted = _gaps(moments, labels, mended, quotes, VISITS_TO_BE_QUOTED if to_keep else 1)
     waits_s = np.clip([moment.wait_ms / 1000 for moment in moments if moment.wait_ms is not None], 0, DAY_S)
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
-    for (kiosk_id, outcome), count in Counter((moment.kiosk_id, moment.outcome) for moment in moments).items():
-        outcomes[kiosk_id][OUTCOMES.get(outcome, "noise")] += count
+    for moment in moments:
+        outcomes[moment.kiosk_id]["urgent" if moment.urgent else OUTCOMES.get(moment.outcome, "noise")] += 1
     overall, kiosk_visits = sum(outcomes.values(), Counter[str]()), Counter(visit.kiosk_id for visit in visits)
     return Summary(
         settings=settings,
@@ -97,6 +108,8 @@ def summarise(history: History, draft: Draft, labels: Mapping[str, Label], days:
         untimed_visits=len(visits) - hours.total(),
         questions=len(moments) - overall["noise"],
         noises=overall["noise"],
+        urgent=overall["urgent"],
+        urgent_visits=len({(moment.kiosk_id, moment.visit) for moment in moments if moment.urgent}),
         shares=_shares(overall),
         days_a_bar=days_a_bar,
         by_day=by_day,
@@ -116,7 +129,8 @@ def summarise(history: History, draft: Draft, labels: Mapping[str, Label], days:
 
 def _shares(outcomes: Counter[str]) -> dict[str, float]:
     questions = outcomes.total() - outcomes["noise"]
-    return {kind: 100 * outcomes[kind] / questions for kind in OUTCOMES.values()} if questions else {}
+    kinds = [*OUTCOMES.values(), *["urgent"] * bool(outcomes["urgent"])]
+    return {kind: 100 * outcomes[kind] / questions for kind in kinds} if questions else {}
 
 
 def _by_day(dates: Counter[date]) -> tuple[int, dict[date, int]]:
@@ -133,20 +147,25 @@ def _by_day(dates: Counter[date]) -> tuple[int, dict[date, int]]:
 
 
 def _gaps(
-    moments: Sequence[Moment], labels: Mapping[str, Label], fewest_visits: int, rules: TextRules
+    moments: Sequence[Moment], labels: Mapping[str, Label], mended: Collection[str], quotes: Quotes, fewest_visits: int
 ) -> tuple[list[Ranked], int]:
-    """Declined questions, together where their content words are the same; and how many too few visitors asked."""
+    """Declined questions, together where their content words are the same; and how many cannot be quoted."""
     wordings: dict[str, tuple[Asked, list[str]]] = {}
     for moment in moments:
         if moment.outcome == "unknown" and (asked := moment.asked):
             wordings.setdefault(asked.seen, (asked, []))[1].append(moment.visit)
-    groups: dict[frozenset[str], list[tuple[Asked, list[str]]]] = defaultdict(list)
+    groups: dict[frozenset[str], list[tuple[str, str, list[str]]]] = defaultdict(list)
+    withheld = 0
     for seen, (asked, visits) in wordings.items():
-        if seen not in labels or labels[seen].verdict == ANSWER:
-            groups[frozenset(rules.content_stems(asked.words.split()) or [asked.words])].append((asked, visits))
+        if seen in labels and labels[seen].verdict != ANSWER:
+            continue
+        if text := quotes.of(asked):
+            groups[frozenset(quotes.stems(text) or [text])].append((seen, text, visits))
+        else:
+            withheld += 1
     gaps = []
     for group in groups.values():
-        if len({visit for _, visits in group for visit in visits}) >= fewest_visits:
-            asked, _ = max(group, key=lambda wording: (len(wording[1]), -len(wording[0].words)))
-            gaps.append(Ranked(asked.text, sum(len(visits) for _, visits in group), asked.seen in labels))
-    return sorted(gaps, key=lambda gap: -gap.count)[:MOST_LISTED], len(groups) - len(gaps)
+        if len({visit for _, _, visits in group for visit in visits}) >= fewest_visits:
+            seen, text, _ = max(group, key=lambda wording: (len(wording[2]), -len(wording[1])))
+            gaps.append(Ranked(text, sum(len(visits) for _, _, visits in group), seen in mended))
+    return sorted(gaps, key=lambda gap: -gap.count)[:MOST_LISTED], withheld + len(groups) - len(gaps)

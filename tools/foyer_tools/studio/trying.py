@@ -14,15 +14,30 @@ from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import RATE_HZ
 from foyer.hearing.listening import Listening
-from foyer_tools.studio.publishing import Publisher
-from foyer_tools.studio.review import Json, Question, Review
+from foyer_tools.studio.builds import Builds
+from foyer_tools.studio.review import Review
+from foyer_tools.studio.teaching import Json, Question
 
-SHOWN_FIELDS = ("heard", "outcome", "reason", "id", "text", "slots", "confidence", "candidates", "speaker", "table")
+SHOWN_FIELDS = (
+    "heard",
+    "outcome",
+    "reason",
+    "id",
+    "text",
+    "slots",
+    "confidence",
+    "candidates",
+    "speaker",
+    "table",
+    "urgent",
+    "also",
+    "choices",
+)
 
 
 class Trial:
-    def __init__(self, publisher: Publisher, review: Review) -> None:
-        self._publisher = publisher
+    def __init__(self, builds: Builds, review: Review) -> None:
+        self._builds = builds
         self._review = review
         self._lock = threading.Lock()
         self._pipeline: Pipeline | None = None
@@ -32,7 +47,7 @@ class Trial:
 
     def ask(self, text: Question, same_visitor: bool = False) -> Json:
         """With no bundle yet, it has only the studio's own advice to give."""
-        if not self._publisher.bundle():
+        if not self._builds.bundle():
             return {"reply": None, "advice": self._review.advise(text)}
         with self._lock:
             return self._explained(self._visitor(same_visitor).answer_text(text))
@@ -60,20 +75,24 @@ class Trial:
     def speech(self) -> bytes:
         """The last answer, as WAV."""
         with self._lock:
-            if not (self._pipeline and self._spoken):
+            if not self._spoken:
                 raise FoyerError("there is no answer to say")
-            return self._pipeline.voice.as_wav(self._spoken)
+            return self._latest().voice.as_wav(self._spoken)
 
     def _visitor(self, same: bool) -> Visit:
-        bundle = self._publisher.bundle()
+        pipeline = self._latest()
+        if not (same and self._visit):
+            self._visit = pipeline.visit()
+        return self._visit
+
+    def _latest(self) -> Pipeline:
+        bundle = self._builds.bundle()
         if not bundle:
             raise FoyerError("the venue has not been built yet; build it under Publish")
         if not self._pipeline or self._pipeline.bundle is not bundle:
             self._pipeline = as_first_kiosk(bundle)
             self._visit = None
-        if not (same and self._visit):
-            self._visit = self._pipeline.visit()
-        return self._visit
+        return self._pipeline
 
     def _explained(self, reply: Reply, heard: Heard | None = None) -> Json:
         self._spoken, fields = reply.spoken, asdict(reply)

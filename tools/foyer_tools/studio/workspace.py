@@ -4,7 +4,8 @@ import heapq
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
@@ -29,6 +30,7 @@ FIRST_QUESTIONS = 500  # offered while the rest are being read
 MOST_QUESTIONS = 15_000  # in order at one time
 MOST_SCORES = 4_000_000  # questions times answers
 REMEMBERED_VECTORS = 25_000
+FAILED = "the studio failed while reading"
 
 log = logging.getLogger(__name__)
 
@@ -39,16 +41,19 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.lock = threading.RLock()
+        self._authors_stamp = authors_stamp(folder) if folder.is_dir() else None  # before the files are read
         self.draft = Draft(folder)
         self.label_store = LabelStore(folder)
         self.history = History()
         self.labels: dict[str, Label] = {}  # those that count
         self.review_queue: ReviewQueue | None = None
         self.revision = 0  # rises when anything above changes other than by a label
+        self.edits = 0  # rises when the venue's files change, labels included
         self.busy = "Reading the logs"
         self.trouble = ""
         self.key_trouble = ""
-        self._authors_stamp = authors_stamp(folder)
+        self._refused: dict[str, str] = {}  # labels that the last build does not follow
+        self._ordering_trouble = ""
         self._logs_stamp: object = None
         self._expired_at = 0.0
         self._waiting: set[str] = set()  # questions that are not already examples
@@ -74,39 +79,76 @@ class Workspace:
 
     def look(self, *, order_again: bool = False) -> None:
         """Looks at the files now."""
-        self._stale |= order_again
+        self._stale |= order_again or bool(self._ordering_trouble)
         self._wake.set()
 
-    def take_labels(self) -> None:
+    @contextmanager
+    def up_to_date(self) -> Iterator[None]:
+        """Holds the lock, having taken in whatever was saved since the last look."""
+        with self.lock:
+            self._follow_venue()
+            yield
+
+    def adopt(self, draft: Draft) -> None:
+        """Takes the venue as a step of the studio's has left it."""
+        renamed = draft.venue.lexicon != self.draft.venue.lexicon
+        self.draft, self.revision = draft, self.revision + 1
+        if self.review_queue:
+            self.review_queue.reader = draft.reader
+        self.look(order_again=renamed)  # names change the questions' vectors
+
+    def note_edit(self) -> None:
+        self._take_labels()
+        self.edits += 1
+
+    def note_failing(self, refused: dict[str, str]) -> None:
+        with self.lock:
+            self.revision += refused != self._refused
+            self._refused = refused
+
+    def failing(self) -> dict[str, str]:
+        """Why the kiosk still would not answer each such labelled question, by fingerprint."""
+        with self.lock:
+            self._refused = {seen: cause for seen, cause in self._refused.items() if seen in self.labels}
+            return self._refused | {
+                seen: f"The lexicon has no such {kind}. Add it to the workbook, or teach the name."
+                for seen, label in self.labels.items()
+                if (kind := self.draft.lacking(label))
+            }
+
+    def _take_labels(self) -> None:
         with self.lock:
             self.labels = self.draft.standing(self.label_store.labels(self.draft.language.text))
             if self.review_queue:
-                self.review_queue.follow(self.draft.labelled_questions(self.labels.values()), self.labels)
+                closed = self.labels.keys() | (self.history.asked.keys() - self._waiting)
+                self.review_queue.follow(self.draft.labelled_questions(self.labels.values()), closed)
 
     def _keep(self) -> None:
         while not self._closing:
             self._wake.clear()
-            try:
-                self._follow_venue()
-                self._follow_logs()
-                if self._stale:
-                    self._order_questions()
-                self.trouble = ""
-            except (FoyerError, OSError) as error:
-                self.trouble = str(error)
-            except Exception as error:
-                self.trouble = f"the studio failed while reading ({describe_safely(error)})"
-                log.error(self.trouble)
-            self.busy = ""
-            self._wake.wait(EXPIRE_EVERY_S if self.trouble else LOOK_EVERY_S)  # a download is not tried over and over
+            reading_trouble = _trouble_in(self._follow_venue) or _trouble_in(self._follow_logs)
+            if self._stale:  # a download that failed is tried again only when something asks
+                self._ordering_trouble = _trouble_in(self._order_questions)
+            trouble = reading_trouble or self._ordering_trouble
+            if trouble.startswith(FAILED) and trouble != self.trouble:
+                log.error(trouble)
+            self.trouble, self.busy = trouble, ""
+            self._wake.wait(LOOK_EVERY_S)
 
     def _follow_venue(self) -> None:
         with self.lock:
             stamp = authors_stamp(self.folder)
             if stamp != self._authors_stamp or self.label_store.was_edited:
-                self.label_store, self.draft = LabelStore(self.folder), Draft(self.folder)
-                self._authors_stamp, self._stale = stamp, True
-                self.take_labels()
+                self.label_store.read()
+                self._authors_stamp = None  # until it has been read
+                self.adopt(Draft(self.folder))
+                self._authors_stamp = stamp
+                self._find_waiting()
+                self.note_edit()
+                self.look(order_again=True)
+
+    def _find_waiting(self) -> None:
+        self._waiting = {seen for seen, one in self.history.asked.items() if one.words not in self.draft.examples}
 
     def _follow_logs(self) -> None:
         """Reading them afresh each hour drops expired words from memory too."""
@@ -128,24 +170,20 @@ class Workspace:
 
     def _order_questions(self) -> None:
         self.busy, self._stale = "Putting the questions in order", False
-        self.take_labels()
+        self._take_labels()
         draft, labels, asked = self.draft, self.labels, self.history.asked
-        self._waiting = {seen for seen, one in asked.items() if one.words not in draft.examples}
+        self._find_waiting()
         self.revision += 1
         most = min(MOST_QUESTIONS, MOST_SCORES // len(draft.answers))
         questions = heapq.nlargest(most, (one for one in asked.values() if self._is_open(one.seen)), urgency)
         examples = draft.labelled_questions(labels.values())
         quick_start = len(asked) > 2 * self._ordered_among  # otherwise the last review queue serves meanwhile
-        try:
-            for size in (FIRST_QUESTIONS, most) if quick_start and len(questions) > 2 * FIRST_QUESTIONS else (most,):
-                review_queue = ReviewQueue(self._embed, draft.reader, questions[:size], examples)
-                with self.lock:
-                    self.review_queue, self._ordered_among = review_queue, len(asked)
-                    self.take_labels()
-                    self.revision += 1
-        except BaseException:
-            self._stale = True
-            raise
+        for size in (FIRST_QUESTIONS, most) if quick_start and len(questions) > 2 * FIRST_QUESTIONS else (most,):
+            review_queue = ReviewQueue(self._embed, draft.reader, questions[:size], examples)
+            with self.lock:
+                self.review_queue, self._ordered_among = review_queue, len(asked)
+                self._take_labels()
+                self.revision += 1
 
     def _is_open(self, seen: str) -> bool:
         return seen in self._waiting and seen not in self.labels
@@ -162,3 +200,13 @@ class Workspace:
             return encoder.embed(text)
 
         return embed
+
+
+def _trouble_in(work: Callable[[], None]) -> str:
+    try:
+        work()
+    except (FoyerError, OSError) as error:
+        return str(error)
+    except Exception as error:
+        return f"{FAILED} ({describe_safely(error)})"
+    return ""

@@ -1,8 +1,12 @@
 """Adds what staff taught in the studio, from the tables under `studio/`. The author's own tables always win."""
 
+import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+from rapidfuzz.distance import OSA
 
 from foyer.core.templates import fold
 from foyer.core.venue import Answer, Entry, Example
@@ -15,12 +19,25 @@ from foyer_tools.venue_reader.layouts import ANSWERS, MAX_ENTRIES, MAX_EXAMPLES,
 FOLDER = "studio"
 ANSWER, OFF_TOPIC, GARBLED, NOISE = VERDICTS = ("answer", "off topic", "garbled", "noise")
 
+EDITED = "edited"  # a column: this row takes the place of the earlier ones for the same answer
+WORDING = "wording"  # a column: a fingerprint of the answer's text, by which a label follows it to a new id
+SHORTEST_WITH_A_TYPO = 4  # letters; shorter words that differ by one are usually different words
+
+_OVERRULED = "which is used instead; delete this row"
+_MADE_FROM_ROW = re.compile(r"-\d+$")
 _STEP = Column("step")  # rows that share one are undone together
 TAUGHT = {
-    "answers": replace(ANSWERS, columns=(*ANSWERS.columns, _STEP), open_ended=True),
+    "answers": replace(ANSWERS, columns=(*ANSWERS.columns, _STEP, Column(EDITED)), open_ended=True),
     "labels": Layout(
         "labels",
-        (Column("question", required=True), Column("verdict"), Column("id", required=True), Column("seen"), _STEP),
+        (
+            Column("question", required=True),
+            Column("verdict"),
+            Column("id", required=True),
+            Column("seen"),
+            _STEP,
+            Column(WORDING),
+        ),
         open_ended=True,
         max_rows=MAX_EXAMPLES,
     ),
@@ -33,6 +50,47 @@ TAUGHT = {
 }
 
 
+class AnswerFinder:
+    """Finds the answer that a label meant. An id that is made from a question changes when the question does."""
+
+    def __init__(self, answers: Iterable[Answer]) -> None:
+        self._ids: dict[str, str] = {}
+        self._wordings: dict[str, str] = {}
+        self._worded: dict[str, set[str]] = {}
+        for answer in sorted(answers, key=lambda row: bool(row.kiosk or row.starts or row.expires)):
+            wording = "a" + hashlib.blake2b((answer.text or answer.child_text).encode(), digest_size=6).hexdigest()
+            self._ids[answer.id.casefold()] = answer.id
+            self._wordings.setdefault(answer.id, wording)
+            self._worded.setdefault(wording, set()).add(answer.id)
+        # Rows that open with the same words are told apart by their numbers, which shift.
+        self._shifting = {stem for one in self._ids if (stem := _MADE_FROM_ROW.sub("", one)) != one}
+        self._mended: dict[str, str | None] = {}
+
+    def find(self, written_id: str, wording: str = "") -> str | None:
+        key, worded = written_id.casefold(), self._worded.get(wording, set())
+        by_id, by_wording = self._ids.get(key), next(iter(worded)) if len(worded) == 1 else None
+        if _MADE_FROM_ROW.sub("", key) in self._shifting:
+            return by_wording or by_id
+        return by_id or by_wording or (None if wording else self._with_typo_mended(key))
+
+    def wording(self, answer_id: str) -> str:
+        return self._wordings[answer_id]
+
+    def _with_typo_mended(self, key: str) -> str | None:
+        """For a label that was written by hand, or by Foyer 0.1.0."""
+        if key not in self._mended:
+            near = [answer_id for other, answer_id in self._ids.items() if _differ_by_a_typo(key, other)]
+            self._mended[key] = near[0] if len(near) == 1 else None
+        return self._mended[key]
+
+
+def _differ_by_a_typo(ours: str, theirs: str) -> bool:
+    if OSA.distance(ours, theirs, score_cutoff=1) != 1:
+        return False
+    words = set(ours.split("_")) ^ set(theirs.split("_"))
+    return all(map(str.isalpha, words)) and max(map(len, words), default=0) >= SHORTEST_WITH_A_TYPO
+
+
 def table_path(venue: Path, name: str) -> Path:
     return venue / FOLDER / f"{name}.csv"
 
@@ -42,14 +100,32 @@ def read_taught(venue: Path, problems: Problems) -> dict[str, list[Row]]:
     return {name: read_csv(path, TAUGHT[name], problems) if path.exists() else [] for name, path in paths.items()}
 
 
+def as_last_edited(rows: Iterable[Row]) -> list[Row]:
+    """Earlier wordings stay in the table only so that an edit can be undone."""
+    current: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        occasion = current.setdefault((row["id"].casefold(), row["from"], row["until"], row["kiosk"]), [])
+        if row[EDITED]:
+            occasion[:] = [one for one in occasion if not (one["answer"] or one["child_answer"])]
+        occasion.append(row)
+    return [row for occasion in current.values() for row in occasion]
+
+
 def new_answers(rows: Iterable[Row], authors_rows: Iterable[Row], problems: Problems) -> Iterator[Row]:
     """Those whose ids the author has not taken over."""
     taken = {row["id"].casefold(): row.place for row in authors_rows if row["answer"] or row["child_answer"]}
-    for row in rows:
+    for row in as_last_edited(rows):
         if place := taken.get(row["id"].casefold()):
-            problems.warn(row.place, f"{quoted(row['id'])} is also in {place}, which is used instead; delete this row")
+            problems.warn(row.place, f"{quoted(row['id'])} is also in {place}, {_OVERRULED}")
         else:
             yield row
+
+
+def overruled_ids(venue: Path, problems: Problems) -> set[str]:
+    """Those that `new_answers` left out, in small letters."""
+    places = {warning.place for warning in problems.warnings if warning.cause.endswith(_OVERRULED)}
+    rows = read_csv(table_path(venue, "answers"), TAUGHT["answers"], Problems()) if places else []
+    return {row["id"].casefold() for row in rows if row.place in places}
 
 
 def with_new_names(lexicon: Sequence[Entry], rows: Iterable[Row], rules: TextRules, problems: Problems) -> list[Entry]:
@@ -74,10 +150,10 @@ def labelled_examples(
     rows: Iterable[Row], answers: Iterable[Answer], written: Iterable[Example], rules: TextRules, problems: Problems
 ) -> list[Example]:
     """The last label of each question that nobody wrote as an example. Only its words count, so it is no template."""
-    ids = {answer.id.casefold(): answer.id for answer in answers}
+    finder = AnswerFinder(answers)
     labels: dict[str, tuple[Place, str | None]] = {}
     for row in rows:
-        verdict, answer_id = verdict_of(row), ids.get(row["id"].casefold())
+        verdict, answer_id = verdict_of(row), finder.find(row["id"], row[WORDING])
         if verdict not in VERDICTS:
             advice = suggestion(verdict, VERDICTS, f"the verdicts are {', '.join(VERDICTS)}")
             problems.error(row.place, f"{quoted(verdict)} is not a verdict{advice}")

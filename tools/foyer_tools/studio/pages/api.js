@@ -23,8 +23,8 @@ export async function enter() {
   sessionStorage.secret = await call("enter");
 }
 
-/** A message that starts with a path keeps its letter case. */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+/** The server words its messages for a terminal. One that starts with a path keeps its letter case. */
+export const sentence = (text) => text.replace(/`([^`]*)`/g, "“$1”").replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
 export function complain(text) {
   byId("alert").textContent = text;

@@ -1,4 +1,4 @@
-// The Review tab's dialogs. Each stays open, with what was typed, until its work has succeeded.
+// The dialogs. Each stays open, with what was typed, until its work has succeeded.
 import { button, byId, element } from "/dom.js";
 import { offer, offerDrives, paragraph, serviceStick, titleOf, venue } from "./parts.js";
 
@@ -63,13 +63,16 @@ export function pickAnswer(onPick) {
   list();
 }
 
-export function writeAnswer(said, onWritten) {
+export function writeAnswer(said, onWritten, filled = {}) {
   offer("topics", [...new Set([...venue.answers.values()].map(({ topic }) => topic).filter(Boolean))]);
   const { form } = open("new-dialog", said, onWritten);
+  for (const [name, value] of Object.entries(filled)) form[name].value = value;
   form.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.target !== form.answer) return;
-    event.preventDefault(); // an answer is one paragraph
-    form.question.focus();
+    if (event.key !== "Enter") return;
+    if (event.target === form.answer) form.question.focus(); // an answer is one paragraph
+    else if (event.target === form.question && !event.shiftKey) form.requestSubmit();
+    else return;
+    event.preventDefault();
   };
 }
 

@@ -1,5 +1,6 @@
 // The frame: changes between the tabs, and follows the server's state.
 import { byId, setText } from "/dom.js";
+import * as answers from "./answers.js";
 import { call, enter, guarded, sentence } from "./api.js";
 import { counted, loadVenue, paragraph } from "./parts.js";
 import * as publish from "./publish.js";
@@ -8,7 +9,8 @@ import * as review from "./review.js";
 import * as trying from "./try.js";
 
 const POLL_MS = 700;
-const TABS = { try: trying, review, report, publish };
+const TABS = { try: trying, review, report, publish, answers };
+const FOLLOWED = ["revision", "edits", "build", "catching_up"]; // a tab shows afresh when one changes
 const names = Object.keys(TABS);
 let current;
 let state = {};
@@ -44,8 +46,8 @@ function showState() {
 
 async function refresh(look = false) {
   const next = await call("state", { look });
-  const changed = next.revision !== state.revision;
-  if (changed) await loadVenue();
+  const changed = FOLLOWED.some((name) => next[name] !== state[name]);
+  if (next.revision !== state.revision) await loadVenue();
   state = next;
   showState();
   await TABS[current]?.follow?.(state, changed);
@@ -54,6 +56,12 @@ async function refresh(look = false) {
 async function poll() {
   if (!document.hidden) await refresh().catch((error) => showTroubles([error.message]));
   setTimeout(poll, POLL_MS);
+}
+
+/** What opened a dialog may have gone by the time that it closes. */
+function refocus() {
+  const isLost = current === "review" || document.activeElement === document.body;
+  if (isLost && !document.querySelector("dialog[open]")) TABS[current].focus();
 }
 
 function listenForKeys() {
@@ -80,6 +88,7 @@ try {
   listenForKeys();
   choose(sessionStorage.tab ?? "try");
   addEventListener("focus", () => refresh(true).catch(() => {}));
+  for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = refocus;
   poll();
 } catch (error) {
   showTroubles([error.message]);

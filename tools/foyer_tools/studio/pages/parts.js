@@ -9,7 +9,7 @@ export async function loadVenue() {
   Object.assign(venue, { answers: new Map(answers.map((answer) => [answer.id, answer])), entries });
 }
 
-export const titleOf = (id) => (id ? (venue.answers.get(id)?.title ?? id) : "Off topic");
+export const titleOf = (id) => (id ? (venue.answers.get(id)?.title ?? id.replaceAll("_", " ")) : "Off topic");
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const perCent = (share) => `${Math.round(100 * share)}%`;
 export const tag = (text, bad = false) => element("span", { class: bad ? "tag bad" : "tag" }, text);
@@ -38,7 +38,8 @@ const REASONS = {
   "out-of-date": "the answer has expired",
 };
 
-export function outcomeOf({ outcome, reason, id }) {
+export function outcomeOf({ outcome, reason, id, urgent }) {
+  if (urgent) return "Sent to help, since someone may be in danger";
   const detail = id ? `as “${titleOf(id)}”` : REASONS[reason] && `since ${REASONS[reason]}`;
   return [OUTCOMES[outcome], detail].filter(Boolean).join(" ");
 }
@@ -54,7 +55,7 @@ export async function serviceStick(action, values, log) {
   try {
     const { lines, warnings } = await call(action, values);
     sessionStorage.stick = values.stick;
-    log.replaceChildren(...lines.map((text) => paragraph(text)), ...warnings.map((text) => paragraph(sentence(text), "warning")));
+    log.replaceChildren(...lines.map((text) => paragraph(sentence(text))), ...warnings.map((text) => paragraph(sentence(text), "warning")));
   } catch (error) {
     log.replaceChildren(paragraph(error.message, "warning"));
   }

@@ -46,8 +46,11 @@ byId("stop").onclick = guarded(async () => {
 
 byId("writing").onsubmit = guarded(async (event) => {
   event.preventDefault();
-  if (!standing.current && !confirm("The venue has changed since the last build. Write that older build to the stick?")) return;
-  await serviceStick("write-stick", { stick: byId("stick-out").value, set_clock: byId("set-clock").checked }, byId("written"));
+  await open(); // the venue may have changed while this tab was on show
+  const although_behind = !standing.current;
+  if (although_behind && !confirm("The venue has changed since the last build. Write that older build to the stick?")) return;
+  const values = { stick: byId("stick-out").value, set_clock: byId("set-clock").checked, although_behind };
+  await serviceStick("write-stick", values, byId("written"));
 });
 
 function show() {
@@ -55,7 +58,7 @@ function show() {
   const { bundle, errors, warnings } = standing;
   byId("stop").hidden = byId("progress").hidden = !running;
   byId("build").disabled = running || errors.length > 0;
-  byId("write").disabled = running || !bundle;
+  byId("write").disabled = running || !bundle || standing.catching_up;
   setText("standing", describeStanding());
   setText("step", `${job.step}…`);
   const bar = byId("progress").querySelector("progress");
@@ -63,7 +66,7 @@ function show() {
   else bar.value = job.percent;
   const problems = errors.length ? errors : warnings;
   const more = problems.length > MOST_PROBLEMS ? [`And ${problems.length - MOST_PROBLEMS} more; “foyer check” lists them all.`] : [];
-  byId("problems").replaceChildren(...[...problems.slice(0, MOST_PROBLEMS), ...more].map((text) => paragraph(text, "warning")));
+  byId("problems").replaceChildren(...[...problems.slice(0, MOST_PROBLEMS), ...more].map((text) => paragraph(sentence(text), "warning")));
   const lines = job.lines.filter((text) => !warnings.includes(text));
   byId("build-log").replaceChildren(...lines.map((text) => paragraph(sentence(text), job.state === "failed" ? "warning" : "")));
   setText("compared", describeComparison());
@@ -71,16 +74,18 @@ function show() {
 }
 
 function describeStanding() {
-  const { bundle, current, errors } = standing;
+  const { bundle, current, errors, catching_up, failure } = standing;
   if (job.state === "running") return "Building. You can go on working meanwhile.";
   if (errors.length) return `The venue has ${counted(errors.length, "error")} to mend first.`;
   if (job.state === "failed") return "The build failed, and nothing has changed.";
-  if (!bundle) return "This venue has not been built here yet. The first build takes some minutes.";
+  if (!bundle) return "This venue has not been built here yet. The first build takes longest.";
+  if (catching_up) return "Learning the latest changes…";
+  if (failure) return `The venue has changed, and building it again failed: ${sentence(failure)}`;
   return current ? `Build ${bundle.version} is up to date.` : `The venue has changed since build ${bundle.version}.`;
 }
 
 function describeComparison() {
-  if (job.state !== "done") return "After a build, past questions are asked again, and compared with what visitors were told.";
+  if (job.state !== "done") return "Choose Build to ask past questions again, and compare with what visitors were told.";
   if (!job.replayed) return "There are no past questions to compare.";
   const changed = Object.values(job.counts).reduce((sum, count) => sum + count, 0);
   const among = job.replayed < job.asked ? `, the labelled and most asked of ${job.asked.toLocaleString("en")}` : "";

@@ -8,6 +8,8 @@ let view = { groups: [], steps: [] };
 let state = {};
 let corrected = null;
 let working = false;
+let turn = 0; // rises with each act
+let ownStep = null; // the last that was made on this page
 
 const group = () => view.groups[0] ?? [];
 const lead = () => group()[0];
@@ -19,7 +21,7 @@ const ACTIONS = {
   a: ["Another answer", () => pickAnswer(labelWith)],
   n: ["New answer", () => writeAnswer(words(), (answer) => label("answer", { new: answer }))],
   e: ["Correct words", () => correctWords(words(), correct)],
-  s: ["Correct a slot", () => correctSlot(words(), correct, teachName), () => venue.entries.length > 0],
+  s: ["Correct a name", () => correctSlot(words(), correct, teachName), () => venue.entries.length > 0],
   o: ["Off topic", () => label("off topic")],
   g: ["Garbled", () => label("garbled")],
   x: ["Noise", () => label("noise")],
@@ -32,27 +34,41 @@ export const open = () => act("review");
 export const focus = () => byId(lead() ? "card" : "nothing").focus();
 export const close = hush;
 
-/** A question is never swapped for another while someone may be reading it. */
+/** Someone may be reading the question, so it gives way to another only if it no longer needs a label. */
 export async function follow(next, changed) {
   state = next;
-  if (changed && !lead()) await open();
-  else if (!lead()) showNothing();
+  if (!lead()) showNothing();
+  if (!changed || working) return;
+  const asked = turn;
+  const fresh = await call("review", { first: lead()?.seen });
+  const stays = Boolean(lead()) && fresh.groups[0]?.[0].seen === lead().seen;
+  if (stays && corrected) fresh.advice = await call("advise", { text: corrected });
+  if (asked === turn && JSON.stringify(fresh) !== JSON.stringify(view)) take(fresh, stays);
+}
+
+function take(next, stays) {
+  const focused = document.activeElement;
+  const hadFocus = byId("review").contains(focused) || focused === document.body;
+  const wasWritingFor = !stays && lead() && document.querySelector("dialog[open]:not(#import-dialog)");
+  if (wasWritingFor && !working) wasWritingFor.close();
+  if (!stays) corrected = null;
+  view = next;
+  show(stays);
+  if (hadFocus && (working || !stays || !focused.isConnected)) focus();
 }
 
 /** A key that is pressed before the next question shows must not label it unseen. */
 async function act(action, values) {
   if (working) return false;
   working = true;
+  turn += 1;
   try {
     const next = await call(action, values);
     if (values?.new || action === "undo") await loadVenue();
     const stays = ["name", "earlier"].includes(action) && next.groups[0]?.[0].seen === lead()?.seen;
-    const hadFocus = byId("review").contains(document.activeElement) || document.activeElement === document.body;
-    if (!stays) corrected = null;
-    if (corrected) next.advice = await call("advise", { text: corrected });
-    view = next;
-    show(stays);
-    if (hadFocus) focus();
+    if (stays && corrected) next.advice = await call("advise", { text: corrected });
+    if (action === "label") ownStep = next.steps[0].step;
+    take(next, stays);
   } finally {
     working = false;
   }
@@ -63,12 +79,15 @@ const labelWith = (id) => (id ? label("answer", { id }) : label("off topic"));
 const teachName = ({ kind, name }, also_called) => act("name", { seen: lead().seen, kind, name, also_called });
 
 async function undo({ step, answers }) {
-  const warning = "This deletes the answer that you wrote, and every label that leads to it.";
-  if (!answers.length || step === view.steps[0].step || confirm(warning)) await act("undo", { step, first: lead()?.seen });
+  const { as_of } = view;
+  const isSlight = !answers.length || answers[0].edited || (step === ownStep && step === view.steps[0].step);
+  const warning = () => `This deletes the answer “${answers[0].answer}”, and every label that leads to it.`;
+  if (isSlight || confirm(warning())) await act("undo", { step, first: lead()?.seen, as_of });
 }
 
 async function correct(text) {
-  view.advice = await call("advise", { text });
+  turn += 1;
+  view.advice = await call("correct", { seen: ticked(), text });
   corrected = text;
   showQuestion();
 }
@@ -78,7 +97,7 @@ function accept() {
 }
 
 function show(keepTicks) {
-  hush();
+  if (!keepTicks) hush();
   setText("tally", `${view.unlabelled.toLocaleString("en")} to go · ${view.labelled.toLocaleString("en")} labelled`);
   byId("card").hidden = !lead();
   byId("nothing").hidden = Boolean(lead());
@@ -87,12 +106,15 @@ function show(keepTicks) {
   byId("earlier").hidden = !view.more_steps;
   byId("next").replaceChildren(...view.groups.slice(1).map(nextLine));
   byId("steps").replaceChildren(...view.steps.map(stepLine));
+  byId("failing-card").hidden = !view.failing.length;
+  setText("failing-title", `Labelled, but still failing: ${view.failing_count.toLocaleString("en")}`);
+  byId("failing").replaceChildren(...view.failing.map(failingLine));
   if (!lead()) return showNothing();
-  const unticked = keepTicks ? [...byId("alike").querySelectorAll("input:not(:checked)")].map((box) => box.value) : [];
+  const kept = keepTicks && [...byId("alike").querySelectorAll(":checked")].map((box) => box.value); // nothing joins unseen
   byId("alike").hidden = group().length < 2;
   byId("alike").replaceChildren(
-    element("legend", { class: "muted" }, "These get the same label, unless you untick them"),
-    ...group().slice(1).map((other) => tickBox(other, !unticked.includes(other.seen))),
+    element("legend", { class: "muted" }, "These get the same label, and any correction, unless you untick them"),
+    ...group().slice(1).map((other) => tickBox(other, !kept || kept.includes(other.seen))),
   );
   showQuestion();
 }
@@ -100,7 +122,8 @@ function show(keepTicks) {
 function showNothing() {
   const done = "Nothing is left to review. Publish to take what you have taught to the kiosks.";
   const none = "No visits have been collected yet. Take a service stick to each kiosk, then read it here.";
-  setText("nothing", state.busy ? `${state.busy}…` : state.turns ? done : none);
+  const paused = "Review waits until the venue’s errors are mended. Your labels are safe.";
+  setText("nothing", view.paused ? paused : state.busy ? `${state.busy}…` : state.turns ? done : none);
 }
 
 function showQuestion() {
@@ -114,7 +137,7 @@ function showQuestion() {
   setText("words", words());
   setText("readings", corrected ? `Corrected from “${lead().text}”` : `Or perhaps: ${readings.join(" · ")}`);
   byId("readings").hidden = !corrected && !readings.length;
-  setText("prompt", confident ? "Suggested" : "No answer looks right. Write a new one, or mark it off topic.");
+  setText("prompt", confident ? "Suggested" : "No answer is clearly right. Pick one, write a new one, or mark it off topic.");
   const choices = suggestions.map(({ id }, index) => choice(id, guarded(() => labelWith(id)), confident && !index ? "Enter" : `${index + 1}`));
   choices[0]?.classList.toggle("primary", confident);
   byId("suggestions").replaceChildren(...choices);
@@ -139,11 +162,17 @@ function nextLine(questions) {
   return line(element("span", { class: "clipped" }, questions[0].text), "", count > 1 ? tag(`×${count}`) : "");
 }
 
+function failingLine({ question, id, step, cause }) {
+  const made = view.steps.find((one) => one.step === Number(step));
+  const undoing = made ? [button("Undo", guarded(() => undo(made)), { class: "small", "aria-label": `Undo the label of: ${question}` })] : [];
+  return line(question, `→ ${titleOf(id)} ${cause}`, ...undoing);
+}
+
 function stepLine(step) {
   const [[first, ...others], [name], [answer]] = [step.labels, step.names, step.answers];
   const what = name?.also_called || first?.question || answer?.answer || "Words not kept";
   const verdict = first?.id ? titleOf(first.id) : first?.verdict;
-  const note = name ? `a name for ${name.name}` : answer ? "a new answer" : verdict;
+  const note = name ? `a name for ${name.name}` : answer ? (answer.edited ? "an edited answer" : "a new answer") : verdict;
   const undoing = button("Undo", guarded(() => undo(step)), { class: "small", "aria-label": `Undo: ${what}` });
   return line(element("span", { class: "clipped" }, what), `${others.length ? `and ${others.length} more ` : ""}→ ${note}`, undoing);
 }
@@ -164,6 +193,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat && !working) guarded(action)();
 });
-for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = () => document.querySelector("dialog[open]") || focus();
 byId("import").onclick = guarded(readStick);
 byId("earlier").onclick = guarded(() => act("earlier", { first: lead()?.seen }));
