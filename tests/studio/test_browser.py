@@ -162,7 +162,7 @@ def test_reviewing_by_keyboard_alone(browser, venue, tmp_path):
         assert [row["also_called"] for row in table(venue, "names")] == ["loo"]
 
         press("Alt+3")
-        expect(page.locator("#figures")).to_contain_text(markup)
+        expect(page.locator("#figures")).to_contain_text("Top gaps where is the loo taught since")
         assert_accessible(page)
         with page.expect_download() as download:
             page.click("#save")

@@ -49,10 +49,10 @@ def test_each_kind_of_change_is_found(venue, starter_bundle):
 def test_a_label_that_a_build_does_not_follow_is_found(starter_pipeline):
     labels = [
         Label("right", "where is the library", "answer", "where"),
-        Label("declined", "who won the cup final", "answer", "where"),
+        Label("small talk", "thank you", "answer", "where"),
         Label("answered", "where is the library", "off topic", ""),
     ]
-    assert failing_in(starter_pipeline, labels, lambda: True).keys() == {"declined", "answered"}
+    assert failing_in(starter_pipeline, labels, lambda: True).keys() == {"small talk", "answered"}
 
 
 def test_a_failed_build_says_why(start, venue):

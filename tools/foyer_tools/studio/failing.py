@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from foyer.app.pipeline import Pipeline
+from foyer.core.venue import is_builtin
 from foyer_tools.studio.label_store import Label
 from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC
 
@@ -18,9 +19,11 @@ def failing_in(pipeline: Pipeline, labels: Sequence[Label], is_wanted: Callable[
         reply = pipeline.visit().answer_text(label.question)
         if label.verdict == OFF_TOPIC:
             is_right = reply.outcome != "answered"
+        elif is_builtin(label.id):
+            is_right = reply.outcome == "builtin" or reply.urgent
         else:
             given = (reply.id, *(further.id for further in reply.also))
-            is_right = label.id in given or reply.outcome == "builtin" or reply.reason == "missing-slot"
+            is_right = label.id in given or reply.reason == "missing-slot"
         if not is_right:
             failing[label.seen] = f"The kiosk says: “{reply.text}”"
     return failing
