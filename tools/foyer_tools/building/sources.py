@@ -60,12 +60,9 @@ def is_built_from(bundle: Bundle, folder: Path, venue: Venue) -> bool:
 
 def staleness(bundle: Bundle) -> str | None:
     """A warning, if the bundle was built here and its venue has changed since."""
-    folders = {
-        Path(built.venue)
-        for path in _notes().glob("*.json")
-        for built in _read(path)
-        if built.version == bundle.version
-    }
+    noted = [built for path in _notes().glob("*.json") for built in _read(path) if built.version == bundle.version]
+    in_place = [built for built in noted if Path(built.bundle) == bundle.folder.resolve()]
+    folders = {Path(built.venue) for built in in_place or noted}  # otherwise it is a copy
     changed = None
     for folder in sorted(folders):
         with suppress(FoyerError, OSError):  # the venue has been moved away

@@ -1,14 +1,12 @@
 """Writes the tables under `studio/`, a step at a time. They are the only record, so undoing outlasts a restart."""
 
 import csv
-import hashlib
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
+from foyer.core.bundle import checksum
 from foyer.core.errors import FoyerError
 from foyer.core.files import replace_file
 from foyer.language.text import TextRules
@@ -57,8 +55,7 @@ class LabelStore:
     @property
     def edition(self) -> str:
         """Names what the tables hold now."""
-        filled = [[sorted(filter(all, row.items())) for row in rows] for rows in self._tables.values()]
-        return hashlib.sha256(msgspec.json.encode(filled)).hexdigest()[:16]
+        return "".join(checksum(path)[:12] for path in self._paths if path.is_file())
 
     @property
     def is_readable(self) -> bool:
