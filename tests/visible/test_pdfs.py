@@ -116,3 +116,12 @@ def test_a_tables_headings_hold_on_its_next_page(texts):
 def test_a_page_that_is_cropped_to_nothing(blocks, problems):
     assert blocks("a.pdf", pdf(TEA, page="/CropBox [900 900 990 990]")) is None
     assert len(problems.errors) == 1
+
+
+def test_a_wide_space_in_a_justified_line_makes_no_table(texts):
+    assert texts("a.pdf", pdf(typed("Tea is free.") + typed("So is milk.", 120))) == ["Tea is free. So is milk."]
+
+
+@pytest.mark.parametrize("y", [700, 700.13, 700.25, 700.38])
+def test_thin_marks_are_read(texts, y):
+    assert texts("a.pdf", pdf(typed("Open 9–5, at a_b.", y=y, how="/F 7 Tf"))) == ["Open 9–5, at a_b."]

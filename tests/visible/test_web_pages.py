@@ -121,3 +121,9 @@ MARKUP = [
 @given(st.lists(st.sampled_from([*MARKUP, "<s>4471</s>", "<i hidden>4471</i>"])).map("".join))
 def test_no_markup_round_a_hidden_word_brings_it_out(texts, markup):
     assert "4471" not in " ".join(texts("a.html", markup))
+
+
+@pytest.mark.parametrize(("markup", "cause"), [("<p style='color:#fff'>Tea.", "colour"), ("<details>Tea.", "folded")])
+def test_a_loss_that_the_author_may_not_expect_is_named(blocks, problems, markup, cause):
+    assert blocks("a.html", markup) == []
+    assert cause in problems.warnings[0].cause

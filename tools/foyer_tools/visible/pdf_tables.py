@@ -1,8 +1,8 @@
 """Finds the tables among a PDF page's lines: by their boxes if they are ruled, and otherwise by their alignment."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise, product
 
 from foyer.search.passages import Block
 from foyer.search.tables import LONGEST_CELL_CHARACTERS, looks_like_headings, row_blocks
@@ -48,10 +48,11 @@ class Tables:
     def _unruled(self, lines: list[Line], rules: Rules) -> Iterator[Line | Block]:
         for is_table, group in groupby(_rows(lines, rules), _is_table_row):
             rows = list(group)
-            if is_table and (len(rows) > 1 or all(len(cell) == 1 for cell in rows[0])):
+            carries_on = _line_up([_span(cell) for cell in rows[0]], self._columns)
+            if is_table and (carries_on or any(_share_a_gutter(*pair) for pair in pairwise(rows))):
                 yield from self._blocks(_aligned(rows, self._columns))
                 continue
-            prose = [line for row in rows for cell in row for line in cell if line.text]
+            prose = [line for row in rows for line in _as_prose(row) if line.text]
             if len(prose) > 2 or any(line.bold or line.size > self._size + 1 for line in prose):  # not a page's foot
                 self._columns, self._headings = [], []
             yield from prose
@@ -151,6 +152,19 @@ def _is_table_row(row: Row) -> bool:
     """Columns of prose also stand side by side."""
     lengths = [len(_text(cell)) for cell in row]
     return len(row) > 1 and lengths[0] <= LONGEST_ROW_NAME_CHARACTERS and max(lengths) <= LONGEST_CELL_CHARACTERS
+
+
+def _share_a_gutter(row: Row, below: Row) -> bool:
+    """As the wide spaces of two justified lines seldom do."""
+    gutters = ([(_span(cell)[1], _span(beside)[0]) for cell, beside in pairwise(cells)] for cells in (row, below))
+    return any(_overlap(*pair) > 0 for pair in product(*gutters))
+
+
+def _as_prose(row: Row) -> list[Line]:
+    lines = [line for cell in row for line in cell]
+    if len(lines) > len(row):
+        return lines
+    return [replace(lines[0], text=_text(lines) if len(lines) > 1 else lines[0].text, right=lines[-1].right)]
 
 
 def _aligned(rows: list[Row], known: list[Span]) -> Table:

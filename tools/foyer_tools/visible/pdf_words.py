@@ -160,7 +160,7 @@ class DrawnPage:
             contrast = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])
             for index, letter in enumerate(self._letters):
                 if letter.drawn_by in layer and letter.size >= SMALLEST_TEXT_PIXELS:
-                    shown[index] = _shows(letter, contrast[_patch(letter.box)])
+                    shown[index] = _shows(letter, contrast)
         return shown
 
     def _struck(self) -> list[bool]:
@@ -219,10 +219,12 @@ def _font(text_page: Any, index: int, to_pixels: Any) -> tuple[Point, float, boo
 
 
 def _shows(letter: _Letter, contrast: Picture) -> bool:
-    """Small marks are thin and full of gaps, so for them any trace counts."""
-    if not contrast.size or not letter.text.isalnum():
-        return bool(contrast.any())
+    """Small marks are thin and full of gaps, so for them any trace nearby counts."""
     left, top, right, bottom = letter.box
+    if not letter.text.isalnum():
+        return bool((contrast[_patch((left - 1, top - 2, right + 1, bottom + 2))] >= FAINTEST // 2).any())
+    if not (contrast := contrast[_patch(letter.box)]).size:
+        return False
     inked = contrast >= FAINTEST // 2
     rows, columns = np.count_nonzero(inked.any(1)), np.count_nonzero(inked.any(0))
     is_whole = rows >= LEAST_SHOWN * (bottom - top) and columns >= LEAST_SHOWN * (right - left - 1)

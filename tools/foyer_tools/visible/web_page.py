@@ -43,9 +43,11 @@ def visible_html(markup: str, path: Path, problems: Problems, *, unfold: bool = 
             rules = without_comments(sheet.text())
             for child in list(sheet.iter(include_text=True)):
                 child.replace_with(rules)
-        _prune(page, cascade, opened)
+        camouflaged = _prune(page, cascade, opened)
     except RecursionError as error:
         raise UnreadableError("has styles that are nested too deeply; save it as text or PDF") from error
+    if camouflaged:  # perhaps only because a style sheet or a picture was not saved with the page
+        problems.warn(Place(str(path)), "has words in the colour of their background, which are left out")
     if folded := page.css("details:not([open])"):
         problems.warn(Place(str(path)), "has folded sections, which are left out; to use one, write <details open>")
     for section in reversed(folded):
@@ -96,7 +98,9 @@ def _matches(page: LexborHTMLParser, selector: str) -> list[int]:
         return []
 
 
-def _prune(page: LexborHTMLParser, cascade: Cascade, opened: set[int]) -> None:
+def _prune(page: LexborHTMLParser, cascade: Cascade, opened: set[int]) -> bool:
+    """Returns whether any words were lost for their colour."""
+    camouflaged = False
     never_shown = {node.mem_id for node in page.css(_NEVER_SHOWN)}
     unseen: list[tuple[LexborNode, str]] = []  # each with what takes its place
     bold: list[LexborNode] = []
@@ -105,6 +109,7 @@ def _prune(page: LexborHTMLParser, cascade: Cascade, opened: set[int]) -> None:
         node, outer, blacked_out = pending.pop()
         if node.is_text_node:
             if (node.text_content or "").strip() and _hides_text(outer):
+                camouflaged |= blends_in(outer.ink, outer.paper)
                 unseen.append((node, BLACKED_OUT if blacked_out else " " * (node.text_content or "")[-1].isspace()))
             elif outer.bold:
                 bold.append(node)
@@ -128,6 +133,7 @@ def _prune(page: LexborHTMLParser, cascade: Cascade, opened: set[int]) -> None:
         strong = page.create_node("b")
         strong.insert_child(node.text_content or "")
         node.replace_with(strong)
+    return camouflaged
 
 
 def _hides_text(look: Look) -> bool:
