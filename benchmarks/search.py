@@ -21,6 +21,7 @@ from foyer.language.loading import load
 from foyer.search.finder import PassageFinder
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
+from foyer_tools.tables.problems import Problems
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.documents import write_zim
@@ -42,8 +43,7 @@ def paragraphs(seed: int, pages: int) -> list[str]:
 def measure(title: str, venue: Path) -> None:
     began = time.process_time()
     with write_bundle(venue / "bundle") as writer:
-        writer.copy(venue / "documents", "documents")
-        add_documents(venue, load("en-GB").search, writer)
+        add_documents(venue, load("en-GB").search, writer, Problems())
     print(f"{title}: built in {time.process_time() - began:.1f} s of CPU")
     search = PassageFinder(Bundle(venue / "bundle"), load("en-GB"))
     search.warm()

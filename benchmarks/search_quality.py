@@ -16,6 +16,7 @@ from foyer.language.loading import load
 from foyer.search.finder import GOOD_MATCH_ASKED, GOOD_MATCH_UNASKED, PassageFinder
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.writer import write_bundle
+from foyer_tools.tables.problems import Problems
 
 
 def rows(path: Path) -> list[dict[str, str]]:
@@ -63,7 +64,7 @@ def main() -> None:
     chatter = [row["input"] for row in rows(arguments.off_topic)] if arguments.off_topic else []
     with tempfile.TemporaryDirectory() as scratch:
         with write_bundle(Path(scratch, "bundle")) as writer:
-            add_documents(venue, load("en-GB").search, writer)
+            add_documents(venue, load("en-GB").search, writer, Problems())
         search = PassageFinder(Bundle(Path(scratch, "bundle")), load("en-GB"))
         cases = rows(venue / "questions.csv")
         report(search, [case for case in cases if case["kind"] == "question"], chatter, False, arguments.misses)

@@ -13,6 +13,7 @@ from foyer_tools.building.documents import add_documents
 from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
+from foyer_tools.tables.problems import Problems
 from support.conversation import BATHS, BUILT, moment
 from support.made_up_language import made_up, write_made_up_language
 
@@ -74,7 +75,7 @@ def bundle(language, tmp_path_factory):
     (folder / "documents" / f"{made_up('river')}.txt").write_text(made_up(DOCUMENT), encoding="utf-8")
     with write_bundle(folder / "bundle") as writer:
         writer.write_json(VENUE, venue)
-        add_documents(folder, language.search, writer)
+        add_documents(folder, language.search, writer, Problems())
         add_understanding(ExampleSet(venue, language), "overlap", writer)
     bundle = Bundle(folder / "bundle")
     bundle.manifest = replace(bundle.manifest, built=BUILT)
