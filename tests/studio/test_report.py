@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from selectolax.lexbor import LexborHTMLParser
 
 from foyer.core.events import Fault
+from foyer.core.reply import Candidate
 from support.servicing import foyer
 from support.studio import collect
 
@@ -71,7 +72,8 @@ def test_what_staff_take_out_is_quoted_nowhere(start, venue):
 
 def test_urgent_turns_are_counted_and_never_quoted_or_offered(start, venue):
     said = "My husband hits me"
-    urgent = [{"heard": said, "urgent": True, "visit": visit} for visit in "aab"]
+    released = {"outcome": "builtin", "reason": "understood", "candidates": (Candidate("foyer.injury", 0.9),)}
+    urgent = [{"heard": said, "urgent": True, "visit": "a"}] * 2 + [{"heard": "My husband is hurt"} | released]
     collect([*urgent, said, said, {"heard": "My husband is outside", "visit": "a"}, "Do you sell hats?"])
     studio, page = start(7), saved(venue)
     assert texts(page, ".headlines div")[-1] == "Sent to help3"

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from foyer.core.reply import Outcome
 from foyer.language.language import Language
-from foyer.visit_log.records import Report
+from foyer.visit_log.records import Report, Turn
 from foyer_tools.servicing.store import LoggedTurn, VisitStore
 from foyer_tools.venue_reader.layouts import MAX_QUESTION_LETTERS
 
 # Replies that leant on an earlier turn, so that their words mean nothing alone.
 IN_CONTEXT = frozenset({"follow-up", "confirmed", "slot-filled", "said-no", "nothing-pending", "repeated"})
 WAIT_STAGES = ("silence", "reply", "voice")  # recognising and understanding happen during the silence
+EARLY_EMERGENCIES = frozenset({"foyer.fire", "foyer.injury", "foyer.lost_child"})  # a 0.1.0 log marks no turn urgent
 
 
 @dataclass(slots=True)
@@ -69,7 +70,7 @@ def read_history(store: VisitStore, language: Language) -> History:
 
     turns = list(store.turns())
     # Someone in danger may say more before or after, and the same words may have gone unnoticed another time.
-    urgent = [logged for logged in turns if logged.turn.urgent]
+    urgent = [logged for logged in turns if _is_urgent(logged.turn)]
     urgent_visits = {(logged.kiosk_id, logged.turn.visit) for logged in urgent}
     urgent_words = {identify(logged.words.heard) for logged in urgent if logged.words}
     for logged in turns:
@@ -82,9 +83,16 @@ def read_history(store: VisitStore, language: Language) -> History:
         wait_ms = sum(timings[stage] for stage in WAIT_STAGES) if all(map(timings.__contains__, WAIT_STAGES)) else None
         about, timed = max(0.0, logged.about), turn.at is not None
         history.moments.append(
-            Moment(logged.kiosk_id, turn.visit, about, timed, turn.outcome, turn.answer, wait_ms, asked, turn.urgent)
+            Moment(
+                logged.kiosk_id, turn.visit, about, timed, turn.outcome, turn.answer, wait_ms, asked, _is_urgent(turn)
+            )
         )
     return history
+
+
+def _is_urgent(turn: Turn) -> bool:
+    best = turn.candidates[0].id if turn.candidates else None
+    return turn.urgent or (turn.outcome == "builtin" and turn.reason == "understood" and best in EARLY_EMERGENCIES)
 
 
 def _add(asked: Asked, logged: LoggedTurn) -> None:

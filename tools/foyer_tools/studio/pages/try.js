@@ -96,6 +96,7 @@ function replyCard(reply, say) {
     reply.heard ? paragraph(reply.heard, "said") : "",
     paragraph(reply.text, "large"),
     rows.length ? element("table", {}, ...rows) : "",
+    reply.table?.more ? paragraph(reply.table.more, "muted") : "",
     listed("It also answered", reply.also),
     listed("It offered a choice of", reply.choices.map((id) => ({ id }))),
     element("p", { class: "row" }, element("span", { class: "grows" }, outcome), button("Hear it", say)),
