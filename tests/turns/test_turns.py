@@ -392,3 +392,33 @@ def test_a_spoken_answer_does_not_shorten_the_time_of_someone_at_the_screen(pipe
     hall.send(1, Touched())
     hall.run(60)
     assert hall.time_of(events.VisitorLeft()) > hall.time_of(events.Replied(PUZZLED)) + READING_S
+
+
+@pytest.mark.parametrize("first_answer_s", [0.4, 0.5, 0.8])
+def test_an_answer_that_another_cut_short_is_not_heard_as_the_visitor(pipeline, ask, first_answer_s):
+    hall = Watched(pipeline, echo_s=0.2)
+    hall.send(1, Typed("Where is the library?"))
+    hall.send(1 + first_answer_s, Typed(PARKING))
+    hall.send(1.02 + first_answer_s, Finished())  # before the second answer has made a sound
+    hall.send(1.12 + first_answer_s, Pressed())
+    hall.sound(1.52 + first_answer_s, ask(DOG))
+    hall.run(7)
+    assert words(hall.replies[-1].heard) == words(DOG)
+
+
+def test_words_from_before_the_microphone_was_lost_are_not_joined_to_the_next_question(pipeline, ask):
+    hall = pressed_and_asked(pipeline, ask(DOG))
+    hall.sound(-0.4, ask(PARKING))
+    hall.at(0.6, setattr, hall, "microphone_works", False)
+    hall.at(1.95, setattr, hall, "microphone_works", True)
+    hall.run(7)
+    assert words(hall.replies[0].heard) == words(DOG)
+
+
+def test_words_from_before_done_are_not_joined_to_the_next_question(pipeline, ask):
+    hall = pressed_and_asked(pipeline, ask(DOG), delay_s=0.3)
+    hall.send(0.1, Touched())
+    hall.sound(0.95, ask(PARKING)[:RATE_HZ])
+    hall.send(1.95, Finished())
+    hall.run(7)
+    assert words(hall.replies[0].heard) == words(DOG)

@@ -12,6 +12,7 @@ from foyer.core.events import Input
 from foyer.core.samples import RATE_HZ, Samples
 
 REMEMBERED_S = 6.0  # covers the pre-roll, and the stretch of an answer that is matched against its echo
+LOST_S = 1.0  # after such a gap, what came before does not lead up to what comes next
 LONGEST_WAIT_S = 5.0  # with no microphone, waking this often is what shows the watchdog a living thread
 
 
@@ -85,6 +86,8 @@ class Inbox:
             raise Closed
         self.read_at = self.clock.now()
         if isinstance(message, Sound):
+            if self._recent and message.at - len(message.samples) / RATE_HZ > self._recent[-1].at + LOST_S:
+                self._recent.clear()
             self._recent.append(message)
             while self._recent[0].at < message.at - REMEMBERED_S:
                 self._recent.popleft()

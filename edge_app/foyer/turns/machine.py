@@ -67,6 +67,7 @@ class TurnMachine:
         self._jobs: deque[Callable[[], None]] = deque()
         self._visit_ends_at = -math.inf
         self._motion_rests_until = -math.inf
+        self._done_at = -math.inf  # what was said before it is the last visitor's
         self._screen_in_use = False  # in this visit
         self._showing_urgent = False
 
@@ -77,6 +78,8 @@ class TurnMachine:
         else:
             if self._showing_urgent and isinstance(input, WantsStaff):
                 input = Touched()  # the kiosk has rung, and "please wait here" must not replace "leave the building"
+            if isinstance(input, Finished):
+                self._done_at = self._now()
             if self._state == "speaking" and isinstance(input, _INTERRUPTING):
                 self._speaker.stop()  # now: the machine's thread may be waiting for the next sentence
             self.inbox.post(Cue(input, self._now()))
@@ -187,7 +190,7 @@ class TurnMachine:
     def _listen(self, visit: Visit, pressed_at: float | None) -> Heard | None:
         """One question, or None if the microphone has gone."""
         self._enter("listening")
-        since = (self._now() if pressed_at is None else pressed_at) - PRE_ROLL_S
+        since = max((self._now() if pressed_at is None else pressed_at) - PRE_ROLL_S, self._done_at)
         deaf_at = self._now() + DEAF_S
         heard, shown, echoes_over = None, "", False
         with closing(visit.listen()) as listening:

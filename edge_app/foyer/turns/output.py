@@ -1,7 +1,7 @@
 """Makes the kiosk's sounds, and remembers them so as to take them out of what it hears."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import soxr
@@ -21,6 +21,7 @@ AUDIBLE = 0.02  # of the peak; below it, a sentence's end is only padding
 class _Said:
     speech: Speech
     starts_at: float
+    ends_at: float  # sooner than its length, if it was cut short
 
 
 class SpeechOutput:
@@ -41,16 +42,17 @@ class SpeechOutput:
     def speak(self, speech: Speech, *, continues: bool) -> float:
         """Returns when its first sample will sound."""
         starts_at = self._play(speech.samples, speech.rate_hz)
-        if not continues:
-            self._said = []
-        self._said.append(_Said(speech, starts_at))
+        if not continues:  # the last answer may still be echoing when this one is cut short
+            self._said = [said for said in self._said if said.ends_at > starts_at - MATCHED_S]
         self.voice_ends_at = starts_at + speech.duration_s
+        self._said.append(_Said(speech, starts_at, self.voice_ends_at))
         return starts_at
 
     def hush(self, now: float) -> None:
         if now < self.voice_ends_at:
             self._speaker.stop()
             self.voice_ends_at = now
+            self._said = [replace(said, ends_at=min(said.ends_at, now)) for said in self._said if said.starts_at < now]
 
     def others(self, sound: Samples, starts_at: float, since: float) -> Samples:
         """What the microphone heard from `since` on, less the kiosk's own chime and voice."""
@@ -75,8 +77,9 @@ class SpeechOutput:
         voice = np.zeros(max(round((self.voice_ends_at - moment) * RATE_HZ), 0), np.float32)
         for said in self._said:
             skipped = max(round((moment - said.starts_at) * said.speech.rate_hz), 0)
+            played = round((said.ends_at - said.starts_at) * said.speech.rate_hz)
             span = _from(voice, said.starts_at - moment)
-            part = soxr.resample(said.speech.samples[skipped:] / np.float32(32768), said.speech.rate_hz, RATE_HZ)
+            part = soxr.resample(said.speech.samples[skipped:played] / np.float32(32768), said.speech.rate_hz, RATE_HZ)
             span[: len(part)] = part[: len(span)]
         return voice
 
