@@ -53,7 +53,9 @@ $(RELEASE)/.installed: | $(VENV)/.installed
 	touch $@
 
 $(STARTER): $(VENV)/.installed FORCE
-	$(BIN)/foyer build tools/foyer_tools/starter/venue -o $@
+	rm -rf $(basename $@)
+	$(BIN)/foyer new $(basename $@)
+	$(BIN)/foyer build $(basename $@) -o $@
 
 $(VENV)/.installed: pyproject.toml
 	tools/apt-install python3-venv python3-dev gcc libasound2-dev
