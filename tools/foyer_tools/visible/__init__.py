@@ -6,6 +6,7 @@ from foyer.search.html import read_html
 from foyer.search.passages import Block
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.tables.text import INVISIBLE, read_bytes, read_text
+from foyer_tools.visible.office import OFFICE_TEXTS, from_office
 from foyer_tools.visible.paragraphs import paragraphs
 from foyer_tools.visible.pdf import read_pdf
 from foyer_tools.visible.unreadable import UnreadableError
@@ -40,11 +41,11 @@ def read_blocks(path: Path, problems: Problems, *, unfold: bool = False) -> tupl
 
 
 def read_visible_text(path: Path, problems: Problems, *, unfold: bool = False) -> str | None:
-    """What can be seen of a text file, as text, or of a web page or Markdown file, as HTML."""
-    if (content := read_text(path, problems)) is None:
-        return None
-    content = INVISIBLE.sub("", content).replace("\xa0", " ")
+    """What can be seen of a text file, as text, or of a web page, Markdown or Word file, as HTML."""
     try:
+        if (content := _read_markup(path, problems)) is None:
+            return None
+        content = INVISIBLE.sub("", content).replace("\xa0", " ")
         if len(content) > MAX_TEXT_CHARACTERS:
             raise UnreadableError(f"has more than the limit of {MAX_TEXT_CHARACTERS:,} characters; split it")
         if path.suffix.lower() in PLAIN_TEXT:
@@ -54,3 +55,9 @@ def read_visible_text(path: Path, problems: Problems, *, unfold: bool = False) -
     except UnreadableError as error:
         problems.error(Place(str(path)), str(error))
         return None
+
+
+def _read_markup(path: Path, problems: Problems) -> str | None:
+    if path.suffix.lower() not in OFFICE_TEXTS:
+        return read_text(path, problems)
+    return None if (content := read_bytes(path, problems)) is None else from_office(content, path.suffix.lower())

@@ -22,6 +22,8 @@ MAX_PAGES = 5000
 LARGER = 1.15  # than the usual text, for a heading
 PARAGRAPH_GAP = 1.25  # times the usual distance between lines
 FEWEST_WORDS = 5  # a scan may have a page number or a stamp typed on it
+MAX_RUNNING_LINES = 2  # at a page's head, and at its foot
+PAGE_NUMBERS = {"0", "page 0", "page 0 of 0", "- 0 -", "0 / 0", "i", "ii", "iii", "iv"}
 
 Page = list[Line | Block]
 
@@ -38,6 +40,11 @@ def open_pdf(content: bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 
 def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
+    return list(paragraphs(read_pdf_lines(content, source, problems)))
+
+
+def read_pdf_lines(content: bytes, source: str, problems: Problems) -> list[str | Block]:
+    """Its headings and table rows as blocks, and the rest as lines, with an empty one between paragraphs."""
     pages: list[Page] = []
     tables = Tables()
     with open_pdf(content) as pdf:
@@ -56,7 +63,7 @@ def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
         raise UnreadableError("holds only pictures, with no text to search; run OCR on it, or move it to media/")
     for number, cause in notes:
         problems.warn(Place(source, number, "page"), cause)
-    return list(paragraphs(list(_with_headings(_without_running_heads(pages)))))
+    return list(_with_headings(_without_running_heads(pages)))
 
 
 def numbered_pages(pdf: pypdfium2.PdfDocument) -> Iterator[tuple[int, pypdfium2.PdfPage]]:
@@ -85,18 +92,34 @@ def page_text(page: pypdfium2.PdfPage) -> str:
 def _without_running_heads(pages: list[Page]) -> Page:
     """Drops page numbers, and lines that head or foot most pages, which would land in the middle of sentences."""
 
-    def shape(line: Line | Block) -> str:
-        return re.sub(r"\d+", "0", line.text.lower())
+    usual_size = median([line.size for lines in pages for line in lines if isinstance(line, Line)] or [0])
 
-    counts = Counter(edge for lines in pages for edge in {shape(line) for line in lines[:1] + lines[-1:]})
-    running = {edge for edge, count in counts.items() if count >= max(3, len(pages) / 2)}
-    running |= {"0", "page 0", "page 0 of 0", "- 0 -", "0 / 0", "i", "ii", "iii", "iv"}
-    return [
-        line
-        for lines in pages
-        for number, line in enumerate(lines)
-        if 0 < number < len(lines) - 1 or shape(line) not in running
-    ]
+    def shape(line: Line | Block, page: int, is_inner: bool) -> str:
+        """Level 1 and Level 2 may each head a page, and two pages are too few to tell a row from a footer by."""
+        text = line.text.lower()
+        is_heading = isinstance(line, Line) and (line.bold or line.size > LARGER * usual_size)
+        if (numbered := re.sub(r"\d+", "0", text)) in PAGE_NUMBERS:
+            return numbered
+        if (is_heading or is_inner) and "page" not in text:
+            return text
+        return numbered if len(pages) > 2 else re.sub(rf"\b{page}\b", "0", text, count=1)
+
+    for depth in range(MAX_RUNNING_LINES):
+        edges = [
+            {shape(line, page, depth > 0) for line in lines[:1] + lines[-1:]} for page, lines in enumerate(pages, 1)
+        ]
+        counts = Counter(edge for found in edges for edge in found)
+        fewest = max(3, len(pages) / 2) if len(pages) > 2 else 2
+        running = {edge for edge, count in counts.items() if count >= fewest} | (set() if depth else PAGE_NUMBERS)
+        pages = [
+            [
+                line
+                for at, line in enumerate(lines)
+                if 0 < at < len(lines) - 1 or shape(line, page, depth > 0) not in running
+            ]
+            for page, lines in enumerate(pages, 1)
+        ]
+    return [line for lines in pages for line in lines]
 
 
 def _with_headings(content: Page) -> Iterator[str | Block]:

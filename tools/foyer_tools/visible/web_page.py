@@ -76,7 +76,8 @@ def _unfold(page: LexborHTMLParser) -> set[int]:
     parts = [part for part in page.css("[id]") if part.id in names]
     for part in parts:
         for name in {"hidden", "aria-hidden", "style"} & set(part.attributes):
-            del part.attrs[name]
+            if "line-through" not in (part.attributes[name] or ""):
+                del part.attrs[name]
     return {part.mem_id for part in parts}
 
 
@@ -118,7 +119,9 @@ def _prune(page: LexborHTMLParser, cascade: Cascade, opened: set[int]) -> bool:
         elif node.tag not in {"style", "title"}:
             given = node.attributes
             style = _old_style(node) | cascade.style(node.mem_id, given.get("style") or "")
-            look = outer if node.mem_id in opened else outer.within(style)
+            if node.mem_id in opened:  # its style shuts it, and may also strike it out
+                style = {"text-decoration": style.get("text-decoration", "")}
+            look = outer.within(style)
             if look is None and node.tag in {"html", "body"}:  # until a script has run
                 look = outer
             if look is None or (node.tag == "img" and (look.invisible or look.struck)):
