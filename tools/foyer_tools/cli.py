@@ -10,7 +10,7 @@ from foyer.core.errors import FoyerError
 
 # Each module has `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
-    "new": ("foyer_tools.commands.new", "write a starter venue to edit"),
+    "new": ("foyer_tools.commands.new", "make a venue from your own questions and answers, or a starter to edit"),
     "check": ("foyer_tools.commands.check", "list a venue's problems, in seconds"),
     "build": ("foyer_tools.commands.build", "train and render a venue into a bundle"),
     "ask": ("foyer.app.commands.ask", "answer typed questions or sound files"),

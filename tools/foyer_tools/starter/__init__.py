@@ -13,6 +13,7 @@ from foyer_tools.venue_reader.layouts import LAYOUTS
 from foyer_tools.venue_reader.leftovers import STARTER
 
 BLANK_SETTINGS = Path(__file__).with_name("blank.toml")
+WORKBOOK = "venue.xlsx"
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _RELATIVE_DATE = re.compile(r"<([a-z]+|\d\d-\d\d)(?:\+(\d+))?>")  # <today+7>, <sat> or <12-25>: the next such day
@@ -20,7 +21,7 @@ _RELATIVE_DATE = re.compile(r"<([a-z]+|\d\d-\d\d)(?:\+(\d+))?>")  # <today+7>, <
 
 def write_starter(folder: Path, *, xlsx: bool = False, blank: bool = False, today: date | None = None) -> None:
     """Notices and events are dated from `today`, so that they are current."""
-    _refuse_other_files(folder)
+    refuse_other_files(folder)
     if blank:
         tables = {name: [[column.name for column in layout.columns]] for name, layout in LAYOUTS.items()}
         contents = {SETTINGS_FILE: BLANK_SETTINGS.read_bytes()}
@@ -31,9 +32,13 @@ def write_starter(folder: Path, *, xlsx: bool = False, blank: bool = False, toda
     if xlsx:
         from foyer_tools.starter.workbook import workbook_bytes
 
-        contents["venue.xlsx"] = workbook_bytes(tables)
+        contents[WORKBOOK] = workbook_bytes(tables)
     else:
         contents |= {f"{name}.csv": _csv_bytes(rows) for name, rows in tables.items()}
+    write_files(folder, contents)
+
+
+def write_files(folder: Path, contents: dict[str, bytes]) -> None:
     for home in HOMES:
         (folder / home).mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
@@ -59,7 +64,7 @@ def _csv_bytes(rows: list[list[str]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles "Café" and "£"
 
 
-def _refuse_other_files(folder: Path) -> None:
+def refuse_other_files(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise FoyerError(f"{folder}: a file is in the way; a venue is a folder, so choose another name")
     if folder.is_dir() and (other := next((path for path in folder.iterdir() if not is_litter(path)), None)):

@@ -16,6 +16,11 @@ HEAD_LETTERS = 20_000
 
 
 def read_csv(path: Path, layout: Layout, problems: Problems) -> list[Row]:
+    return read_rows(enumerate(read_grid(path, layout, problems), 1), layout, str(path), problems)
+
+
+def read_grid(path: Path, layout: Layout, problems: Problems) -> list[list[str]]:
+    """Every row, as it was typed. `layout` has the headings that are expected."""
     if (text := read_text(path, problems)) is None:
         return []
     source = str(path)
@@ -33,13 +38,19 @@ def read_csv(path: Path, layout: Layout, problems: Problems) -> list[Row]:
         problems.error(Place(source, len(grid) + 1), cause)
         return []
     _find_split_cells(grid, layout, source, problems)
-    return read_rows(enumerate(grid, 1), layout, source, problems)
+    return grid
 
 
 def _separator(text: str, layout: Layout) -> str:
-    """The one that brings out the most headings. Counting separators fails on cells full of prose."""
+    """The one that brings out the most headings. Failing that, the one that most rows have equally often."""
     lines = text[:HEAD_LETTERS].replace('"', "").split("\n")[:MAX_TITLE_ROWS]
-    return max(SEPARATORS, key=lambda mark: max((layout.headings_in(line.split(mark)), mark in line) for line in lines))
+
+    def fit(mark: str) -> tuple[int, int]:
+        unquoted = re.sub(r'"[^"]*"', "", text[:HEAD_LETTERS]).split("\n")
+        counts = Counter(line.count(mark) for line in unquoted if mark in line.replace(", ", ""))  # not prose
+        return max(layout.headings_in(line.split(mark)) for line in lines), max(counts.values(), default=0)
+
+    return max(SEPARATORS, key=fit)
 
 
 def _close_up_quotes(text: str, separator: str) -> str:

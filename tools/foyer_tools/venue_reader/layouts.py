@@ -32,7 +32,7 @@ ANSWERS = Layout(
         ),
         Column(
             "questions",
-            "Eight or more ways in which people ask, one a line (Alt+Enter starts a line). Put the plainest first.",
+            "How people ask for it. One is enough; put any more on lines of their own (Alt+Enter), plainest first.",
             also=("question", "examples", "example_questions"),
         ),
         Column(
