@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +11,10 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
+from foyer.core.scratch import scratch_folder
+
 UNUSED_S = 30 * 24 * 3600
+ALWAYS_KEPT = 3  # the last used, so that a wrong clock cannot clear a step out
 
 
 def cache_folder() -> Path:
@@ -32,8 +34,8 @@ def cached(step: str, inputs: object, make: Callable[[Path], object], *, prune: 
             os.utime(folder)
     else:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".making-", dir=folder.parent) as scratch:
-            draft = Path(scratch, key)
+        with scratch_folder(cache_folder() / ".making", "step-") as scratch:
+            draft = scratch / key
             draft.mkdir()
             make(draft)
             try:
@@ -47,7 +49,7 @@ def cached(step: str, inputs: object, make: Callable[[Path], object], *, prune: 
 
 
 def _forget_unused(step: Path) -> None:
-    for folder in step.iterdir():
-        with suppress(OSError):
-            if folder.stat().st_mtime < time.time() - UNUSED_S:
+    with suppress(OSError):
+        for used, folder in sorted((folder.stat().st_mtime, folder) for folder in step.iterdir())[:-ALWAYS_KEPT]:
+            if used < time.time() - UNUSED_S:
                 shutil.rmtree(folder)

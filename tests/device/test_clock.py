@@ -9,6 +9,7 @@ from foyer.device.clock import Clock
 from foyer.device.system import System
 from foyer.visit_log.records import DAY_S
 from support.servicing import Pi, open_site
+from support.waiting import wait_for
 
 
 def set_clock(folder, pi):
@@ -83,9 +84,38 @@ def test_a_stick_alone_never_sets_the_clock(site):
         assert (kiosk.system.now, kiosk.state.clock()) == (now, None)
 
 
-def test_one_press_confirms_a_clock_that_is_right_but_only_if_the_stick_permits(site):
+@pytest.mark.parametrize("presses", [1, 2, 4, 30])
+def test_a_visitor_who_presses_to_ask_something_does_not_vouch_for_the_time(site, presses):
     kiosk = site.kiosk()
-    kiosk.answers = lambda notice: [Pressed()]
+    kiosk.answers = lambda notice: [Pressed()] * presses * ("Yes" in notice.choices)
+    assert "no time was confirmed" in kiosk.plug(site.stick("--clock"))
+    assert kiosk.state.clock() is None
+
+
+@pytest.mark.parametrize("mounted_late", [False, True])
+def test_a_stick_that_was_left_in_asks_nobody_the_time_until_it_is_plugged_in_again(site, mounted_late):
+    kiosk, stick = site.kiosk(), site.stick("--clock")
+    kiosk.answers = lambda notice: [Chose("Yes")]
+    if mounted_late:
+        kiosk.servicer.start()
+    else:
+        kiosk.system.wait(600)  # as when only Foyer restarts
+    plugged = stick.rename(kiosk.paths.sticks / "sda1")
+    if not mounted_late:
+        kiosk.servicer.start()
+    wait_for(lambda: kiosk.notices and "plug it in again.\n" in kiosk.notices[-1].text)
+    assert kiosk.state.clock() is None
+    assert not any(notice.choices for notice in kiosk.notices)
+    plugged.rename(stick)
+    wait_for(lambda: kiosk.notices[-1].text == "")
+    kiosk.system.wait(600)
+    stick.rename(plugged)
+    wait_for(kiosk.state.clock)
+
+
+def test_three_presses_confirm_a_clock_that_is_right_but_only_if_the_stick_permits(site):
+    kiosk = site.kiosk()
+    kiosk.answers = lambda notice: [Pressed()] * 3
     kiosk.plug(site.stick())
     assert kiosk.state.clock() is None
     assert "The clock is set" in kiosk.plug(site.stick("--clock"))
@@ -96,7 +126,7 @@ def test_one_press_confirms_a_clock_that_is_right_but_only_if_the_stick_permits(
 @pytest.mark.parametrize("battery", [True, False])
 def test_setting_the_clock_warns_when_no_battery_will_keep_it(site, battery):
     kiosk = site.kiosk(Pi(battery))
-    kiosk.answers = lambda notice: [Pressed()]
+    kiosk.answers = lambda notice: [Chose("Yes")]
     assert ("hours and events will be limited" in kiosk.plug(site.stick("--clock"))) != battery
 
 
@@ -113,7 +143,7 @@ def technician_who_wants(target, touch=False):
     def answers(notice):
         if "Yes" in notice.choices:
             if notice.text.startswith("Set the clock"):
-                return [Chose("Yes") if touch else Pressed()]
+                return [Chose("Yes")] if touch else [Pressed()] * 3
             return [Chose("No")] if touch else []
         shown = datetime.strptime(notice.text.splitlines()[1].replace(" UTC", ""), "%H:%M on %A %d %B %Y")
         part = next(part for name, part in parts.items() if notice.text.startswith(f"Set {name}"))

@@ -17,10 +17,11 @@ from hypothesis import strategies as st
 from foyer.core.bundle import MANIFEST, VENUE, Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.files import read_record
-from foyer.servicing.log_export import LENGTH, MAGIC
+from foyer.servicing.log_export import LENGTH, UNSIGNED_MAGIC
 from foyer.servicing.orders import Envelope, find_delivery
+from foyer.servicing.stick_files import StickFiles
 from foyer.servicing.unpacking import Packed
-from foyer_tools.servicing.collecting import _frames
+from foyer_tools.servicing.collecting import _open_log_export
 from support.servicing import foyer, open_site
 
 fuzz = settings(max_examples=int(os.environ.get("FOYER_FUZZ", 150)))
@@ -87,7 +88,8 @@ def good(tmp_path_factory):
         stick = site.stick("--bundle", bundle, "--clock", "--settings", site.folder / "device.toml")
         kiosk.plug(stick)
         (log_export,) = stick.rglob("*.sealed")
-        frames = _frames(log_export, site.key)
+        report, frames = _open_log_export(log_export, site.key)
+        stranger = msgspec.json.encode(replace(report, kiosk_id="stranger"))
         yield SimpleNamespace(
             site=site,
             kiosk=kiosk,
@@ -98,7 +100,7 @@ def good(tmp_path_factory):
             envelope=read_record(site.on(stick) / "order.json", Envelope),
             log_export=log_export,
             log_export_bytes=log_export.read_bytes(),
-            frames=[next(frames) for _ in range(3)],
+            frames=[stranger, next(frames), next(frames)],
         )
 
 
@@ -131,10 +133,12 @@ def test_any_manifest_that_is_signed_unpacks_inside_its_slot_or_not_at_all(good,
     original = (good.bundle / MANIFEST).read_bytes()
     manifest, content = data.draw(spoilt(original)), good.delivery.order.content
     content = replace(content, manifest=digest(manifest), size=content.size + len(manifest) - len(original))
-    (good.delivery.folder / "files" / content.manifest).write_bytes(manifest)
+    files = StickFiles(good.delivery.folder / "files", good.site.key.for_card.stick_secret)
+    (source := good.site.folder / "manifest").write_bytes(manifest)
+    files.write(content.manifest, source, lambda size: None)
     (slot := good.site.folder / "card" / "data" / "slot").mkdir(parents=True, exist_ok=True)
     with suppress(FoyerError, OSError):
-        Packed(good.delivery.folder / "files", content).unpack(slot, lambda percent: None)
+        Packed(files, content).unpack(slot, lambda percent: None)
     assert {path for path in slot.parents[1].rglob("*") if not path.is_relative_to(slot)} == {slot.parent}
 
 
@@ -159,7 +163,7 @@ def test_so_does_one_forged_with_the_public_key(good, data):
     frames, which = list(good.frames), data.draw(st.integers(0, 2))
     frames[which] = data.draw(spoilt(frames[which]))
     sealed = map(good.site.key.public.seal, frames)
-    read_back(good, MAGIC + b"".join(LENGTH.pack(len(frame)) + frame for frame in sealed))
+    read_back(good, UNSIGNED_MAGIC + b"".join(LENGTH.pack(len(frame)) + frame for frame in sealed))
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,15 @@
 import base64
 import io
+import json
 import shutil
+import time
 
 import pytest
+import time_machine
 
+from foyer.visit_log.records import DAY_S
 from foyer_tools.servicing.keyring import Keyring
-from support.servicing import NAME, foyer, heard
+from support.servicing import NAME, all_bytes, foyer, heard
 
 
 @pytest.fixture
@@ -64,6 +68,33 @@ def test_a_backup_hands_the_venue_to_another_laptop(site, back_up, restore, go_t
     kiosk.plug(site.stick("--bundle", site.bundle("from the second laptop")))
     assert kiosk.answer == "from the second laptop"
     assert heard(site.collect(kiosk)) == ["asked before"]
+
+
+@pytest.mark.parametrize(("days", "words"), [(30, "where is the zebra"), (91, None)])
+def test_a_forgotten_keys_turns_are_locked_still_expire_and_return_with_it(site, back_up, restore, days, words):
+    kiosk = site.kiosk()
+    kiosk.visit("where is the zebra")
+    site.collect(kiosk)
+    backup, seed = back_up(), site.key.seeds[0]
+    assert foyer("key", "forget", NAME, "--yes") == 0
+    assert not any(secret in all_bytes(site.folder / "laptop") for secret in (b"zebra", base64.b64encode(seed)))
+    with time_machine.travel(time.time() + days * DAY_S):
+        foyer("key", "confirm-date")
+    assert restore(*backup) == 0
+    with site.store() as store:
+        assert heard(store.turns()) == [words]
+
+
+def test_a_card_keyed_by_the_first_release_hands_over_its_log_and_says_what_an_update_needs(site):
+    kiosk, stick = site.kiosk(), site.stick("--bundle", site.bundle("one"))
+    key = json.loads(kiosk.paths.key.read_bytes())
+    del key["stick_secret"]
+    kiosk.paths.key.write_text(json.dumps(key))
+    shown = kiosk.restart().plug(stick)
+    assert "write it again with foyer key public" in shown
+    assert "The log and the health report are on the stick" in shown
+    assert foyer("key", "public", NAME, kiosk.paths.key) == 0
+    assert "The update is installed" in kiosk.restart().plug(stick)
 
 
 def test_a_replaced_key_stays_replaced_and_old_words_stay_readable(site, back_up, restore, go_to_laptop):

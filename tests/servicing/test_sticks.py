@@ -179,7 +179,8 @@ def test_even_a_signed_bundle_cannot_write_outside_its_slot(site, name):
 
 def test_the_laptop_warns_before_writing_a_bundle_that_a_known_kiosk_cannot_read(site, capsys, monkeypatch):
     kiosk, stick, bundle = site.kiosk(), site.new_folder("stick"), site.bundle("one")
-    monkeypatch.setattr("foyer.servicing.stick_service.FORMAT_VERSION", 0)
+    for module in ("stick_service", "collection"):
+        monkeypatch.setattr(f"foyer.servicing.{module}.FORMAT_VERSION", 1)
     site.collect(kiosk)
     assert foyer("stick", "prepare", stick, "--bundle", bundle) == 1
     assert "too old to read this bundle" in capsys.readouterr().err
@@ -199,12 +200,13 @@ def test_preparing_a_stick_again_saves_its_unread_logs_first(site):
 
 
 def test_a_forged_report_can_neither_steer_the_terminal_nor_spoil_the_store(site, capsys):
-    site.collect(site.kiosk())
+    site.collect(kiosk := site.kiosk())
+    keys = (site.key.public, kiosk.state.trust.signing_seed)
     with site.store() as store:
         report = replace(store.kiosks()[0], name="\x1b[2Jgone")
-    log_export.write_log_export(site.on(stick := site.stick()) / "logs", site.key.public, report, [])
+    log_export.write_log_export(site.on(stick := site.stick()) / "logs", *keys, report, [])
     nested = replace(report, health={"a": msgspec.Raw(b"[" * 500 + b"]" * 500)})
-    log_export.write_log_export(site.on(stick) / "logs", site.key.public, nested, [])
+    log_export.write_log_export(site.on(stick) / "logs", *keys, nested, [])
     foyer("stick", "read", stick)
     printed = capsys.readouterr()
     assert " [2Jgone" in printed.out
@@ -263,7 +265,7 @@ def test_a_log_export_that_was_cut_short_gives_what_it_has_and_says_so(site, mon
     kiosk.visit("one", "two", "three")
     kiosk.plug(stick := site.stick())
     (sealed,) = stick.rglob("*.sealed")
-    os.truncate(sealed, sealed.stat().st_size - 100)
+    os.truncate(sealed, sealed.stat().st_size - 200)
     assert foyer("stick", "read", stick) == 1
     printed = capsys.readouterr()
     assert "2 new turns" in printed.out

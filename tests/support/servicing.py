@@ -238,3 +238,7 @@ def open_site(folder, monkeypatch, **settings):
 
 def heard(turns):
     return [turn.words and turn.words.heard for turn in turns]
+
+
+def all_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())

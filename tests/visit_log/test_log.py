@@ -13,9 +13,10 @@ import soundfile
 from foyer.core.events import TurnFailed, TurnFinished, VisitorArrived, VisitorLeft
 from foyer.core.heard import Heard, Hypothesis
 from foyer.core.reply import Reply
-from foyer.visit_log.database import LogDatabase, Odometer, Row
+from foyer.visit_log.database import LogDatabase, Row
+from foyer.visit_log.odometer import Odometer
 from foyer.visit_log.records import DAY_S, Turn
-from support.servicing import Pi, foyer, heard, open_site
+from support.servicing import Pi, all_bytes, heard, open_site
 
 SOUND = np.sin(np.arange(16_000) / 9).astype(np.float32) / 2
 
@@ -23,10 +24,6 @@ SOUND = np.sin(np.arange(16_000) / 9).astype(np.float32) / 2
 def on_card(kiosk):
     with closing(LogDatabase(kiosk.state.log.path)) as database:
         return list(database.turns())
-
-
-def all_bytes(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
 def row(number, words=None, sound=None):
@@ -113,7 +110,8 @@ def test_words_are_wiped_from_the_card_after_90_days_and_turns_after_400(site):
     kiosk.restart(2 * DAY_S).state.log.flush()
     assert [bool(turn.words) for turn in on_card(kiosk)] == [False, True]
     assert sealed[:32] not in all_bytes(kiosk.paths.data)
-    kiosk.restart(310 * DAY_S).state.log.flush()
+    for days in (100, 100, 110):
+        kiosk.restart(days * DAY_S).state.log.flush()
     assert [turn.words for turn in on_card(kiosk)] == [None]
 
 
@@ -133,22 +131,6 @@ def test_a_night_of_reboots_does_not_age_the_log():
     for boot in range(500):
         odometer = odometer.advance(60, f"boot {boot}", up_s=60, now=None)
     assert odometer.seconds < DAY_S
-
-
-def test_words_leave_the_laptop_after_90_days_and_an_old_stick_does_not_bring_them_back(site, monkeypatch):
-    kiosk = site.kiosk()
-    kiosk.visit("where is the zebra")
-    kiosk.plug(stick := site.stick())
-    foyer("stick", "read", stick)
-    assert b"zebra" in all_bytes(site.folder / "laptop")
-    later = time.time() + 91 * DAY_S
-    monkeypatch.setattr("foyer_tools.servicing.store.time", SimpleNamespace(time=lambda: later))
-    foyer("key", "list")
-    assert b"zebra" not in all_bytes(site.folder / "laptop")
-    foyer("stick", "read", stick)
-    assert b"zebra" not in all_bytes(site.folder / "laptop")
-    with site.store() as store:
-        assert heard(store.turns()) == [None]
 
 
 def test_the_size_cap_drops_old_recordings_first_and_then_old_turns(tmp_path):

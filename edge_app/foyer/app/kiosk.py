@@ -16,7 +16,6 @@ from foyer.app.selftest import self_test
 from foyer.audio.files import read_sound
 from foyer.core import events
 from foyer.core.bundle import Bundle
-from foyer.core.errors import FoyerError
 from foyer.core.events import Fault
 from foyer.core.memory import return_memory
 from foyer.core.samples import RATE_HZ
@@ -59,7 +58,6 @@ class Kiosk:
         self._language = language_of(Settings())  # until a bundle loads
         self._screen: Screen | None = None
         self._greeter: Greeter | None = None
-        self._no_bundle: Fault | None = None
         self._started_at = time.monotonic()
         broker.subscribe(self._hardware.controls.on_event)
         broker.subscribe(self._follow)
@@ -70,7 +68,7 @@ class Kiosk:
             self._show_bell()
         if self._servicer.take(input):
             return
-        if self._no_bundle and isinstance(input, events.Pressed):
+        if self._state.no_bundle and isinstance(input, events.Pressed):
             self._say_no_venue()
         else:
             self._turns.send(input)
@@ -94,7 +92,7 @@ class Kiosk:
             self._servicer.start()
             self._hardware.wait_until_tried()
             self._check_health()
-            if self._no_bundle:
+            if self._state.no_bundle:
                 self._say_no_venue()
             self._board.note_ready()
             notify("READY=1")
@@ -132,7 +130,7 @@ class Kiosk:
         pipeline.warm()
         pipeline.ring = self._hardware.controls.bell.ring
         return_memory()
-        self._greeter, self._no_bundle = Greeter(bundle.venue.settings, pipeline.language.wording), None
+        self._greeter = Greeter(bundle.venue.settings, pipeline.language.wording)
         self._language = pipeline.language
         self._use(pipeline)
 
@@ -141,8 +139,9 @@ class Kiosk:
         self._settings.change(check_settings(text))
         self._settings.save()
         self._follow_settings()
-        if self.name != name and (bundle := self._pipeline and self._pipeline.bundle):
-            self.load(bundle)  # some answers and the "you are here" belong to one kiosk
+        if self.name != name and self._pipeline:
+            self.unload()
+            self._state.reload(self.load)  # some answers and the "you are here" belong to one kiosk
 
     def health(self) -> dict[str, object]:
         return {
@@ -159,15 +158,10 @@ class Kiosk:
         }
 
     def _load_first_bundle(self) -> None:
-        try:
+        if self._state.paths.sticks is None:  # then nothing can bring it another
             self._state.load_best(self.load)
-        except Exception as error:  # a bundle from another release can fail in any way
-            if self._state.paths.sticks is None:  # then nothing can bring it another
-                raise
-            cause = str(error) if isinstance(error, FoyerError) else f"it does not start ({type(error).__name__})"
-            cause = cause if self._state.paths.bundle.exists() else "this card has no venue"
-            remedy = "Flash the card with an image from `foyer image`, or install the venue's bundle from a stick"
-            self._no_bundle = Fault("bundle", cause, remedy)
+        else:
+            self._state.reload(self.load)
 
     def _say_no_venue(self) -> None:
         def play() -> None:
@@ -219,7 +213,7 @@ class Kiosk:
             log.error("turns, capture or playback have stopped, so the watchdog is not being fed")
 
     def _standing_faults(self) -> list[Fault]:
-        faults = [*self._board.check(), *self._state.faults(), *filter(None, [self._no_bundle])]
+        faults = [*self._board.check(), *self._state.faults(), *filter(None, [self._state.no_bundle])]
         if self._screen and self._settings.current.screens and (self._screen.undrawn_s() or 0) > UNDRAWN_FAULT_S:
             faults.append(Fault("screen", "the page has stopped drawing", "Check the monitor's power and cable"))
         return faults

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from foyer.core.errors import FoyerError
-from foyer.core.files import recall, write_record
+from foyer.core.files import StateFile
 
 Part = Literal["microphone", "speaker"]
 
@@ -67,9 +67,8 @@ class CardChooser:
     def __init__(self, part: Part, wanted: str, data: Path) -> None:
         self.part = part
         self.wanted = wanted
-        self._path = data / f"{part}.json"
-        remembered = recall(self._path, _Remembered)
-        self._usual = remembered.card if remembered else None
+        self._file = StateFile(data / f"{part}.json", _Remembered)
+        self._usual = self._file.found.card if self._file.found else None
 
     def choose(self) -> tuple[str, str]:
         """ALSA's name for the device, and a person's."""
@@ -97,7 +96,7 @@ class CardChooser:
         if cards[0] != usual:
             self._usual = cards[0]
             with suppress(OSError):
-                write_record(self._path, _Remembered(cards[0]))
+                self._file.write(_Remembered(cards[0]))
         return cards[0]
 
 

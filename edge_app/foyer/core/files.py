@@ -1,17 +1,26 @@
 """Small versioned records, in files that a power cut leaves either old or new."""
 
+import errno
 import os
+import secrets
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO, Protocol, TypeVar
+from typing import BinaryIO, Generic, Protocol, TypeVar
 
 import msgspec
 
 from foyer.core.errors import FoyerError
 
 MAX_RECORD_BYTES = 2**20
+DRAFT_ENDING = ".part"
+
+
+class NewerFormat(FoyerError):
+    def __init__(self, place: object, version: int) -> None:
+        super().__init__(f"{place}: it has format {version}, newer than this Foyer reads; upgrade Foyer")
 
 
 class Versioned(Protocol):
@@ -41,7 +50,7 @@ def decode(content: bytes, shape: type[T], place: object) -> T:
 def decode_record(content: bytes, shape: type[R], place: object) -> R:
     version = decode(content, _AnyRecord, place).format
     if version > vars(shape)["format"]:
-        raise FoyerError(f"{place}: it has format {version}, newer than this Foyer reads; upgrade Foyer")
+        raise NewerFormat(place, version)
     return decode(content, shape, place)
 
 
@@ -63,12 +72,33 @@ def read_record(path: Path, shape: type[R]) -> R:
     return decode_record(read_small(path), shape, path)
 
 
-def recall(path: Path, shape: type[R]) -> R | None:
-    """The record, or None when it is missing or damaged."""
-    try:
-        return read_record(path, shape)
-    except (OSError, FoyerError):
-        return None
+class StateFile(Generic[R]):
+    """A record that the kiosk can start without. What could not be read is never lost by writing in its place."""
+
+    def __init__(self, path: Path, shape: type[R]) -> None:
+        self.path = path
+        self.found: R | None = None
+        self.barred: str | None = None  # why it is left alone until the next start
+        self.exists = True
+        self.is_newer = self._is_damaged = False
+        try:
+            self.found = read_record(path, shape)
+        except (FileNotFoundError, NotADirectoryError):
+            self.exists = False
+        except OSError as error:
+            self.barred = f"{path} could not be read ({error.strerror})"
+        except NewerFormat:
+            self.barred, self.is_newer = f"{path} was written by a newer Foyer", True
+        except FoyerError:
+            self._is_damaged = True
+
+    def write(self, record: R) -> None:
+        if self.barred:
+            raise OSError(errno.EPERM, self.barred)
+        if self._is_damaged:
+            self.path.replace(self.path.with_name(f"{self.path.name}.damaged"))
+            self._is_damaged = False
+        write_record(self.path, record)
 
 
 def write_record(path: Path, record: Versioned, mode: int = 0o600) -> None:
@@ -76,12 +106,16 @@ def write_record(path: Path, record: Versioned, mode: int = 0o600) -> None:
 
 
 def replace_file(path: Path, content: bytes, mode: int = 0o600) -> None:
-    draft = path.with_name(f"{path.name}.part")
-    draft.unlink(missing_ok=True)
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(content)
-        sync_file(file)
-    draft.replace(path)
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}{DRAFT_ENDING}")  # its own, whoever else is writing
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            sync_file(file)
+        draft.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
     sync_folder(path.parent)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from foyer.core.events import Fault
-from foyer.core.files import recall, write_record
+from foyer.core.files import StateFile
 from foyer.core.sysfs import read_or_nothing
 
 SYSFS = Path("/sys/class")
@@ -32,12 +32,12 @@ class _Boot:
 class Board:
     def __init__(self, data: Path, boot_id: str) -> None:
         self._data = data
-        self._path = data / "boot.json"
+        self._file = StateFile(data / "boot.json", _Boot)
         self._alarm = _sensor("hwmon/*/name", "rpi_volt", "in0_lcrit_alarm")
         self._thermometer = _sensor("thermal/*/type", "cpu-thermal", "temp")
         self._hot = False
         self._keeping = False
-        kept = recall(self._path, _Boot)
+        kept = self._file.found
         self._boot = kept if kept and kept.id == boot_id else _Boot(boot_id)
 
     def note_start(self) -> float:
@@ -95,7 +95,7 @@ class Board:
         self._boot = boot
         if self._keeping:
             with suppress(OSError):
-                write_record(self._path, boot)
+                self._file.write(boot)
 
 
 def _sensor(pattern: str, name: str, reading: str) -> Path | None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from foyer.core.events import Fault
-from foyer.core.files import recall, write_record
+from foyer.core.files import StateFile
 from foyer.device.system import System
 
 # A battery clock is read to the second, and the system's drifts from it until the next boot.
@@ -29,11 +29,11 @@ class Clock:
     """A `TrustedClock`: calling it gives the time, or None when nothing vouches for it."""
 
     def __init__(self, data: Path, system: System) -> None:
-        self._path = data / "clock.json"
+        self.file = StateFile(data / "clock.json", _Memory)
         self._system = system
         self._lock = threading.Lock()
         self._saving = threading.Lock()  # apart from the other, so that no turn waits for the card
-        self._memory = self._saved = recall(self._path, _Memory) or _Memory()
+        self._memory = self._saved = self.file.found or _Memory()
 
     def __call__(self) -> datetime | None:
         now, doubt = self._judge()
@@ -69,7 +69,7 @@ class Clock:
         with self._saving, suppress(OSError):  # the data folder's fault is reported on its own
             memory, saved = self._memory, self._saved
             if replace(memory, latest=saved.latest) != saved or abs(memory.latest - saved.latest) >= RECORD_EVERY_S:
-                write_record(self._path, memory)
+                self.file.write(memory)
                 self._saved = memory
 
     def _judge(self) -> tuple[float, str | None]:

@@ -14,8 +14,9 @@ import msgspec
 
 from foyer.core.errors import FoyerError
 from foyer.core.events import Fault
-from foyer.core.files import recall, write_record
+from foyer.core.files import StateFile
 from foyer.core.typed_files import as_text, as_toml
+from foyer.device.data_folder import barred_faults
 
 FORMAT_VERSION = 1
 DEFAULT_PATH = Path("/boot/firmware/foyer/device.toml")
@@ -74,12 +75,13 @@ class SettingsStore:
 
     def __init__(self, path: Path | None, data: Path) -> None:
         self.path = path or DEFAULT_PATH
-        self._kept_path = data / "device-settings.json"
+        self._file = StateFile(data / "device-settings.json", _Kept)
         self._lock = threading.Lock()
-        self._kept = self._saved = recall(self._kept_path, _Kept) or _Kept()
+        self._saving = threading.Lock()  # apart from the other, so that no turn waits for the card
+        self._kept = self._saved = self._file.found or _Kept()
         mistakes = self._read_file(required=path is not None)
         remedy = f"Correct {self.path}; until then the last good value stays"
-        self.faults = tuple(Fault("settings", mistake, remedy) for mistake in mistakes)
+        self.faults = tuple(Fault("settings", mistake, remedy) for mistake in mistakes) + barred_faults(self._file)
 
     @property
     def current(self) -> DeviceSettings:
@@ -93,10 +95,9 @@ class SettingsStore:
 
     def save(self) -> None:
         """Does nothing if nothing changed. A full disk is reported by the health check, and tried again."""
-        kept = self._kept
-        if kept != self._saved:
-            with suppress(OSError):
-                write_record(self._kept_path, kept)
+        with self._saving, suppress(OSError):
+            if (kept := self._kept) != self._saved:
+                self._file.write(kept)
                 self._saved = kept
 
     def _read_file(self, required: bool) -> list[str]:

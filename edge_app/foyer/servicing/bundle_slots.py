@@ -9,7 +9,7 @@ from typing import Literal
 
 from foyer.core.bundle import MANIFEST, Bundle, checksum
 from foyer.core.errors import FoyerError
-from foyer.core.files import recall, write_record
+from foyer.core.files import StateFile
 
 BundleSlot = Literal["a", "b"]
 
@@ -30,14 +30,14 @@ class _State:
 class BundleSlots:
     def __init__(self, data: Path, flashed: Path, boot_id: str) -> None:
         self._data = data
-        self._path = data / "slots.json"
+        self.file = StateFile(data / "slots.json", _State)
         self._flashed = flashed
         self._boot_id = boot_id
         self.in_use: Bundle | None = None
         self._passed_over = False
         self._benched: set[Path] = set()  # until the next start
-        state = recall(self._path, _State)
-        self._state = state or _State(rejected=self._path.exists())
+        state = self.file.found
+        self._state = state or _State(rejected=self.file.exists)
         with suppress(OSError):  # with the flashed bundle gone, the slots are all there is
             stamp = checksum(flashed / MANIFEST)
             # Whoever names another bundle on the command line expects to get it. A spoilt manifest is not another.
@@ -133,7 +133,7 @@ class BundleSlots:
         return self._data / f"slot-{slot}"
 
     def _save(self, state: _State) -> None:
-        write_record(self._path, state)
+        self.file.write(state)
         self._state = state
 
     def _try_to_save(self, state: _State) -> None:

@@ -36,7 +36,7 @@ def describe(seconds: float, zone: tzinfo) -> str:
 def ask_time(technician: Technician, system: System, zone: tzinfo, earliest: float, latest: float) -> float | None:
     """The present time between those bounds, in seconds since 1970. None unless they confirmed one."""
     now = system.system_time()
-    if earliest <= now <= latest and technician.confirms(f"Is it now {describe(now, zone)}?"):
+    if earliest <= now <= latest and technician.vouches(f"Is it now {describe(now, zone)}?"):
         return system.system_time()
     for _ in range(TRIES):
         # The button only goes forward, so the dials start from the earliest day.
@@ -50,7 +50,7 @@ def ask_time(technician: Technician, system: System, zone: tzinfo, earliest: flo
             if chosen == start:
                 return None
             technician.tell(f"This stick allows only {describe(earliest, zone)} to {describe(latest, zone)}.")
-        elif technician.confirms(f"Set the clock to {describe(chosen.timestamp(), zone)}?"):
+        elif technician.vouches(f"Set the clock to {describe(chosen.timestamp(), zone)}?"):
             return chosen.timestamp() + system.running_time() - dialled_at
         elif chosen == start:
             return None  # nobody is there

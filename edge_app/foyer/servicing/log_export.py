@@ -2,6 +2,7 @@
 
 After `MAGIC` come frames, each a length and a sealed box: the report, lists of turns, and an empty list to end.
 So neither side ever holds a whole log in memory, and a log export that was cut short is known to be.
+Each box starts with the kiosk's signature on the signature before and on the rest of the box, so none can be moved.
 """
 
 import secrets
@@ -14,16 +15,20 @@ import msgspec
 
 from foyer.core.errors import FoyerError
 from foyer.core.files import sync_file, sync_folder
-from foyer.core.keys import PublicKey
+from foyer.core.keys import PublicKey, sign
 from foyer.servicing.orders import LOG_EXPORT_ENDING
 from foyer.visit_log.records import Report, SealedTurn
 
-MAGIC = b"foyer parcel 1\n"
+MAGIC = b"foyer parcel 2\n"
+UNSIGNED_MAGIC = b"foyer parcel 1\n"  # from 0.1.0
+SIGNATURE_BYTES = 64
 LENGTH = struct.Struct(">I")
 BATCH_BYTES = 2**20
 
 
-def write_log_export(folder: Path, key: PublicKey, report: Report, turns: Iterable[SealedTurn]) -> None:
+def write_log_export(
+    folder: Path, key: PublicKey, signing_seed: bytes, report: Report, turns: Iterable[SealedTurn]
+) -> Path:
     if folder.is_symlink():
         raise FoyerError(f"{folder}: not a plain folder")
     folder.mkdir(exist_ok=True)
@@ -31,8 +36,10 @@ def write_log_export(folder: Path, key: PublicKey, report: Report, turns: Iterab
     try:
         with draft.open("xb") as file:
             file.write(MAGIC)
+            signature = b""
             for content in _frames(report, turns):
-                sealed = key.seal(content)
+                signature = sign(signing_seed, "log", signature + content).signature
+                sealed = key.seal(signature + content)
                 file.write(LENGTH.pack(len(sealed)) + sealed)
             sync_file(file)
         # FAT gives a renamed file a new entry, which says that it is empty until the file itself is synced again.
@@ -44,6 +51,7 @@ def write_log_export(folder: Path, key: PublicKey, report: Report, turns: Iterab
         raise
     sync_folder(folder)
     sync_folder(folder.parent)
+    return draft.with_suffix(LOG_EXPORT_ENDING)
 
 
 def _frames(report: Report, turns: Iterable[SealedTurn]) -> Iterator[bytes]:

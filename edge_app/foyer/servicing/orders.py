@@ -1,7 +1,7 @@
 """What a stick holds for one venue, and how a kiosk finds what its own key signed.
 
 foyer/VENUE/order.json         an `Envelope`
-foyer/VENUE/files/CHECKSUM     the bundle's files, named by content, so that no path comes from the stick
+foyer/VENUE/files/NAME         the bundle's files, encrypted; named by content, so that no path comes from the stick
 foyer/VENUE/logs/NAME.sealed   a log export from each kiosk that it was plugged into
 """
 
@@ -38,6 +38,7 @@ class Content:
     built: Seconds
     bundle_format: int
     size: Count  # of all its files, in bytes
+    encrypted: bool = False  # with the stick secret; 0.1.0 encrypted nothing
 
 
 @dataclass(frozen=True)

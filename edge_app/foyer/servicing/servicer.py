@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from foyer.core.errors import FoyerError
 from foyer.core.events import Broker, Chose, Input, Pressed, describe_safely
+from foyer.servicing.collection import Collection
 from foyer.servicing.host import Host, SelfTest
 from foyer.servicing.orders import find_delivery, venue_folders
 from foyer.servicing.state import KioskState
@@ -19,6 +21,8 @@ LOOK_EVERY_S = 1.0  # a new mount wakes no file watcher; a look is one listing o
 NOTICE_S = 60  # a stick that is left in must not keep its notice in front of visitors
 TRIAL_S = 3600  # an update that has run this long is no longer blamed for crashes
 CLOSE_PATIENCE_S = 5
+BOOTING_S = 60  # a stick that appears this soon after the power came on may have been there all along
+FIRST_RELOAD_S, LONGEST_RELOAD_S = 5.0, 600.0  # between tries, while no bundle starts
 
 
 class Servicer:
@@ -29,6 +33,8 @@ class Servicer:
         self._self_test = self_test
         self._attending: Technician | None = None
         self._notice: tuple[Technician, Path, float] | None = None  # who was told, of which stick, and until when
+        self._collections: dict[Path, Collection] = {}  # of the sticks that are still in
+        self._reload: tuple[float, float] | None = None  # when, and after how long a wait
         self._wake = threading.Event()
         self._closing = self._bundle_failed = False
         self._thread: threading.Thread | None = None
@@ -56,10 +62,12 @@ class Servicer:
         self._bundle_failed = True
         self._wake.set()
 
-    def service(self, stick: Path) -> None:
+    def service(self, stick: Path, left_in: bool = False) -> None:
         """Does what the stick's order says, if the venue's key signed it."""
-        technician = Technician(self._host, self._broker)
+        technician = Technician(self._host, self._broker, is_present=not left_in)
         try:
+            if self._state.trust.in_doubt:
+                raise FoyerError("this kiosk cannot read its record of keys; run the doctor")
             if self._state.trust.key is None:
                 raise FoyerError("this kiosk has no key yet; put the venue's public key on its card")
             delivery = find_delivery(stick, self._state.trust.key)
@@ -70,7 +78,9 @@ class Servicer:
         else:
             technician.show("A service stick is waiting for the visitor to finish.")
             with self._attend(technician):
-                technician.show(Service(delivery, self._state, self._host, technician, self._self_test).run())
+                service = Service(delivery, self._state, self._host, technician, self._self_test)
+                technician.show(service.run())
+            self._collections[stick] = service.collection
         self._notice = (technician, stick, self._state.system.running_time() + NOTICE_S)
 
     @contextmanager
@@ -88,11 +98,13 @@ class Servicer:
     def _watch(self) -> None:
         running_time = self._state.system.running_time
         served: set[Path] = set()
+        left_in = self._mounted()
         on_trial, since = self._state.bundle_slots.in_use, running_time()
         while not self._closing:
             try:
                 present = self._mounted()
                 served &= present
+                left_in &= present
                 if self._notice and (self._notice[1] not in present or running_time() > self._notice[2]):
                     self._notice[0].show("")
                     self._notice = None
@@ -100,14 +112,16 @@ class Servicer:
                     self._fall_back()
                 for stick in sorted(present - served):
                     served.add(stick)
-                    self.service(stick)
+                    self.service(stick, stick in left_in or running_time() < BOOTING_S)
+                self._top_up(present)
+                self._recover()
                 if on_trial is not self._state.bundle_slots.in_use:
                     on_trial, since = self._state.bundle_slots.in_use, running_time()
                 elif self._state.bundle_slots.on_trial and running_time() - since > TRIAL_S:
                     self._state.bundle_slots.end_trial()
             except Exception as error:  # the next stick may be the one that mends it
                 logging.getLogger(__name__).error("servicing failed: %s", describe_safely(error))
-            self._wake.wait(LOOK_EVERY_S if self._state.paths.sticks else TRIAL_S)
+            self._wake.wait(LOOK_EVERY_S if self._state.paths.sticks or self._state.no_bundle else TRIAL_S)
             self._wake.clear()
 
     def _mounted(self) -> set[Path]:
@@ -119,10 +133,29 @@ class Servicer:
                         sticks.add(path)
         return sticks
 
+    def _top_up(self, present: set[Path]) -> None:
+        self._collections = {stick: one for stick, one in self._collections.items() if stick in present}
+        for collection in self._collections.values():
+            with suppress(OSError, FoyerError, sqlite3.Error):  # the laptop says up to when the stick's copy goes
+                collection.top_up()
+
+    def _recover(self) -> None:
+        """What kept every bundle from starting may pass, as a shortage of memory does."""
+        now = self._state.system.running_time()
+        if not self._state.no_bundle:
+            self._reload = None
+        elif not self._reload:
+            self._reload = (now + FIRST_RELOAD_S, FIRST_RELOAD_S)
+        elif now >= self._reload[0]:
+            wait_s = min(2 * self._reload[1], LONGEST_RELOAD_S)
+            self._reload = (now + wait_s, wait_s)
+            with self._host.attend():
+                self._state.reload(self._host.load)
+
     def _fall_back(self) -> None:
         self._bundle_failed = False
         if self._state.bundle_slots.reject_in_use():
             with self._host.attend():
                 self._host.unload()
-                self._state.load_best(self._host.load)
+                self._state.reload(self._host.load)
                 self._bundle_failed = False  # any complaint meanwhile was about the one that has gone

@@ -11,6 +11,7 @@ from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.events import Broker, Fault
 from foyer.device.clock import Clock
+from foyer.device.data_folder import barred_faults
 from foyer.device.system import System
 from foyer.servicing.bundle_slots import BundleSlots
 from foyer.servicing.paths import KioskPaths
@@ -32,6 +33,7 @@ class KioskState:
         self.bundle_slots.count_start()
         self.clock = Clock(paths.data, self.system)
         self.log = VisitLog(paths.data, lambda: self.trust.key, self.clock, self.system)
+        self.no_bundle: Fault | None = None
         broker.subscribe(self.log)
 
     def __enter__(self) -> Self:
@@ -56,9 +58,25 @@ class KioskState:
 
     def load_best(self, start: Callable[[Bundle], None]) -> Bundle:
         """Calls `start` with the live bundle, then the last good one, then the flashed one, until it does not raise."""
-        bundle = self.bundle_slots.load(start)
-        self.log.use(bundle)
+        try:
+            bundle = self.bundle_slots.load(start)
+        except Exception as error:  # a bundle from another release can fail in any way
+            cause = str(error) if isinstance(error, FoyerError) else f"it does not start ({type(error).__name__})"
+            cause = cause if self.paths.bundle.exists() else "this card has no venue"
+            remedy = "Flash the card with an image from `foyer image`, or install the venue's bundle from a stick"
+            self.no_bundle = Fault("bundle", cause, remedy)
+            raise
+        self.note_loaded(bundle)
         return bundle
+
+    def reload(self, start: Callable[[Bundle], None]) -> None:
+        """The same in a kiosk that must go on. If none starts, `no_bundle` says why, and the servicer tries again."""
+        with suppress(Exception):
+            self.load_best(start)
+
+    def note_loaded(self, bundle: Bundle) -> None:
+        self.no_bundle = None
+        self.log.use(bundle)
 
     def faults(self) -> tuple[Fault, ...]:
         faults = _standing_faults(self.paths.data, self.trust, self.clock, self.bundle_slots)
@@ -87,4 +105,5 @@ def _standing_faults(data: Path, trust: TrustState, clock: Clock, bundle_slots: 
         built = bundle_slots.in_use.manifest.built
         cause += f". The answers are those of {built.day} {built:%B %Y}."
         content = Fault("content", cause, "Install the venue's newest bundle from a stick.")
-    return tuple(fault for fault in (trust.fault, clock.fault(), content) if fault)
+    barred = barred_faults(*trust.files, clock.file, bundle_slots.file)
+    return tuple(fault for fault in (trust.fault, clock.fault(), content, *barred) if fault)

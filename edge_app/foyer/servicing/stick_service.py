@@ -4,27 +4,21 @@ import errno
 import json
 import logging
 import sqlite3
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
+from collections.abc import Callable
 from datetime import UTC
-from importlib.metadata import version
-from typing import get_args
 from zoneinfo import ZoneInfo
-
-import msgspec
 
 from foyer.core.bundle import FORMAT_VERSION, Bundle
 from foyer.core.errors import FoyerError
-from foyer.core.events import Fault
 from foyer.servicing.clock_setting import ask_time, describe
+from foyer.servicing.collection import Collection
 from foyer.servicing.host import Host, SelfTest
-from foyer.servicing.log_export import write_log_export
-from foyer.servicing.orders import EVERY_KIOSK, FILES, LOGS, Content, Delivery
+from foyer.servicing.orders import EVERY_KIOSK, FILES, Content, Delivery
 from foyer.servicing.state import KioskState
+from foyer.servicing.stick_files import DamagedStick, StickFiles
 from foyer.servicing.technician import Technician
-from foyer.servicing.trust import Duty
-from foyer.servicing.unpacking import DamagedStick, Packed
-from foyer.visit_log.records import DAY_S, Report, SealedTurn
+from foyer.servicing.unpacking import Packed
+from foyer.visit_log.records import DAY_S
 
 CLOCK_PERMIT_S = 90 * DAY_S  # a stick that someone finds cannot send the kiosk years ahead
 DRIFT_S = 900  # a new stick may put a fast clock back by this much
@@ -53,6 +47,7 @@ class Service:
         self._technician = technician
         self._self_test = self_test
         self._results: list[str] = []
+        self.collection = Collection(delivery, state, host)
 
     def run(self) -> str:
         """Returns what to leave on the screen."""
@@ -60,7 +55,7 @@ class Service:
         self._technician.tell("Service stick found. Please leave it in.")
         if self._trust.replace_key(self._delivery.replacements):
             self._report("The venue's new key is in use.")
-        if order.serial > self._newest_serial():
+        if order.serial > self._trust.newest_serial:
             self._state.clock.witness(order.issued - LAPTOP_ERROR_S)
         if order.only and not any(map(self._is_called, order.only)):
             self._report("The changes on this stick are for other kiosks.")
@@ -107,8 +102,13 @@ class Service:
         self._refuse_going_back(content)
         if content.bundle_format > FORMAT_VERSION:
             raise FoyerError("this kiosk's Foyer is too old for it; upgrade the kiosk")
+        if content.encrypted and not self._trust.stick_secret:
+            raise FoyerError(
+                "the key on this kiosk's card is from an older Foyer; write it again with foyer key public"
+            )
         self._technician.tell("Copying the update.")
-        packed = Packed(self._delivery.folder / FILES, content)
+        secret = self._trust.stick_secret if content.encrypted else None
+        packed = Packed(StickFiles(self._delivery.folder / FILES, secret), content)
         slot = bundle_slots.claim_spare()
         packed.unpack(slot, lambda percent: self._technician.show(f"Copying the update: {percent // 5 * 5}%"))
         self._technician.tell("Testing the update. This can take a few minutes.")
@@ -122,11 +122,11 @@ class Service:
             bundle_slots.promote(bundle)
         except Exception as error:
             self._host.unload()
-            self._state.load_best(self._host.load)
+            self._state.reload(self._host.load)
             if isinstance(error, FoyerError | OSError):
                 raise
             raise FoyerError(f"it does not start ({type(error).__name__})") from error
-        self._state.log.use(bundle)
+        self._state.note_loaded(bundle)
         self._note_content()
         return "The update is installed."
 
@@ -173,6 +173,8 @@ class Service:
         )
         if system.keeps_own_time:
             return "This computer keeps its own clock."
+        if not self._technician.is_present:
+            raise FoyerError("the stick was already in when the kiosk started; pull it out and plug it in again")
         is_new = order.serial > self._trust.serial("clock")
         clock()  # brings `latest` up to now
         earliest = max(order.issued - DRIFT_S, clock.latest - DRIFT_S * is_new)
@@ -192,35 +194,9 @@ class Service:
 
     def _collect(self) -> str:
         self._technician.show("Copying the log to the stick.")
-        state, key, now = self._state, self._trust.key, self._state.clock()
-        assert key is not None  # it checked the order
-        health = self._host.health()
-        faults = (*state.faults(), *msgspec.convert(health.pop("faults", ()), tuple[Fault, ...]))
-        with ExitStack() as stack:
-            turns: Iterable[SealedTurn] = ()
-            log_id, result = "", "The health report is on the stick, but the log cannot be read."
-            if database := state.log.open_to_read():
-                stack.enter_context(closing(database))
-                log_id, turns, result = database.id, database.turns(), "The log and the health report are on the stick."
-            report = Report(
-                kiosk_id=self._trust.kiosk_id,
-                name=self._host.name,
-                log_id=log_id,
-                collected=now.timestamp() if now else self._order.issued,
-                foyer_version=version("foyer-kiosk"),
-                bundle_format=FORMAT_VERSION,
-                bundle=state.bundle_slots.in_use.version if state.bundle_slots.in_use else None,
-                key=key.fingerprint,
-                newest_serial=self._newest_serial(),
-                faults=tuple(dict.fromkeys(faults)),
-                health=health,
-                results=tuple(self._results),
-            )
-            write_log_export(self._delivery.folder / LOGS, key, report, turns)
-        return result
-
-    def _newest_serial(self) -> int:
-        return max(map(self._trust.serial, get_args(Duty)))
+        if self.collection.copy(self._results):
+            return "The log and the health report are on the stick."
+        return "The health report is on the stick, but the log cannot be read."
 
     def _is_called(self, name: str) -> bool:
         return name.casefold() in {self._trust.kiosk_id, (self._host.name or self._trust.kiosk_id).casefold()}

@@ -1,6 +1,5 @@
 """Copies a signed bundle from a stick into a slot."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Callable
@@ -8,52 +7,30 @@ from pathlib import Path
 
 from foyer.core.bundle import MANIFEST, MAX_MANIFEST_BYTES, Manifest, checksum
 from foyer.core.errors import FoyerError
-from foyer.core.files import decode, open_plain, read_small, sync_file, sync_folder
+from foyer.core.files import decode, sync_file, sync_folder
 from foyer.servicing.orders import Content
+from foyer.servicing.stick_files import DamagedStick, StickFiles
 from foyer.visit_log.database import FREE_RESERVE_BYTES
-
-BLOCK_BYTES = 2**20
-
-
-class DamagedStick(FoyerError):
-    def __init__(self) -> None:
-        super().__init__("the stick is damaged or has been altered; prepare it again")
-
-
-def copy_checked(source: Path, destination: Path, digest: str, progress: Callable[[int], object]) -> None:
-    """Copies no more than the source held at first, and raises unless that had this checksum."""
-    hasher = hashlib.sha256()
-    with open_plain(source) as reader, destination.open("wb") as writer:
-        for _ in range(0, os.fstat(reader.fileno()).st_size, BLOCK_BYTES):
-            block = reader.read(BLOCK_BYTES)
-            hasher.update(block)
-            writer.write(block)
-            progress(len(block))
-        sync_file(writer)
-    if hasher.hexdigest() != digest:
-        raise DamagedStick
 
 
 class Packed:
     """A bundle on a stick, whose paths, sizes and checksums were all as signed when this was made."""
 
-    def __init__(self, files: Path, content: Content) -> None:
+    def __init__(self, files: StickFiles, content: Content) -> None:
         self._files = files
         try:
-            manifest = read_small(files / content.manifest, MAX_MANIFEST_BYTES)
-            if hashlib.sha256(manifest).hexdigest() != content.manifest:
+            if files.size(content.manifest) > MAX_MANIFEST_BYTES:
                 raise DamagedStick
+            manifest = b"".join(files.blocks(content.manifest))
             self._digests = decode(manifest, Manifest, MANIFEST).files | {MANIFEST: content.manifest}
             if not all(_is_plain(name) and digest.isalnum() for name, digest in self._digests.items()):
                 raise DamagedStick
-            self._sizes = {name: (files / digest).lstat().st_size for name, digest in self._digests.items()}
+            self._sizes = {name: files.size(digest) for name, digest in self._digests.items()}
             if sum(self._sizes.values()) != content.size:
                 raise DamagedStick
             # All of it is read before any is copied, since the copy overwrites the last good bundle.
-            for digest in set(self._digests.values()):
-                with open_plain(files / digest) as file:
-                    if hashlib.file_digest(file, "sha256").hexdigest() != digest:
-                        raise DamagedStick
+            if not all(map(files.is_whole, set(self._digests.values()))):
+                raise DamagedStick
         except (OSError, FoyerError) as error:
             raise DamagedStick from error
 
@@ -64,15 +41,13 @@ class Packed:
         if (short := total + FREE_RESERVE_BYTES - shutil.disk_usage(slot).free) > 0:
             raise FoyerError(f"the kiosk's card needs {short // 10**6 + 1} more megabytes free")
         copied = 0
-
-        def count(size: int) -> None:
-            nonlocal copied
-            copied += size
-            show_percent(min(100, copied * 100 // max(total, 1)))
-
         for name in sorted(missing):
             (slot / name).parent.mkdir(parents=True, exist_ok=True)
-            copy_checked(self._files / self._digests[name], slot / name, self._digests[name], count)
+            with (slot / name).open("wb") as file:
+                for block in self._files.blocks(self._digests[name]):
+                    copied += file.write(block)
+                    show_percent(min(100, copied * 100 // max(total, 1)))
+                sync_file(file)
         for folder, _, _ in os.walk(slot):
             sync_folder(Path(folder))
         sync_folder(slot.parent)

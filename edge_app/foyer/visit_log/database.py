@@ -12,6 +12,7 @@ import msgspec
 
 from foyer.core.errors import FoyerError
 from foyer.core.files import sync_folder
+from foyer.visit_log.odometer import Odometer
 from foyer.visit_log.records import DAY_S, WORDS_KEPT_S, Count, SealedTurn, Seconds, Turn
 
 FORMAT_VERSION = 1
@@ -20,10 +21,12 @@ TURNS_KEPT_S = 400 * DAY_S  # so that this month can be set beside the same one 
 FREE_RESERVE_BYTES = 64 * 2**20  # with less than this free, the log stops growing
 MIN_BYTES = 2**20
 DROPPED_AT_ONCE = 20
-SHORT_BOOT_S = 900  # these count no day, or a weak power supply would age the whole log away in a night
 
 # Damage shows in many ways, so it is these that are listed: troubles that leave the file itself sound.
-_PASSING = {getattr(sqlite3, f"SQLITE_{name}") for name in ("BUSY", "LOCKED", "NOMEM", "IOERR", "FULL", "CANTOPEN")}
+_PASSING = {
+    getattr(sqlite3, f"SQLITE_{name}")
+    for name in ("BUSY", "LOCKED", "NOMEM", "IOERR", "FULL", "CANTOPEN", "PERM", "PROTOCOL", "INTERRUPT")
+}
 
 # Words and sounds have tables of their own, so that deleting them rewrites nothing else.
 # Files are compared with this text to the letter, so any change to it is a new format.
@@ -39,26 +42,6 @@ PRAGMA application_id = {FORMAT_VERSION};
 _ROWS = """SELECT turns.rowid, odometer, turn, words.sealed, sounds.sealed
 FROM turns LEFT JOIN words ON words.rowid = turns.rowid LEFT JOIN sounds ON sounds.rowid = turns.rowid"""
 _Stored = tuple[Count, Seconds, bytes, bytes | None, bytes | None]
-
-
-@dataclass(frozen=True)
-class Odometer:
-    """Seconds that have passed since the log began. Rows age by it, since the clock may be wrong for years."""
-
-    seconds: float = 0.0
-    boot_id: str = ""  # the last one whose time switched off has been counted
-    trusted_at: tuple[float, float] | None = None  # the last trusted time, and `seconds` then
-
-    def advance(self, elapsed_s: float, boot_id: str, up_s: float, now: float | None) -> "Odometer":
-        seconds = self.seconds + elapsed_s
-        if now is not None and self.trusted_at:
-            then, seconds_then = self.trusted_at
-            seconds = max(seconds, seconds_then + now - then)
-        elif up_s < SHORT_BOOT_S:
-            boot_id = self.boot_id
-        elif boot_id != self.boot_id:
-            seconds += DAY_S  # nobody knows how long the power was off: most often a night, sometimes a weekend
-        return Odometer(seconds, boot_id, self.trusted_at if now is None else (now, seconds))
 
 
 @dataclass(frozen=True)
@@ -120,6 +103,10 @@ class LogDatabase:
     def write(self, rows: Sequence[Row], odometer: Odometer) -> None:
         """Adds the rows and applies the caps, in one transaction."""
         with self._db:
+            if leap := odometer.settled:
+                odometer = replace(odometer, settled=None)
+                since = (leap.seconds, leap.odometer)
+                self._db.execute("UPDATE turns SET odometer = odometer + ? WHERE odometer > ?", since)
             expired = self._expire("words", odometer.seconds - WORDS_KEPT_S)
             expired += self._expire("sounds", odometer.seconds - WORDS_KEPT_S)
             self._expire("turns", odometer.seconds - TURNS_KEPT_S)
@@ -131,9 +118,12 @@ class LogDatabase:
         if expired:
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or old copies of the pages would linger
 
-    def turns(self) -> Iterator[SealedTurn]:
-        for number, seconds, row in _sound_rows(self._db, "ASC"):
+    def turns(self, after: int = 0) -> Iterator[SealedTurn]:
+        for number, seconds, row in _sound_rows(self._db, "ASC", after):
             yield SealedTurn(number, max(0.0, self.odometer.seconds - seconds), row.turn, row.words, row.sound)
+
+    def last_number(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(number), 0) FROM turns").fetchone()[0])
 
     def _insert(self, number: int | None, seconds: float, row: Row) -> None:
         values = (number, seconds, msgspec.json.encode(row.turn))
@@ -191,8 +181,8 @@ class LogDatabase:
         sync_folder(path.parent)
 
 
-def _sound_rows(database: sqlite3.Connection, direction: str) -> Iterator[tuple[int, float, Row]]:
-    for values in database.execute(f"{_ROWS} ORDER BY turns.rowid {direction}"):
+def _sound_rows(database: sqlite3.Connection, direction: str, after: int = 0) -> Iterator[tuple[int, float, Row]]:
+    for values in database.execute(f"{_ROWS} WHERE turns.rowid > ? ORDER BY turns.rowid {direction}", (after,)):
         with suppress(*ERRORS):  # one spoilt row must not hold back the rest
             number, seconds, turn, words, sound = msgspec.convert(values, _Stored)
             yield number, seconds, Row(msgspec.json.decode(turn, type=Turn), words, sound)

@@ -7,10 +7,12 @@ from msgspec import Meta
 
 from foyer.core.events import Fault
 from foyer.core.heard import AgeGroup, Hypothesis
+from foyer.core.keys import KeyBytes
 from foyer.core.reply import Candidate, Outcome
 
 DAY_S = 24 * 3600
 WORDS_KEPT_S = 90 * DAY_S
+LEAP_DOUBTED_S = 7 * DAY_S  # time for someone to put right a clock that has leapt, before it deletes anything
 
 # Bounded, since the laptop reads them from a stick: they fit SQLite's integers and Python's dates.
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -72,6 +74,9 @@ class Report:
     faults: tuple[Fault, ...] = ()
     health: dict[str, Any] = field(default_factory=dict)
     results: tuple[str, ...] = ()  # what it did with the stick
+    clock_trusted: bool = False  # so `collected` is the kiosk's own time
+    clock_leap_s: Seconds = 0.0  # how far its clock has leapt ahead, which has not yet aged its log
+    signer: KeyBytes | None = None  # the kiosk's own key, which signed this and its turns; 0.1.0 signed nothing
     format: int = 1
 
     @property

@@ -55,6 +55,8 @@ class VisitLog:
         self._unwritten: deque[Row] = deque(maxlen=MAX_WAITING)
         self._database: LogDatabase | None = None
         self._check_wanted = False
+        self._starting = True
+        self.turns_written = 0  # since the start
         self._written_at = system.running_time()
         self._thread = threading.Thread(target=self._work, name="visit log", daemon=True)
         self._thread.start()
@@ -77,9 +79,9 @@ class VisitLog:
         self._inbox.put(done)
         return done.wait(FLUSH_PATIENCE_S) and self.fault is None
 
-    def open_to_read(self) -> LogDatabase | None:
+    def open_to_read(self, check: bool = True) -> LogDatabase | None:
         """A connection for the calling thread, with any damage mended first. None if the log cannot be read."""
-        self._check_wanted = True
+        self._check_wanted |= check
         self.flush()
         try:
             return LogDatabase(self.path)
@@ -160,10 +162,11 @@ class VisitLog:
         running, now = self._system.running_time(), self._clock()
         elapsed_s = running - self._written_at
         trusted = now.timestamp() if now else None
-        odometer = self._database.odometer.advance(elapsed_s, self._system.boot_id, running, trusted)
+        odometer = self._database.odometer.advance(elapsed_s, self._system.boot_id, running, trusted, self._starting)
         self._database.write(self._unwritten, odometer)
+        self.turns_written += len(self._unwritten)
         self._unwritten.clear()
-        self._written_at = running
+        self._written_at, self._starting = running, False
 
     def _seal(self, finished: _Finished) -> Row:
         key = self._key()

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,6 +11,7 @@ import msgspec
 
 from foyer.core.bundle import FORMAT_VERSION, MANIFEST, Manifest, checksum
 from foyer.core.errors import FoyerError
+from foyer.core.scratch import scratch_folder
 
 
 class BundleWriter:
@@ -56,12 +56,12 @@ def write_bundle(destination: Path) -> Iterator[BundleWriter]:
     if previous.is_dir() and not destination.exists():  # a build was killed between the two renames below
         previous.rename(destination)
     _refuse_other_files(destination)
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{destination.name}.building-", dir=destination.parent) as scratch:
-        writer = BundleWriter(Path(scratch, "bundle"))
+    with scratch_folder(destination.parent, f".{destination.name}.building-") as scratch:
+        writer = BundleWriter(scratch / "bundle")
         writer.folder.mkdir()
         yield writer
         writer.seal()
+        _refuse_other_files(destination)  # again, since a build takes minutes
         shutil.rmtree(previous, ignore_errors=True)
         if destination.exists():
             destination.rename(previous)

@@ -5,7 +5,6 @@ import json
 import lzma
 import os
 import re
-import tempfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +14,8 @@ import msgspec
 
 from foyer.core.bundle import MANIFEST, Bundle
 from foyer.core.errors import FoyerError
-from foyer.core.keys import PublicKey
+from foyer.core.keys import CardKey
+from foyer.core.scratch import scratch_folder
 from foyer.device.settings import Values
 from foyer_tools.card_image.boot import CHUNK_BYTES, Content, check_names, is_whole_card, open_boot
 
@@ -23,7 +23,7 @@ BUNDLE, KEY, SETTINGS = "foyer/venue.bundle", "foyer/venue.pub", "foyer/device.t
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 
 
-def make_image(base: Path, bundle: Bundle, key: PublicKey | None, settings: Values, output: Path) -> None:
+def make_image(base: Path, bundle: Bundle, key: CardKey | None, settings: Values, output: Path) -> None:
     """`output` appears whole or not at all."""
     if output.suffix.lower() != ".img" or (output.exists() and not output.is_file()):
         raise FoyerError(f"{output}: name a file that ends in .img; Raspberry Pi Imager then writes it to the card")
@@ -35,9 +35,8 @@ def make_image(base: Path, bundle: Bundle, key: PublicKey | None, settings: Valu
     if key:
         files[KEY] = msgspec.json.encode(key)
 
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{output.name}.making-", dir=output.parent) as scratch:
-        draft = Path(scratch, "draft.img")
+    with scratch_folder(output.parent, f".{output.name}.making-") as scratch:
+        draft = scratch / "draft.img"
         _copy(base, draft)
         if not is_whole_card(draft):
             raise FoyerError(f"{base}: it is not a card image, or is cut short; give the .img.gz of a Foyer release")

@@ -24,11 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     bundle = Bundle(arguments.bundle)
     settings = check_settings(read_settings_file(arguments.settings)) if arguments.settings else {}
-    key = None if arguments.no_key else Keyring().find(name_in(bundle)).public
+    key = None if arguments.no_key else Keyring().find(name_in(bundle)).for_card
     if stale := staleness(bundle):
         print(f"foyer: warning: {stale}", file=sys.stderr)
     make_image(arguments.base, bundle, key, settings, arguments.output)
-    keyed = f"key {key.fingerprint}" if key else "no key"
+    keyed = f"key {key.public.fingerprint}" if key else "no key"
     print(f"Wrote {arguments.output}, with build {bundle.version} and {keyed}.")
     print("In Raspberry Pi Imager choose it under `Use custom`, and apply no customisation.")
     return 0

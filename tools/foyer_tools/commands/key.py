@@ -3,17 +3,19 @@
 import argparse
 import getpass
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
-from foyer.core.files import recall, write_record
-from foyer.core.keys import PublicKey
+from foyer.core.files import StateFile, write_record
+from foyer.core.keys import CardKey
 from foyer_tools.servicing.backup import read_backup, write_backup
 from foyer_tools.servicing.keyring import Keyring, venue_name
+from foyer_tools.servicing.laptop_clock import describe
 from foyer_tools.servicing.secret import VenueKey
-from foyer_tools.servicing.store import expire_words
+from foyer_tools.servicing.store import expire_words, forget
 
 Action = Callable[[Keyring, argparse.Namespace], None]
 
@@ -38,14 +40,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     restore.add_argument("file", type=Path, metavar="FILE")
     add("replace", _replace, "replace a key that someone else may have")
     add("rename", _rename, "follow a change of the venue's name").add_argument("name", metavar="NEW_NAME")
-    forget = add("forget", _forget, "remove a key, and the venue's collected logs, from this laptop")
-    forget.add_argument("--yes", action="store_true", help="there is a backup, or the key is no longer needed")
+    add("forget", _forget, "remove a key from this laptop, and lock the venue's collected logs").add_argument(
+        "--yes", action="store_true", help="there is a backup, or the key is no longer needed"
+    )
+    add("confirm-date", _confirm_date, "say that this laptop's date is right, so expired words go now", of_venue=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
     keyring = Keyring()
     arguments.action(keyring, arguments)
-    expire_words(keyring)
+    if doubt := expire_words(keyring):
+        print(f"foyer: warning: {doubt}", file=sys.stderr)
     return 0
 
 
@@ -67,11 +72,12 @@ def _list(keyring: Keyring, arguments: argparse.Namespace) -> None:
 
 def _public(keyring: Keyring, arguments: argparse.Namespace) -> None:
     key = _named(keyring, arguments)
-    if arguments.file.exists() and not recall(arguments.file, PublicKey):
+    if arguments.file.exists() and not StateFile(arguments.file, CardKey).found:
         raise FoyerError(f"{arguments.file}: it exists, and is not a public key; remove it, or choose another name")
     arguments.file.parent.mkdir(parents=True, exist_ok=True)
-    write_record(arguments.file, key.public, mode=0o644)
-    print(f"Wrote public key {key.public.fingerprint} to {arguments.file}. It is no secret.")
+    write_record(arguments.file, key.for_card, mode=0o644)
+    print(f"Wrote public key {key.public.fingerprint} to {arguments.file}.")
+    print("The file also opens the bundles on service sticks, so keep it off them: it belongs on a kiosk's card.")
 
 
 def _backup(keyring: Keyring, arguments: argparse.Namespace) -> None:
@@ -103,5 +109,11 @@ def _forget(keyring: Keyring, arguments: argparse.Namespace) -> None:
     key = _named(keyring, arguments)
     if not arguments.yes:
         raise FoyerError(f"without this key no stick can service {key.venue}; back it up, then repeat this with --yes")
-    keyring.forget(key)
-    print(f"Removed the key and the collected logs of {key.venue} from this laptop.")
+    forget(keyring, key)
+    print(f"Removed the key of {key.venue}. Its collected logs are locked, and return with `foyer key restore`.")
+    print(f"To be rid of them too, delete {keyring.folder(key)}.")
+
+
+def _confirm_date(keyring: Keyring, arguments: argparse.Namespace) -> None:
+    expire_words(keyring, date_confirmed=True)
+    print(f"It is {describe(time.time())}. Visitors' words over 90 days old are deleted.")

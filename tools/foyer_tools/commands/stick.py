@@ -23,6 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for sub, action in ((prepare, _prepare), (read, _read)):
         sub.add_argument("stick", type=Path, metavar="STICK", help="the stick's folder or drive")
         sub.set_defaults(action=action)
+    trust = "read this kiosk's log although it is not signed as before; may be repeated"
+    read.add_argument("--trust", action="append", default=[], metavar="ID", help=trust)
     add = prepare.add_argument
     add("--bundle", type=Path, help="install this bundle")
     add("--venue", help="the venue's folder or name; needed with no --bundle when this laptop has several keys")
@@ -85,7 +87,7 @@ def _read(keyring: Keyring, arguments: argparse.Namespace) -> int:
     if not keys:
         cause = "this laptop lacks its key; see `foyer key restore`" if folders else "it is not a service stick"
         raise FoyerError(f"{arguments.stick}: {cause}")
-    whole = [Round(keyring, key, arguments.stick, _print, _warn).read() for key in keys]
+    whole = [Round(keyring, key, arguments.stick, _print, _warn).read(tuple(arguments.trust)) for key in keys]
     return 0 if all(whole) else 1
 
 

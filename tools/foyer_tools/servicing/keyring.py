@@ -1,7 +1,6 @@
 """Where a laptop keeps its venues' keys: in the user's own data folder, never in a venue's."""
 
 import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import platformdirs
 
 from foyer.core.bundle import MANIFEST, Bundle
 from foyer.core.errors import FoyerError
-from foyer.core.files import read_record, write_record
+from foyer.core.files import NewerFormat, read_record, write_record
 from foyer_tools.servicing.secret import VenueKey
 
 KEY = "key.json"
@@ -49,11 +48,17 @@ class Keyring:
     def folder(self, key: VenueKey) -> Path:
         return self._home / key.id
 
+    def folders(self) -> list[Path]:
+        """Of forgotten keys too."""
+        return sorted(self._home.glob("*/"))
+
     def all(self) -> list[VenueKey]:
         try:
             return [read_record(path, VenueKey) for path in sorted(self._home.glob(f"*/{KEY}"))]
+        except NewerFormat:
+            raise
         except FoyerError as error:
-            raise FoyerError(f"{error}; or remove that file, and use `foyer key restore`") from error
+            raise FoyerError(f"{error}; move that file away, and use `foyer key restore`") from error
 
     def by_id(self, key_id: str) -> VenueKey | None:
         return next((key for key in self.all() if key.id == key_id), None)
@@ -81,6 +86,8 @@ class Keyring:
                 f"{key.venue!r} already has a key on this laptop; `foyer key replace` changes it, "
                 "and `foyer key forget` removes it"
             )
+        if (held := self.by_id(key.id)) and key.seeds[: len(held.seeds)] != held.seeds:
+            raise FoyerError(f"{held.venue!r}: its key has just been replaced; try again")
         self.folder(key).mkdir(mode=0o700, parents=True, exist_ok=True)
         write_record(self.folder(key) / KEY, key)
 
@@ -101,5 +108,6 @@ class Keyring:
         self.save(replace(key, last_serial=serial))
         return serial
 
-    def forget(self, key: VenueKey) -> None:
-        shutil.rmtree(self.folder(key))
+    def remove(self, key: VenueKey) -> None:
+        for path in self.folder(key).glob(f"{KEY}*"):  # and any draft of it that a crash left
+            path.unlink()

@@ -10,10 +10,11 @@ from foyer.core.bundle import MANIFEST, Bundle, checksum
 from foyer.core.errors import FoyerError
 from foyer.core.files import sync_folder, write_record
 from foyer.servicing.orders import FILES, LOGS, ORDER, ROOT, Content, Envelope, Order
-from foyer.servicing.unpacking import copy_checked
+from foyer.servicing.stick_files import StickFiles
 from foyer_tools.servicing.secret import VenueKey
 
 ROOM_FOR_LOGS_BYTES = 16 * 2**20
+FIRST_ENCRYPTED_FORMAT = 2  # a kiosk that reads no later bundle than the first cannot decrypt a stick either
 
 _TROUBLES = {
     errno.ENOSPC: "the stick is full; make room, or use a larger one",
@@ -37,9 +38,13 @@ def folder_on(stick: Path, key: VenueKey) -> Path:
 def describe_bundle(bundle: Bundle) -> Content:
     manifest = bundle.manifest
     size = sum((bundle.folder / name).stat().st_size for name in (MANIFEST, *manifest.files))
-    return Content(
-        checksum(bundle.folder / MANIFEST), bundle.version, manifest.built.timestamp(), manifest.format, size
-    )
+    digest, built = checksum(bundle.folder / MANIFEST), manifest.built.timestamp()
+    return Content(digest, bundle.version, built, format_needed(bundle), size, encrypted=True)
+
+
+def format_needed(bundle: Bundle) -> int:
+    """The bundle format that a kiosk must read, to take this bundle from a stick."""
+    return max(bundle.manifest.format, FIRST_ENCRYPTED_FORMAT)
 
 
 def write_stick(stick: Path, key: VenueKey, order: Order, bundle: Bundle | None) -> None:
@@ -51,7 +56,7 @@ def write_stick(stick: Path, key: VenueKey, order: Order, bundle: Bundle | None)
         sources[order.content.manifest] = bundle.folder / MANIFEST
     try:
         (folder / FILES).mkdir(parents=True, exist_ok=True)
-        _replace_files(folder, sources)
+        _replace_files(folder, StickFiles(folder / FILES, key.for_card.stick_secret), sources)
         write_record(folder / ORDER, Envelope(key.sign("order", order), key.replacements()), mode=0o644)
         for parent in (folder.parent, stick):
             sync_folder(parent)
@@ -60,12 +65,12 @@ def write_stick(stick: Path, key: VenueKey, order: Order, bundle: Bundle | None)
         raise FoyerError(f"{stick}: {trouble}") from error
 
 
-def _replace_files(folder: Path, sources: dict[str, Path]) -> None:
+def _replace_files(folder: Path, files: StickFiles, sources: dict[str, Path]) -> None:
     """Files that are there from the last round stay, so only what changed is copied."""
     present = [path for path in (folder / FILES).iterdir() if path.is_symlink() or not path.is_dir()]
-    whole = {path.name for path in present if path.name in sources and _matches_name(path)}
-    stale = [path for path in present if path.name not in whole]
-    missing = {digest: source for digest, source in sources.items() if digest not in whole}
+    missing = {digest: source for digest, source in sources.items() if not files.is_whole(digest)}
+    whole = {files.path(digest) for digest in sources.keys() - missing.keys()}
+    stale = [path for path in present if path not in whole]
     total = sum(source.stat().st_size for source in missing.values())
     room = shutil.disk_usage(folder).free + sum(path.lstat().st_size for path in stale)
     if total + ROOM_FOR_LOGS_BYTES > room:
@@ -74,9 +79,5 @@ def _replace_files(folder: Path, sources: dict[str, Path]) -> None:
         path.unlink(missing_ok=True)  # on macOS a ._ file goes with its partner
     with tqdm(total=total, desc="Copying", unit="B", unit_scale=True, leave=False, disable=None) as progress:
         for digest, source in missing.items():
-            copy_checked(source, folder / FILES / digest, digest, progress.update)
+            files.write(digest, source, progress.update)
     sync_folder(folder / FILES)
-
-
-def _matches_name(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink() and checksum(path) == path.name

@@ -10,15 +10,18 @@ from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.servicing.orders import EVERY_KIOSK, Order
 from foyer.visit_log.records import DAY_S, Report
-from foyer_tools.servicing.collecting import Receipt, collect
+from foyer_tools.servicing.collecting import Receipt, by_kiosk, collect
 from foyer_tools.servicing.health import in_words
 from foyer_tools.servicing.keyring import Keyring
-from foyer_tools.servicing.packing import describe_bundle, folder_on, write_stick
+from foyer_tools.servicing.laptop_clock import ZONE_ERROR_S, describe
+from foyer_tools.servicing.packing import describe_bundle, folder_on, format_needed, write_stick
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import open_store
 from foyer_tools.tables.problems import counted
 
-MAX_SERIAL_LEAD_MS = 100 * 365 * DAY_S * 1000  # a report is unsigned, so it must not be able to use the serials up
+MAX_SERIAL_LEAD_MS = (
+    100 * 365 * DAY_S * 1000
+)  # anyone can pose as a new kiosk, and must not be able to use the serials up
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Round:
 
     def prepare(self, errand: Errand) -> None:
         receipts, kiosks = self._collect()  # the last round's, if nobody has read them
-        self._tell_receipts(receipt for receipt in receipts if receipt.new_turns or receipt.problem)
+        self._tell_receipts(one for one in by_kiosk(receipts) if one.new_turns or one.problem or one.new_kiosk)
         self._warn_of_unknown_names(errand, kiosks)
         self._warn_of_old_kiosks(errand, kiosks)
         now = time.time()
@@ -68,20 +71,23 @@ class Round:
         self.tell(f"The stick is ready for {self.key.venue}. At each kiosk it will {', '.join(_duties(order))}.")
         self.tell("Eject it before you pull it out.")
 
-    def read(self) -> bool:
+    def read(self, trusted: tuple[str, ...] = ()) -> bool:
         """Whether every log export on it was whole."""
-        receipts, kiosks = self._collect()
+        receipts, kiosks = self._collect(trusted)
         visited = {receipt.report.kiosk_id for receipt in receipts if receipt.report}
         missed = [kiosk.title for kiosk in kiosks if kiosk.kiosk_id not in visited]
         self.tell(f"{self.key.venue}: {'' if receipts else 'no kiosk has written to this stick.'}".strip())
-        self._tell_receipts(receipts)
+        self._tell_receipts(by_kiosk(receipts))
         if receipts and missed:
             self.tell(f"Not on this stick: {', '.join(missed)}")
         return not any(receipt.problem for receipt in receipts)
 
-    def _collect(self) -> tuple[list[Receipt], list[Report]]:
+    def _collect(self, trusted: tuple[str, ...] = ()) -> tuple[list[Receipt], list[Report]]:
         with open_store(self.keyring, self.key) as store:
-            return collect(folder_on(self.stick, self.key), self.key, store), store.kiosks()
+            receipts = collect(folder_on(self.stick, self.key), self.key, store, trusted)
+            if doubt := store.clock.doubt():
+                self.warn(doubt)
+            return receipts, store.kiosks()
 
     def _warn_of_unknown_names(self, errand: Errand, kiosks: list[Report]) -> None:
         known = [name for kiosk in kiosks for name in (kiosk.kiosk_id, kiosk.name) if name]
@@ -96,13 +102,33 @@ class Round:
             kiosk
             for kiosk in kiosks
             if errand.bundle
-            and kiosk.bundle_format < errand.bundle.manifest.format
+            and kiosk.bundle_format < format_needed(errand.bundle)
             and (not only or only & {kiosk.kiosk_id, (kiosk.name or "").casefold()})
         ]
         for kiosk in too_old:
             self.warn(f"kiosk {kiosk.title} has Foyer {kiosk.foyer_version}, which is too old to read this bundle")
         if too_old and not errand.anyway:
             raise FoyerError("nothing was written; upgrade those kiosks, or add --anyway to update the others")
+
+    def _tell_standing(self, report: Report, new_kiosk: bool) -> None:
+        """Whose log this is, how much of it, and whether the clocks agree."""
+        if new_kiosk:
+            self.tell("    It is new to this laptop. That is right for a first reading, or a card flashed again.")
+        if not report.signer:
+            self.tell("    Its log is unsigned, as from Foyer 0.1.0, and ends when the stick was plugged in.")
+        else:
+            until = describe(report.collected) if report.clock_trusted else "when the stick came out, or filled up"
+            self.tell(f"    The stick has its log up to {until}. Later visits are only on the kiosk.")
+        if report.collected > time.time() + ZONE_ERROR_S:
+            self.warn(
+                f"kiosk {report.title} dates its log {describe(report.collected)}, which this laptop says has not "
+                "come; one of the two clocks is wrong"
+            )
+        if report.clock_leap_s:
+            self.warn(
+                f"the clock of kiosk {report.title} has leapt {round(report.clock_leap_s / DAY_S):,} days ahead. If "
+                "that is wrong, set it with --clock --rollback within a week, or it will delete visitors' words early"
+            )
 
     def _tell_receipts(self, receipts: Iterable[Receipt]) -> None:
         for receipt in receipts:
@@ -111,6 +137,7 @@ class Round:
                     f"  Kiosk {report.title}: {counted(receipt.new_turns, 'new turn')}; "
                     f"bundle {report.bundle or 'none'}; Foyer {report.foyer_version}; key {report.key}"
                 )
+                self._tell_standing(report, receipt.new_kiosk)
                 for result in report.results:
                     self.tell(f"    {result}")
                 if readings := in_words(report.health):

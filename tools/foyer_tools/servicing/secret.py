@@ -7,29 +7,29 @@ from functools import cached_property
 from typing import Annotated, Self
 
 import msgspec
-from nacl import exceptions, public, signing
+from nacl import exceptions, public
 
 from foyer.core.errors import FoyerError
-from foyer.core.keys import KeyBytes, PublicKey, Purpose, Signed, message_for
+from foyer.core.keys import CardKey, KeyBytes, PublicKey, Purpose, Signed, sign, signer_of
 from foyer.servicing.orders import MAX_REPLACEMENTS
 from foyer.visit_log.records import Count
+
+
+def _derive(seed: bytes, use: bytes) -> bytes:
+    return hashlib.blake2b(key=seed, person=use, digest_size=32).digest()
 
 
 class _Pair:
     """One seed gives both the signing key and the sealing key."""
 
     def __init__(self, seed: bytes) -> None:
-        def derive(use: bytes) -> bytes:
-            return hashlib.blake2b(key=seed, person=use, digest_size=32).digest()
-
-        self._signing = signing.SigningKey(derive(b"foyer signing"))
-        sealing = public.PrivateKey(derive(b"foyer sealing"))
+        self._signing = _derive(seed, b"foyer signing")
+        sealing = public.PrivateKey(_derive(seed, b"foyer sealing"))
         self.box = public.SealedBox(sealing)
-        self.public = PublicKey(bytes(self._signing.verify_key), bytes(sealing.public_key))
+        self.public = PublicKey(signer_of(self._signing), bytes(sealing.public_key))
 
     def sign(self, purpose: Purpose, value: object) -> Signed:
-        content = msgspec.json.encode(value)
-        return Signed(content, self._signing.sign(message_for(purpose, content)).signature)
+        return sign(self._signing, purpose, msgspec.json.encode(value))
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,11 @@ class VenueKey:
     @property
     def public(self) -> PublicKey:
         return self._pairs[-1].public
+
+    @property
+    def for_card(self) -> CardKey:
+        """The stick secret outlasts a new key, which could only reach the kiosks under the old secret."""
+        return CardKey(self.public.signing, self.public.sealing, _derive(self.seeds[0], b"foyer sticks"))
 
     def replaced(self) -> Self:
         """Old keys stay, to read what was sealed to them and to lead kiosks to the new one."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from foyer.app.kiosk import Kiosk
 from foyer.core.events import Broker
-from foyer.device import settings
+from foyer.device import data_folder, settings
 from foyer.device.journal import log_to_journal
 from foyer.device.terminal import print_conversation, watch_keyboard
 from foyer.servicing import paths
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     broker = Broker()
     if sys.stdout.isatty():
         broker.subscribe(print_conversation)
-    with KioskState(paths.KioskPaths.from_arguments(arguments), broker) as state:
+    with data_folder.claim(arguments.data), KioskState(paths.KioskPaths.from_arguments(arguments), broker) as state:
         kiosk = Kiosk(state, arguments.settings, broker)
         watch_keyboard(kiosk.send)
         kiosk.run(arguments.port)
