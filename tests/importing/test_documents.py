@@ -163,3 +163,34 @@ def test_the_word_on_a_toggle_is_not_part_of_its_question(imported):
     assert imported(html=f'<h2>{opener}</h2><p id="a" hidden>Up to six.</p>').pairs == {
         "Can I keep hens?": "Up to six."
     }
+
+
+@pytest.mark.parametrize("suffix", ["docx", "pdf"])
+def test_long_answers_run_over_pages_in_prose_and_in_a_table(imported, libreoffice, tmp_path, suffix):
+    steps = "Go past the door marked {0} and keep to the left of the long corridor until it ends. "
+    faq = {f"How do I reach gate {gate}?": (steps.format(gate) * (2 + gate % 7)).strip() for gate in range(1, 25)}
+    layouts = {
+        "prose": "".join(f"<p><b>{question}</b></p><p>{answer}</p>" for question, answer in faq.items()),
+        "table": "<table border=1 width=100%><thead><tr><th width=30%>Question<th>Answer</thead>"
+        + "".join(f"<tr valign=top><td>{question}<td>{answer}" for question, answer in faq.items())
+        + "</table>",
+    }
+    pages = [tmp_path / f"{name}.html" for name in layouts]
+    for page in pages:
+        page.write_text(f"<html><body>{layouts[page.stem]}</body></html>")
+    for path in libreoffice(suffix, *pages):
+        assert imported(path).pairs == faq, path.name
+
+
+def test_a_floor_that_heads_each_page_is_not_a_running_head(imported, libreoffice, tmp_path):
+    names = ["Archive", "Chapel", "Gallery"]
+    page = '<h2 style="page-break-before: always">Level {}</h2><p>{}</p>'
+    (tmp_path / "floors.html").write_text("<html><body>" + "".join(page.format(*pair) for pair in enumerate(names, 1)))
+    result = imported(*libreoffice("pdf", tmp_path / "floors.html"))
+    assert result.facts == {name: {"floor": f"level {level}"} for level, name in enumerate(names, 1)}
+
+
+def test_a_question_within_a_question_is_read_once(imported):
+    item = "<details><summary><h3>{}</h3></summary>{}</details>"
+    page = item.format("Is it free?", "It is £2.") + item.format("<dt>Is it far?</dt>", "A mile.")
+    assert imported(html=page).pairs == {"Is it free?": "It is £2.", "Is it far?": "A mile."}

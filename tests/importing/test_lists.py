@@ -114,7 +114,12 @@ def test_a_workbooks_sheets_give_topics_floors_and_nothing_hidden(imported, tmp_
     book = Workbook()
     sheets = {
         "Tickets": [["Question", "Answer", "Owner"], ["Is it free?", "Entry is £4.", "Sam"], ["Any offers?", "SECRET"]],
-        "Access": [["Getting in"], ["Is there a ramp?", "At the side door."], ["Is there a loop?", "At the desk."]],
+        "Access": [
+            ["Our FAQ"],
+            ["Is there a ramp?", "At the side door."],
+            ["Hearing"],
+            ["Is there a loop?", "At the desk."],
+        ],
         "Guide": [["Room", "Phone"], ["Ground floor"], ["Café", "201"], ["Level 2"], ["Archive", "202"]],
         "Drafts": [["Is there a bar?", "SECRET"]],
     }
@@ -127,8 +132,8 @@ def test_a_workbooks_sheets_give_topics_floors_and_nothing_hidden(imported, tmp_
     result = imported(tmp_path / "faq.xlsx")
     assert result.topics == {
         "Is it free?": "Tickets",
-        "Is there a ramp?": "Getting in",
-        "Is there a loop?": "Getting in",
+        "Is there a ramp?": "Access",
+        "Is there a loop?": "Hearing",
     }
     assert result.facts == {
         "Café": {"floor": "the ground floor", "phone": "201"},
@@ -172,3 +177,10 @@ def test_a_row_marked_as_a_draft_is_left_out(imported):
 def test_the_kiosk_fills_the_answers_from_the_list(imported, samples, tmp_path, question, answer_id, reply):
     visitor = Visitor(bundle_of(imported(samples / "hospital.csv").venue, tmp_path / "bundle"))
     assert visitor.asks(question, answer_id).text == reply
+
+
+def test_a_cell_that_is_a_sentence_gets_one_full_stop(imported, tmp_path):
+    venue = imported(csv="Ward,Floor,Directions\nElm,1,Follow the red line.\nOak,2,Past the shop").venue
+    visitor = Visitor(bundle_of(venue, tmp_path / "bundle"))
+    assert visitor.asks("Where is Elm?", "where").text == "You'll find Elm on floor 1. Follow the red line."
+    assert visitor.asks("Where is Oak?", "where").text == "You'll find Oak on floor 2. Past the shop."

@@ -136,3 +136,12 @@ def test_any_file_is_refused_or_gives_a_venue_with_no_word_added_to_an_answer(pi
         for answer in read_venue(folder).answers if folder.exists() else ():
             if not is_builtin(answer.id) and len(parse(answer.text)) == 1:
                 assert set(re.findall(r"\w+", answer.text)) <= set(re.findall(r"\w+", text))
+
+
+def test_a_row_with_no_question_is_not_added_to_the_answer_above(imported):
+    result = imported(
+        csv="Export of 2 May\nIs it free?,It is £2.\n,Upstairs\nCan I park?,You can park:\n,In Mill Lane."
+    )
+    assert result.pairs == {"Is it free?": "It is £2.", "Can I park?": "You can park: In Mill Lane."}
+    assert set(result.topics.values()) == {""}
+    assert result.unplaced == ["Upstairs"]

@@ -82,7 +82,8 @@ def _told_apart(same: list[Pair], findings: Findings) -> list[Pair]:
     """ "How much is it?" may rightly have one answer under Swimming and another under Gym."""
     by_answer = {" ".join(pair.answer.casefold().split()).rstrip("."): pair for pair in reversed(same)}
     by_topic: dict[str, Pair] = {}
-    for pair in (pair for pair in same if pair in by_answer.values()):
+    firsts = set(by_answer.values())
+    for pair in (pair for pair in same if pair in firsts):
         if (
             by_topic.setdefault(pair.topic if pair.place.source == same[0].place.source else same[0].topic, pair)
             != pair
@@ -100,16 +101,21 @@ def distinct_listings(findings: Findings) -> list[Listing]:
         if BLACKED_OUT in (text := whole(listing)):
             findings.leave_out(listing.place, "has words that are blacked out or cannot be seen", text)
             continue
-        first = by_name.setdefault(listing.name.casefold(), listing)
+        first = by_name.setdefault(key := _name_key(listing.name), listing)
         differing = {column for column, cell in listing.cells.items() if first.cells.get(column, cell) != cell}
         cells = first.cells | listing.cells
         if differing <= {"also_called", *["floor"] * (listing.place.source == first.place.source)}:
             for column in differing:
                 cells[column] = "; ".join(dict.fromkeys([*first.cells[column].split("; "), listing.cells[column]]))
-            by_name[listing.name.casefold()] = replace(first, cells=cells)
+            by_name[key] = replace(first, cells=cells)
         else:
             findings.leave_out(listing.place, "is listed already with other details, which were kept", text)
     return list(by_name.values())
+
+
+def _name_key(name: str) -> str:
+    """Room 1.12 is not Room 11.2."""
+    return name.casefold() if any(map(str.isdigit, name)) else letters(name)
 
 
 def whole(found: Pair | Listing) -> str:

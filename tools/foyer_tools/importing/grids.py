@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from foyer_tools.importing.columns import FaqColumns, Grid, ListColumns
 from foyer_tools.importing.findings import Findings, Listing, Pair
@@ -11,6 +12,8 @@ from foyer_tools.importing.phrases import NAMES_THE_FAQ, WITHDRAWN, bare_answer,
 from foyer_tools.importing.spoken import joined
 from foyer_tools.tables.problems import Place, quoted
 
+LONGEST_LABEL_WORDS = 6
+
 
 @dataclass(frozen=True)
 class Table:
@@ -18,6 +21,11 @@ class Table:
     rows: Grid
     title: str = ""  # the sheet's name, or the heading above it
     numbers: tuple[int, ...] = ()  # of a sheet's rows
+
+    @property
+    def is_paged(self) -> bool:
+        """Whether a row may be cut in two by the end of a page."""
+        return self.source.source.lower().endswith(".pdf")
 
     def body(self, first_row: int) -> Iterator[tuple[Place, dict[int, str]]]:
         """Each row's filled cells by position, without headings that are repeated further down."""
@@ -50,6 +58,8 @@ def take_pairs(table: Table, columns: FaqColumns, findings: Findings) -> None:
     table.leave_out_the_rest(columns.first_row, {columns.question, columns.answer, columns.topic}, findings)
     topic = "" if NAMES_THE_FAQ.search(table.title) else table.title
     last: Pair | None = None
+    labels = (_is_label(cells, columns) for _, cells in table.body(columns.first_row))
+    has_sections = any(dropwhile(bool, labels))  # otherwise a line at the top is the table's title
     for place, cells in table.body(columns.first_row):
         question, answer = (cells.get(index, "") for index in (columns.question, columns.answer))
         topic = cells.get(columns.topic, topic) if columns.topic is not None else topic
@@ -57,18 +67,16 @@ def take_pairs(table: Table, columns: FaqColumns, findings: Findings) -> None:
         if _is_withdrawn(place, cells, {columns.question, columns.answer, columns.topic}, findings):
             last = None
             continue
-        if not question and answer and last:  # it runs over a page, or over several rows
-            runs_on = answer[0].islower() or not table.numbers
-            parts = [f"{last.answer} {answer}"] if runs_on else [last.answer, answer]
-            last = findings.pairs[-1] = replace(last, answer=joined(parts))
+        if not question and answer and last and (table.is_paged or answer[0].islower() or last.answer.endswith(":")):
+            last = findings.pairs[-1] = replace(last, answer=f"{last.answer} {joined([answer])}")
             continue
         last = None
         if question and answer and question != answer:
             lines = [bare_question(line) for line in question.splitlines()]
             question = ("\n" if all(map(is_question, lines)) else " ").join(lines)
             findings.pairs.append(last := Pair(place, question, joined([bare_answer(answer)]), topic))
-        elif len(set(cells.values())) == 1 and not is_question(first) and _is_label(first):
-            topic = "" if NAMES_THE_FAQ.search(first) else first
+        elif _is_label(cells, columns):
+            topic = first if has_sections and not NAMES_THE_FAQ.search(first) else topic
         else:
             findings.leave_out(place, "has no answer" if question else "has no question", question or answer or first)
 
@@ -110,5 +118,7 @@ def _is_withdrawn(place: Place, cells: dict[int, str], used: set[int | None], fi
     return bool(mark)
 
 
-def _is_label(text: str) -> bool:
-    return len(text.split()) <= 6 and not text.endswith(".")
+def _is_label(cells: dict[int, str], columns: FaqColumns) -> bool:
+    text, *others = set(cells.values())
+    is_short = len(text.split()) <= LONGEST_LABEL_WORDS and not text.endswith(".")
+    return is_short and not others and not is_question(text) and cells.keys() != {columns.answer}

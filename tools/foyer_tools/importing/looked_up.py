@@ -61,7 +61,7 @@ def _answers(listings: Sequence[Listing], headings: Mapping[str, str]) -> Iterat
     are_floors_worded = all(floor_phrase(floor, "") == floor for floor in floors)
 
     def label(column: str) -> str:
-        heading = headings.get(column) or column.replace("_", " ").capitalize()
+        heading = (headings.get(column) or column.capitalize()).replace("_", " ")
         return heading.replace("{", "(").replace("}", ")").strip(" :?.")
 
     def said(columns: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The English by which an FAQ's parts are known."""
 
 import re
+import unicodedata
 
 LONGEST_QUESTION_WORDS = 45
 LONGEST_UNMARKED_QUESTION_WORDS = 20  # of one with no question mark
@@ -38,7 +39,7 @@ NAMES_THE_FAQ = re.compile(
 PAGE_CONTROL = re.compile(
     r"\W*(?:(?:back|return|go) to (?:the )?top(?: of (?:the )?page)?|top|(?:expand|collapse|show|hide|open|close) all"
     r"|skip to .{0,20}content|(?:was this|did this|did you find this) .{0,30}(?:helpful|useful)\?.{0,20}|read more"
-    r"|print this page|share this.{0,10}|page \d+(?: of \d+)?)\W*",
+    r"|questions? answers?|print this page|share this.{0,10}|page \d+(?: of \d+)?)\W*",
     re.IGNORECASE,
 )
 SIGN_OFF = re.compile(
@@ -90,4 +91,4 @@ def bare_answer(text: str) -> str:
 
 def letters(text: str) -> str:
     """The form in which two wordings are compared."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

@@ -23,7 +23,7 @@ _TABLE = "\ue004"  # stands where a table was taken out, to keep the answers in 
 
 
 def take_from_blocks(blocks: Sequence[Block], place: Place, rules: SearchRules, findings: Findings) -> None:
-    blocks = [block for block in blocks if not phrases.PAGE_CONTROL.fullmatch(block.text[:100])]
+    blocks = [block for block in blocks if block.cells or not phrases.PAGE_CONTROL.fullmatch(block.text[:100])]
     blocks, tabled = _without_whole_tables(blocks, place, findings)
     blocks = take_grouped(blocks, place, findings)
     parts = [part for part in parts_of(blocks, rules) if part.text]

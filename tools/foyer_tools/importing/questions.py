@@ -60,7 +60,7 @@ def _marked(block: Block) -> Iterator[Part]:
             yield from (Part("prose", text) for text in answer)
         elif block.level and not phrases.ANSWER_LABEL.match(piece):
             text = bare_question(piece) or piece
-            yield Part("question" if is_question(text) else "heading", text, block.level)
+            yield Part("question" if is_question(text) or "? " in text else "heading", text, block.level)
         else:
             yield Part("prose", piece)
 

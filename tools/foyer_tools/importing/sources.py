@@ -19,6 +19,7 @@ from foyer_tools.importing.structured_data import listed_questions
 from foyer_tools.importing.web_page import page_blocks
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.tables.text import read_bytes, read_text
+from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS
 from foyer_tools.visible import PLAIN_TEXT, READABLE, WEB_PAGES, read_visible_text
 from foyer_tools.visible.office import OFFICE_TEXTS
 from foyer_tools.visible.pdf import open_pdf, read_pdf_lines
@@ -79,7 +80,7 @@ def _blocks(path: Path, findings: Findings, problems: Problems) -> list[Block]:
 def _pdf_blocks(content: bytes, path: Path, problems: Problems) -> list[Block]:
     with open_pdf(content) as pdf:
         limits.refuse_over(len(pdf), limits.MAX_PDF_PAGES, "pages")
-    lines = read_pdf_lines(content, str(path), problems)
+    lines = read_pdf_lines(content, str(path), problems, longest_boxed_cell=MAX_ANSWER_LETTERS)
     return line_blocks(lines, is_styled=sum(isinstance(line, Block) and line.level > 0 for line in lines) > 1)
 
 

@@ -137,7 +137,7 @@ def _mark_items(page: LexborHTMLParser) -> None:
     starts, ends = [], {node.mem_id: node for node in headings if not _text(node) and not node.css_first("img")}
     for question in questions:
         boxes = _boxes(question)
-        own = [box for box in boxes if held[box.mem_id] == 1][-1]
+        own = [question, *(box for box in boxes if held[box.mem_id] == 1)][-1]
         if _text(own) != _text(question):
             starts.append(own)
             ends[own.mem_id] = own

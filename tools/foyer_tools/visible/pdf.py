@@ -11,6 +11,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from foyer.search.passages import LONGEST_HEADING_CHARACTERS, MINOR_HEADING, Block, is_title
+from foyer.search.tables import LONGEST_CELL_CHARACTERS
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.visible.paragraphs import IN_CONTENTS, SOFT_HYPHEN, paragraphs
 from foyer_tools.visible.pdf_lines import Line, lines_of
@@ -40,13 +41,13 @@ def open_pdf(content: bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 
 def read_pdf(content: bytes, source: str, problems: Problems) -> list[Block]:
-    return list(paragraphs(read_pdf_lines(content, source, problems)))
+    return list(paragraphs(read_pdf_lines(content, source, problems, LONGEST_CELL_CHARACTERS)))
 
 
-def read_pdf_lines(content: bytes, source: str, problems: Problems) -> list[str | Block]:
+def read_pdf_lines(content: bytes, source: str, problems: Problems, longest_boxed_cell: int) -> list[str | Block]:
     """Its headings and table rows as blocks, and the rest as lines, with an empty one between paragraphs."""
     pages: list[Page] = []
-    tables = Tables()
+    tables = Tables(longest_boxed_cell)
     with open_pdf(content) as pdf:
         if len(pdf) > MAX_PAGES:
             raise UnreadableError(f"has {len(pdf):,} pages, and the limit is {MAX_PAGES:,}; split it")
@@ -109,6 +110,8 @@ def _without_running_heads(pages: list[Page]) -> Page:
             {shape(line, page, depth > 0) for line in lines[:1] + lines[-1:]} for page, lines in enumerate(pages, 1)
         ]
         counts = Counter(edge for found in edges for edge in found)
+        inner = (shape(line, page, depth > 0) for page, lines in enumerate(pages, 1) for line in lines[1:-1])
+        counts.subtract(Counter(inner) - Counter(counts.keys()))  # what recurs within pages is prose; a title may, once
         fewest = max(3, len(pages) / 2) if len(pages) > 2 else 2
         running = {edge for edge, count in counts.items() if count >= fewest} | (set() if depth else PAGE_NUMBERS)
         pages = [

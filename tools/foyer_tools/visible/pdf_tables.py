@@ -28,7 +28,8 @@ class Table:
 class Tables:
     """Reads one document, page by page, since a table's headings hold on the next page too."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest_boxed_cell: int) -> None:
+        self._longest_boxed_cell = longest_boxed_cell
         self._columns: list[Span] = []
         self._headings: list[list[str]] = []
         self._size = 0.0  # of the last table's text
@@ -37,7 +38,7 @@ class Tables:
         """The lines, with a Block in place of those of each table row."""
         loose: list[Line] = []
         for boxes, group in _boxed_groups(lines, rules):
-            if table := _ruled(boxes):
+            if table := _ruled(boxes, self._longest_boxed_cell):
                 yield from self._unruled(loose, rules)
                 yield from self._blocks(table)
                 loose = []
@@ -88,10 +89,10 @@ def _adjoins(box: Box, others: Iterable[Box]) -> bool:
     return bool(depths) and abs(max(depths)) <= BORDER_PIXELS
 
 
-def _ruled(boxes: dict[Box, Cell]) -> Table | None:
+def _ruled(boxes: dict[Box, Cell], longest_cell: int) -> Table | None:
     """A merged cell fills each place that its box covers."""
     lefts, tops = _edges(box.left for box in boxes), _edges(box.top for box in boxes)
-    if len(lefts) < 2 or any(len(_text(cell)) > LONGEST_CELL_CHARACTERS for cell in boxes.values()):
+    if len(lefts) < 2 or any(len(_text(cell)) > longest_cell for cell in boxes.values()):
         return None
     rows = []
     for top in tops:
