@@ -4,8 +4,6 @@ import gzip
 import lzma
 import os
 import shutil
-import struct
-import subprocess
 import tomllib
 from pathlib import Path
 
@@ -18,12 +16,11 @@ from foyer_tools.building.writer import write_bundle
 from foyer_tools.cli import main
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.venue_reader import read_venue
+from support.card_images import DEFAULTS, START, inside, make_base_image, tool
 
 pytestmark = pytest.mark.skipif(not shutil.which("mcopy"), reason="needs mtools and dosfstools")
 
 REPOSITORY = Path(__file__).parents[2]
-DEFAULTS = REPOSITORY / "firmware/device.toml"
-START, SECTORS = 2048, 40 * 2048
 AWKWARD = ["media/Café plan (1).png", "media/地図.svg", "media/åäö.png", "media/MAP.png", "media/a.b.c", "media/[x]+y"]
 AWKWARD += [
     "media/Visitor’s guide – 2027.pdf",
@@ -35,24 +32,9 @@ AWKWARD += [
 ]
 
 
-def tool(*words):
-    path = f"{os.environ['PATH']}:/usr/sbin"
-    subprocess.run(words, check=True, capture_output=True, env={"PATH": path, "LC_ALL": "C.UTF-8"})
-
-
-def inside(image):
-    return f"{image}@@{START * 512}"
-
-
 @pytest.fixture
 def base(tmp_path):
-    image = tmp_path / "base.img"
-    image.write_bytes(bytes(446) + struct.pack("<4xB3xII48x", 0x0C, START, SECTORS) + b"\x55\xaa")
-    os.truncate(image, (START + SECTORS) * 512)
-    tool("mkfs.vfat", "-F", "32", "-s", "1", "-n", "bootfs", "--offset", str(START), image)
-    tool("mmd", "-i", inside(image), "::foyer")
-    tool("mcopy", "-i", inside(image), DEFAULTS, "::foyer/")
-    return image
+    return make_base_image(tmp_path)
 
 
 @pytest.fixture

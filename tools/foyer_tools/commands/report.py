@@ -1,6 +1,7 @@
 """`foyer report`: saves a report of visits as one HTML file."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
@@ -30,7 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output.suffix.lower() not in (".html", ".htm") and arguments.output.is_file():
         raise FoyerError(f"{arguments.output}: it exists, and is not a web page; choose a name that ends in .html")
     draft, keyring = Draft(arguments.venue), Keyring()
-    expire_words(keyring)
+    if doubt := expire_words(keyring):
+        print(f"foyer: warning: {doubt}", file=sys.stderr)
     with open_store(keyring, keyring.find(require_name(draft.venue.settings.name, arguments.venue))) as store:
         history = read_history(store, draft.language)
     label_store = LabelStore(arguments.venue)

@@ -14,7 +14,7 @@ from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store_file import FILE, StoreFile, open_file
 
 # Expired words are never given out, even while a doubtful clock keeps them from being deleted.
-_READABLE_WORDS = "(SELECT * FROM words WHERE expires > :now AND NOT sealed)"
+_READABLE = "expires > :now AND NOT sealed"
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class VisitStore:
         rows = self._db.execute(
             f"""WITH logs AS (SELECT log_id, min(about) AS began FROM turns GROUP BY log_id)
             SELECT kiosk_id, about, turn, words.words, length(sound), signed
-            FROM turns JOIN logs USING (log_id) LEFT JOIN {_READABLE_WORDS} AS words USING (id)
+            FROM turns JOIN logs USING (log_id) LEFT JOIN words ON words.id = turns.id AND {_READABLE}
             ORDER BY kiosk_id, began, log_id, number""",
             {"now": time.time()},
         )
@@ -68,7 +68,7 @@ class VisitStore:
     def sound(self, turn_id: str) -> bytes | None:
         """The turn's recording, as FLAC."""
         values = {"id": turn_id, "now": time.time()}
-        row = self._db.execute(f"SELECT sound FROM {_READABLE_WORDS} WHERE id = :id", values).fetchone()
+        row = self._db.execute(f"SELECT sound FROM words WHERE id = :id AND {_READABLE}", values).fetchone()
         return row[0] if row else None
 
     def reports(self) -> list[Report]:

@@ -55,6 +55,7 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
             "catching_up": builds.catching_up,
             "busy": workspace.busy,
             "trouble": workspace.trouble,
+            "clock_doubt": workspace.clock_doubt,
             "key_trouble": workspace.key_trouble,
             "errors": len(workspace.draft.problems.errors),
             "turns": len(workspace.history.moments),

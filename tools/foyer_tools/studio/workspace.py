@@ -52,6 +52,7 @@ class Workspace:
         self.busy = "Reading the logs"
         self.trouble = ""
         self.key_trouble = ""
+        self.clock_doubt: str | None = None
         self._refused: dict[str, str] = {}  # labels that the last build does not follow
         self._ordering_trouble = ""
         self._logs_stamp: object = None
@@ -154,7 +155,7 @@ class Workspace:
         """Reading them afresh each hour drops expired words from memory too."""
         keyring, hour = Keyring(), time.time() // EXPIRE_EVERY_S
         if hour != self._expired_at:
-            expire_words(keyring)
+            self.clock_doubt = expire_words(keyring)
             self._expired_at = hour
         try:
             key, self.key_trouble = self.key(), ""

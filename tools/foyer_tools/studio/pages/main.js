@@ -41,7 +41,7 @@ function showState() {
   byId("waiting").hidden = !state.unlabelled;
   for (const [name, colour] of Object.entries(state.palette)) document.documentElement.style.setProperty(`--${name}`, colour);
   const errors = state.errors && current !== "publish" && `The venue has ${counted(state.errors, "error")}, listed under Publish.`;
-  showTroubles([state.trouble, current !== "try" && state.key_trouble, errors].filter(Boolean).map(sentence));
+  showTroubles([state.trouble, state.clock_doubt, current !== "try" && state.key_trouble, errors].filter(Boolean).map(sentence));
 }
 
 async function refresh(look = false) {
