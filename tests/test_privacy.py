@@ -73,7 +73,8 @@ def test_each_secret_is_found_only_where_the_manual_says(starter_pipeline, tmp_p
     with open_site(tmp_path, monkeypatch) as site:
         kiosk = site.kiosk()
         foyer("key", "replace", NAME)
-        assert "is installed" in kiosk.plug(stick := site.stick("--bundle", bundle.folder, "--rollback"))
+        stick = site.stick("--bundle", bundle.folder, "--rollback")
+        assert "is installed" in kiosk.plug(stick)
         for reply in replies:
             for event in (events.TurnFinished(reply, None), events.VisitorLeft()):
                 kiosk.broker.publish(event)

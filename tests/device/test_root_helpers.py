@@ -71,6 +71,13 @@ def test_the_trust_backup_helper_writes_one_file(tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"venue.pub.kept": b"{}"}
 
 
+def test_a_kiosk_that_dies_before_it_sends_anything_does_not_blank_the_trust_backup(tmp_path):
+    (backup := tmp_path / "venue.pub.kept").write_bytes(b"{}")
+    with root_helper("keepsake", cwd=tmp_path) as system, pytest.raises(FoyerError):
+        system.write_trust_backup(backup, b"")
+    assert backup.read_bytes() == b"{}"
+
+
 def test_a_missing_helper_is_a_clear_error(tmp_path):
     with pytest.raises(FoyerError, match="the helper does not answer"):
         System(tmp_path).set_time(0)
