@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from time import process_time
+from types import SimpleNamespace
 
 from foyer.answering.answerer import Answerer
 from foyer.answering.dialogue import Dialogue
@@ -84,12 +85,13 @@ def measure(size: int, folder: Path) -> dict[str, float]:
     venue, start = bundle.venue, process_time()
     reader = Reader(venue, language := load("en-GB"))
     answerer, finder = Answerer(reader, NOW.date()), PassageFinder(bundle, language)
+    surroundings = SimpleNamespace(ring=lambda: False, keeps_words=lambda: True)
     reader.warm()
     answerer.warm()
     figures = {"start and warm": (process_time() - start) * 1000}
 
     def reply(text: str, meaning: Callable[[Reading], Meaning]) -> None:
-        Dialogue(reader, answerer, finder).respond(meaning(reader.read(text)), NOW)
+        Dialogue(reader, meaning, answerer, finder, surroundings).respond(meaning(reader.read(text)), NOW)
 
     for label, question in questions(venue.lexicon[-1]).items():
         runs = (milliseconds(partial(reply, *question)) for _ in range(REPEATS))

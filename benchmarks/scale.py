@@ -12,6 +12,8 @@ from pathlib import Path
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
+from foyer.core.encoder import open_encoder
+from foyer.understanding.model_data import GENERAL
 from foyer_models.simulation.visitor import SyntheticVisitor
 
 QUESTIONS = [
@@ -39,10 +41,10 @@ def measure(folder: Path, questions: list[str], sounds: list) -> str:
     pipeline.warm()
     start_s = time.process_time() - began
     understander = pipeline.understander
-    encoder = getattr(understander.scorer, "encoder", None)  # the papers' classifiers have none
+    encoder = open_encoder(folder / GENERAL)
     return (
         f"{folder}: start-up {start_s:.1f} s, "
-        f"encoder {median_ms(encoder.embed, questions) if encoder else 0:.2f} ms, "
+        f"encoder {median_ms(encoder.embed, questions):.2f} ms, "
         f"understanding {median_ms(understander.understand_text, questions):.2f} ms, "
         f"typed answer {median_ms(lambda text: pipeline.visit().answer_text(text), questions):.2f} ms, "
         f"hearing {median_ms(lambda sound: pipeline.visit().hear_recording(sound), sounds):.0f} ms (CPU time)"

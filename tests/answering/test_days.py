@@ -55,9 +55,7 @@ def test_the_day_is_found(said, first, count):
     assert (days[0].isoformat(), len(days)) == (first, count)
 
 
-@pytest.mark.parametrize(
-    "said", ["Good morning, are you open?", "What's on the second floor?", "Which one may I use?", "On 31 February?"]
-)
+@pytest.mark.parametrize("said", ["Good morning, are you open?", "What's on the second floor?", "Which one may I use?"])
 def test_other_words_name_no_day(said):
     assert period_of(said, WEDNESDAY) is None
 
@@ -99,6 +97,18 @@ def test_any_date_in_the_coming_year_is_found(today, ahead, form):
 def test_any_jumble_names_days_in_order_or_none(today, said):
     period = period_of(" ".join(said), today)
     assert period is None or (period.days and list(period.days) == sorted(period.days) and period.days[0] >= today)
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["on 31 February", "on 31/2", "today and on the 9th of May", "the Friday before Easter", "every other Monday"],
+)
+def test_a_day_that_is_half_read_is_unclear(said):
+    assert Reader(VENUE, ENGLISH).read(f"Are you open {said}?").day.expression.form == "unclear"
+
+
+def test_a_recognisers_spelling_is_read():
+    assert period_of("Will you be open to-morrow?", WEDNESDAY).days == (date(2027, 3, 4),)
 
 
 def test_figures_in_a_name_are_no_date():

@@ -50,7 +50,9 @@ def test_silence_mishearing_and_a_low_score_keep_their_own_reasons(visitor):
     assert len({reply.text for reply in replies}) == 3
 
 
-@pytest.mark.parametrize("yes", ["yes", "Yes, please!", "yeah that's right", "OK", "I did", "that's the one"])
+@pytest.mark.parametrize(
+    "yes", ["yes", "Yes, please!", "yeah that's right", "OK", "I did", "that's the one", "Yes, I don't mind"]
+)
 def test_an_unsure_question_is_asked_back_with_its_own_slot(visitor, yes):
     asked = visitor.asks("sauna whereabouts", "where", "unsure")
     assert (asked.outcome, asked.id, asked.suggestions) == ("clarify", None, ("Yes", "No"))
@@ -91,12 +93,13 @@ def test_a_fixed_answer_is_never_offered_for_another_place(baths_with):
     assert "café" in Visitor(bundle).asks("what does the gym sell", "menu", "unsure").text
 
 
-def test_unsure_small_talk_is_declined_but_an_unsure_emergency_is_not(visitor):
+def test_unsure_small_talk_is_declined(visitor):
     assert visitor.asks("yellow", "foyer.hello", "unsure").outcome == "unknown"
-    asked = visitor.asks("is that smoke", "foyer.fire", "unsure")
-    assert (asked.outcome, asked.mood) == ("clarify", "urgent")
-    assert "tell a member of staff" in asked.text
-    assert "exit" in visitor.asks("yes").text
+
+
+def test_without_a_detector_even_an_unsure_emergency_is_sent_to_help(visitor):
+    reply = visitor.asks("is that smoke", "foyer.fire", "unsure")
+    assert reply.urgent and "exit" in reply.text and "smoke" not in reply.text
 
 
 def test_a_missing_slot_is_asked_for_and_the_other_slots_are_kept(visitor):
@@ -117,7 +120,7 @@ def test_a_bare_name_fills_the_slot_whatever_the_classifier_makes_of_it(visitor)
     ("text", "answer_id", "verdict", "outcome", "answered_id"),
     [
         ("where is the gym", "where", "sure", "answered", "where"),
-        ("fire in the gym", "foyer.fire", "unsure", "clarify", None),
+        ("fire in the gym", "foyer.fire", "unsure", "builtin", None),
         ("never mind", None, None, "builtin", None),
     ],
 )
@@ -130,7 +133,9 @@ def test_which_place_may_be_met_with_something_else(visitor, text, answer_id, ve
 def test_an_entry_without_the_fact_gets_an_honest_answer(visitor):
     reply = visitor.asks("number for the creche", "phone")
     assert (reply.outcome, reply.id, reply.reason) == ("unknown", None, "missing-fact")
-    assert reply.text == "Sorry, I don't know that. I have no phone listed for the Crèche."
+    assert (
+        reply.text == "Sorry, I don't know that. I have no phone listed for the Crèche. Please ask a member of staff."
+    )
 
 
 def test_follow_ups_keep_the_place_the_day_and_the_answer(visitor):
@@ -189,8 +194,8 @@ def test_a_name_that_only_the_tables_know_is_not_unknown(visitor):
     assert asks("when does the pharmacy close?").outcome == "unknown"
     takeaway = visitor.asks("when does the takeaway close?", reason="unknown-name", near=["open"])
     assert takeaway.text == "Opening hours of Luigi's: noon until late."
-    assert (
-        visitor.asks("when does the pharmacy close?", "open").text == "Sorry, I don't know the opening hours of Boots."
+    assert visitor.asks("when does the pharmacy close?", "open").text.startswith(
+        "Sorry, I don't know the opening hours of Boots."
     )
 
 
@@ -258,6 +263,35 @@ def test_children_get_their_own_answer(visitor):
 )
 def test_the_row_is_chosen_by_date_and_kiosk(baths, at, kiosk, text):
     assert Visitor(baths, at, kiosk).asks("where's the lift", "lift").text == text
+
+
+def test_another_day_gets_its_own_row(baths):
+    def asks(at, day):
+        return Visitor(baths, at).asks(f"will the lift be working {day}?", "lift")
+
+    assert asks("2027-03-06T10:00", "on Thursday").text.endswith("12 March 2027. The lift is broken.")
+    assert asks("2027-03-11T10:00", "on Sunday").text == "The lift is by the stairs."
+    assert asks("2027-03-11T10:00", "at half term").outcome == "clarify"
+
+
+@pytest.mark.parametrize(
+    ("pick", "answer_id"), [("the second one", "price"), ("Where is the lift?", "lift"), ("no", None)]
+)
+def test_one_of_several_choices_can_be_picked(visitor, pick, answer_id):
+    asked = visitor.asks("lift money", "lift", "unsure", choices=("lift", "price"))
+    assert asked.text == 'Did you mean, "Where is the lift?" Or, "How much is a swim?"'
+    assert (asked.choices, asked.suggestions) == (("lift", "price"), ("Where is the lift?", "How much is a swim?"))
+    assert visitor.asks(pick).id == answer_id
+
+
+def test_a_question_offered_agrees_with_its_name(baths_with):
+    visitor = Visitor(baths_with(lexicon=(*BATHS.lexicon, Entry("place", "Toilets"))))
+    assert visitor.asks("toilets whereabouts", "where", "unsure").text == 'Did you mean, "Where are the Toilets?"'
+
+
+def test_a_decline_points_to_staff_and_suggests_only_what_is_related(visitor):
+    assert visitor.asks("my cat likes cheese").text == "Sorry, I don't know that. Please ask a member of staff."
+    assert visitor.asks("swim hats", near=["price"]).suggestions == ("How much is a swim?",)
 
 
 def test_of_two_current_notices_the_later_wins(baths_with):

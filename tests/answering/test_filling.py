@@ -71,7 +71,11 @@ def test_parsing_loses_no_text(text):
             "I'm Pip of Riverside Baths, on the ground floor.",
         ),
         ("It's {time} on {date}.", "", "It's 10:00 on Saturday 6 March 2027."),
-        ("{place.__class__}", "gym", "Sorry, I don't know that. I have no class listed for the Gym."),
+        (
+            "{place.__class__}",
+            "gym",
+            "Sorry, I don't know that. I have no class listed for the Gym. Please ask a member of staff.",
+        ),
         ("We have {list coffeeDrink}.", "", "We have latte and mocha."),
         ("Try {list shop where type is restaurant}.", "", "Try Luigi's and Spice Garden."),
         ("Try {list shop by type}.", "any pharmacies near here?", "Try Boots."),

@@ -82,7 +82,10 @@ def test_with_no_clock_it_gives_the_week_and_claims_nothing_about_now(baths):
 
 def test_a_place_with_no_hours_does_not_get_the_venues(baths):
     reply = Visitor(baths).asks("When does the sauna close?", "open")
-    assert (reply.outcome, reply.text) == ("unknown", "Sorry, I don't know the opening hours of the Sauna.")
+    assert (reply.outcome, reply.text) == (
+        "unknown",
+        "Sorry, I don't know the opening hours of the Sauna. Please ask a member of staff.",
+    )
 
 
 def test_an_example_may_ask_for_the_venues_hours_and_they_are_said_to_be_those(baths_with):
@@ -95,7 +98,7 @@ def test_outside_the_only_dates_given_the_hours_are_unknown(baths_with):
     bundle = baths_with(hours=(hours(None, WEEKDAYS, "10:00-16:00", "2027-04-01", "2027-10-31"),))
     reply = Visitor(bundle).asks("Are you open?", "open")
     assert reply.outcome == "unknown"
-    assert reply.text.endswith("From 1 April to 31 October 2027: Monday to Friday, 10:00 to 16:00.")
+    assert "From 1 April to 31 October 2027: Monday to Friday, 10:00 to 16:00." in reply.text
     states = [answerer_of(bundle).is_open(moment(f"2027-{day}T12:00")) for day in ("03-31", "04-01", "04-03")]
     assert states == [None, True, False]
 

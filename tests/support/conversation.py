@@ -130,6 +130,13 @@ class Stages:
         self.reader = Reader(bundle.venue, language)
         self.answerer = Answerer(self.reader, bundle.manifest.built.date(), kiosk)
         self.finder = PassageFinder(bundle, language)
+        self.ring, self.keeps_words = lambda: False, lambda: True
+
+    def dialogue(self):
+        """With no models, it understands nothing that it reads again."""
+        return Dialogue(
+            self.reader, lambda reading: Meaning(reading, "unknown", "low-score"), self.answerer, self.finder, self
+        )
 
 
 def answerer_of(bundle):
@@ -140,10 +147,10 @@ class Visitor:
     def __init__(self, bundle, at=SATURDAY_MORNING, kiosk=None, stages=None):
         stages = stages or Stages(bundle, kiosk)
         self._reader = stages.reader
-        self._dialogue = Dialogue(stages.reader, stages.answerer, stages.finder)
+        self._dialogue = stages.dialogue()
         self._now = moment(at)
 
-    def asks(self, text, answer_id=None, verdict=None, *, reason=None, near=(), speaker=None):
+    def asks(self, text, answer_id=None, verdict=None, *, reason=None, near=(), speaker=None, choices=()):
         """Sure when an id is given, and otherwise unknown."""
         verdict = verdict or ("sure" if answer_id else "unknown")
         reading = self._reader.read(text)
@@ -151,5 +158,16 @@ class Visitor:
         own = [answer_id] if answer_id and not answer_id.startswith("foyer.") else []
         candidates = tuple(Candidate(candidate, 0.5) for candidate in [*own, *near])
         reason = reason or ("understood" if verdict == "sure" else "low-score")
-        meaning = Meaning(reading, verdict, reason, answer_id, 0.5, candidates, slots=slots, speaker=speaker)
+        meaning = Meaning(
+            reading,
+            verdict,
+            reason,
+            answer_id,
+            0.5,
+            candidates,
+            slots=slots,
+            speaker=speaker,
+            related=(*own, *near),
+            choices=choices,
+        )
         return self._dialogue.respond(meaning, self._now)

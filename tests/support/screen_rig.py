@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
-from foyer.answering.dialogue import Dialogue
 from foyer.core import events
 from foyer.core.bundle import VENUE, Bundle
 from foyer.core.speech import Phoneme
@@ -78,7 +77,7 @@ class Rig:
         reason = "understood" if verdict == "sure" else "low-score"
         stages = self.pipeline.stages
         meaning = Meaning(stages.reader.read(question), verdict, reason, answer_id, slots=slots)
-        return Dialogue(stages.reader, stages.answerer, stages.finder).respond(meaning, self.now)
+        return stages.dialogue().respond(meaning, self.now)
 
     def show(self, reply, state="idle"):
         self.publish(events.VisitorArrived("button"), events.StateChanged("thinking"))

@@ -7,7 +7,7 @@ from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
 from foyer.core.inference import open_model
 from foyer.understanding.contest import SCALES
 from foyer.understanding.model_data import OFF_TOPIC
-from foyer_models.classifiers.confidence import Trial, fit_head, set_thresholds
+from foyer_models.classifiers.confidence import MOST_WRONG, Trial, fit_head, set_thresholds
 from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
 from foyer_models.classifiers.encoder.finetune import Tuner, encode, pack, stacked
 from foyer_models.pretrained import catalogue
@@ -73,6 +73,13 @@ def test_a_venue_whose_answers_get_confused_is_made_more_careful():
         return head.predict_proba([(2.0, 0.7)])[0, 1] >= set_thresholds(head, tried).answer
 
     assert answered(0) and not answered(2.5)
+
+
+def test_no_more_mistakes_are_let_through_than_are_allowed():
+    head = fit_head(tried := trials(400, 1.5), SCALES["encoder"])
+    answered = head.predict_proba([trial.evidence for trial in tried])[:, 1] >= set_thresholds(head, tried).answer
+    wrong = sum(given and trial.label == 0 != trial.best for given, trial in zip(answered, tried, strict=True))
+    assert wrong == int(MOST_WRONG * 400)
 
 
 def test_thresholds_can_be_set_with_nothing_held_out():

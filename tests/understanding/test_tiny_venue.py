@@ -48,10 +48,9 @@ def test_smoking_is_no_fire_and_help_is_understood(tiny):
     ]
 
 
-def test_an_edit_to_an_answers_wording_trains_nothing(tiny, tmp_path, monkeypatch):
+def test_a_small_venue_is_built_with_no_training(tiny, tmp_path, monkeypatch):
     monkeypatch.delattr(training, "_train")
     venue = tiny.bundle.folder.with_name("venue")
     (venue / "answers.csv").write_text(ANSWERS.replace("five", "six"), encoding="utf-8")
-    advice = build_bundle(venue, tmp_path / "bundle")
+    build_bundle(venue, tmp_path / "bundle")
     assert Pipeline(Bundle(tmp_path / "bundle")).visit().answer_text("When does the café close?").text.endswith("six.")
-    assert "need more examples" in advice[-1] and "wifi (has 2)" in advice[-1]

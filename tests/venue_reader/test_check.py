@@ -185,8 +185,8 @@ def test_any_cells_give_a_venue_or_problems_of_one_line(name, rows):
     assert all(line.isprintable() for line in lines)
 
 
-def test_check_loads_no_model_and_no_trainer():
+def test_check_loads_no_trainer_and_no_voice():
     script = "import sys; from foyer_tools.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, "check", INPUTS / "clean"], text=True).split()
     assert "foyer_tools.venue_reader" in loaded
-    assert {"onnxruntime", "sklearn", "jax", "piper", "openpyxl"}.isdisjoint(loaded)
+    assert {"sklearn", "jax", "piper", "openpyxl"}.isdisjoint(loaded)

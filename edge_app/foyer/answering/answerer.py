@@ -10,7 +10,7 @@ from foyer.answering.clock import LocalTime, local_time
 from foyer.answering.filling import Filled, Filler, tells_time
 from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.results import Missing, NotKnown
-from foyer.answering.lookups.tables import Tables
+from foyer.answering.lookups.tables import Tables, period_of
 from foyer.answering.rows import AnswerRows
 from foyer.answering.suggestions import Suggestions
 from foyer.core.venue import Answer, Entry, is_builtin
@@ -36,14 +36,14 @@ class Answerer:
         self.own_ids = [answer_id for answer_id in self.rows.ids if not is_builtin(answer_id)]
         self.kiosk_facts: Mapping[str, str] = self.tables.kiosk.facts if self.tables.kiosk else {}
         self._language = reader.language
-        self._needs = reader.needs
+        self._requirements = reader.requirements
         self._built = built
         by_topic: dict[str, list[str]] = {}
         for row in venue.answers:
             if not is_builtin(row.id):
                 by_topic.setdefault(row.topic, []).append(row.id)
         across_topics = filter(None, chain.from_iterable(zip_longest(*by_topic.values())))
-        self._varied_ids = list(islice(across_topics, MOST_ANSWERS_TRIED))
+        self.varied_ids = list(islice(across_topics, MOST_ANSWERS_TRIED))  # one from each topic in turn
 
     @cached_property
     def spoken_form(self) -> Callable[[str], str]:
@@ -51,7 +51,7 @@ class Answerer:
 
     def warm(self) -> None:
         """Builds ahead what the first visitor would otherwise wait for."""
-        self.suggest((), None, child=False)
+        self.suggest(self.varied_ids, None, child=False)
         self.filler.fill("{events}", Question(""), None)
         self.spoken_form("1")
 
@@ -63,16 +63,22 @@ class Answerer:
         local, opening = self.local(now), self.tables.opening_hours(None)
         return opening.timetable.is_open(local.reached) if local and opening else None
 
-    def row(self, answer_id: str, now: LocalTime | None, child: bool) -> Answer | None:
+    def row(self, question: Question, now: LocalTime | None) -> Answer | Missing | None:
+        """The row for the day that is asked about."""
         if now is None:
-            return self.rows.with_notices(answer_id, self._built, child)
-        return self.rows.current(answer_id, now.reached, child)
+            return self.rows.with_notices(question.id, self._built, question.child)
+        period = period_of(question.day, now) if self.rows.has_notices(question.id) else None
+        if isinstance(period, Missing):
+            return period
+        if period and period.days != (now.reached.date(),):
+            return self.rows.on_days(question.id, period.days, question.child)
+        return self.rows.current(question.id, now.reached, question.child)
 
     def fill(self, row: Answer, question: Question, now: LocalTime | None) -> Filled | Missing | NotKnown:
         """A place with no hours of its own gets the venue's only where the author's examples ask for just that."""
-        needs, subjects = self._needs.of(row.id), question.subjects
-        lacks_hours = subjects and "hours" in needs.forms and not any(map(self.tables.has_hours, subjects))
-        if lacks_hours and not needs.kinds and all(self._is_named_by_examples(entry, row.id) for entry in subjects):
+        required, subjects = self._requirements.of(row.id), question.subjects
+        lacks_hours = subjects and "hours" in required.forms and not any(map(self.tables.has_hours, subjects))
+        if lacks_hours and not required.kinds and all(self._is_named_by_examples(entry, row.id) for entry in subjects):
             result = self.filler.fill(row.text, replace(question, subjects=()), now)
             if isinstance(result, Filled):
                 preface = Statement("hours.none-of-its-own", place=self.tables.names.as_subject(subjects[0]))
@@ -95,13 +101,12 @@ class Answerer:
         question = self.examples.plainest(answer_id)
         return (row.topic, question) if question else None
 
-    def suggest(self, related_ids: Iterable[str], now: LocalTime | None, child: bool, but: str = "") -> tuple[str, ...]:
-        """A few things to ask: the related answers first, then one from each topic."""
-        ids = dict.fromkeys([*related_ids, *self._varied_ids])
+    def suggest(self, ids: Iterable[str], now: LocalTime | None, child: bool, but: str = "") -> tuple[str, ...]:
+        """A question for each of the first few of these answers that can be given now."""
         found = filter(None, (self.suggestion(answer_id, now, child) for answer_id in ids if answer_id != but))
         return tuple(question for _, question in islice(found, MOST_SUGGESTIONS))
 
     def _is_named_by_examples(self, entry: Entry, answer_id: str) -> bool:
         text = self._language.text
         names = (text.content_stems(text.words(name)) for name in names_of(entry))
-        return any(name and name <= self._needs.vocabulary(answer_id) for name in names)
+        return any(name and name <= self._requirements.vocabulary(answer_id) for name in names)

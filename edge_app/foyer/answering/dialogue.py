@@ -3,21 +3,36 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
+from typing import Protocol
 
 from foyer.answering.answerer import Answerer
 from foyer.answering.clock import LocalTime
 from foyer.answering.filling import Filled
 from foyer.answering.lookups.results import Missing, NotKnown
-from foyer.core.reply import Outcome, Reply
+from foyer.answering.staff import staff_called, where_help_is
+from foyer.core.reply import FurtherAnswer, Outcome, Reply
 from foyer.core.venue import Answer, Mood, is_builtin
 from foyer.language.statements import Statement, Value
 from foyer.search.finder import PassageFinder
 from foyer.understanding.conversation import Conversation
+from foyer.understanding.danger import WORTH_A_WORD_FROM
 from foyer.understanding.meaning import Meaning
-from foyer.understanding.question import Acknowledge, AskBack, Decision, Decline, Give, Question, Search
+from foyer.understanding.question import (
+    Acknowledge,
+    AskBack,
+    CallStaff,
+    Decision,
+    Decline,
+    Give,
+    Question,
+    Search,
+    SendToHelp,
+)
 from foyer.understanding.reader import Reader
+from foyer.understanding.reading import Reading
 
-REPEAT, HELP, GOODBYE = "foyer.repeat", "foyer.help", "foyer.goodbye"
+REPEAT, HELP, GOODBYE, PRIVACY = "foyer.repeat", "foyer.help", "foyer.goodbye", "foyer.privacy"
 SUGGESTIONS_SAID_AS_HELP = 2
 _MOODS: dict[Outcome, Mood] = {"clarify": "puzzled", "noise": "puzzled", "unknown": "sorry"}
 _APOLOGIES = {
@@ -28,7 +43,15 @@ _APOLOGIES = {
     "out-of-date": "out-of-date",
     "not-found": "nothing-found",
     "said-no": "misunderstood",
+    "other-question": "other-question",
 }
+
+
+class Surroundings(Protocol):
+    """What is true of the kiosk that a dialogue runs on."""
+
+    ring: Callable[[], bool]  # calls staff, and says whether it did
+    keeps_words: Callable[[], bool]
 
 
 @dataclass(frozen=True)
@@ -42,109 +65,191 @@ class Dialogue:
     """One visitor's."""
 
     def __init__(
-        self, reader: Reader, answerer: Answerer, finder: PassageFinder, ring: Callable[[], bool] = lambda: False
+        self,
+        reader: Reader,
+        interpret: Callable[[Reading], Meaning],
+        answerer: Answerer,
+        finder: PassageFinder,
+        surroundings: Surroundings,
     ) -> None:
-        """`ring` calls staff, and says whether it did."""
-        self._ring = ring
-        self._reader = reader
+        self._new_conversation = partial(Conversation, reader, interpret)
+        self._conversation = self._new_conversation()
         self._answerer = answerer
         self._finder = finder
-        self._conversation = Conversation(reader)
+        self._surroundings = surroundings
+        self._settings = answerer.venue.settings
+        self._without_swearing = reader.language.text.without_swearing
         self._last_reply: Reply | None = None
 
     def respond(self, meaning: Meaning, now: datetime | None) -> Reply:
         # Noise and "say that again" leave the conversation where it was.
         if meaning.verdict == "noise":
             reply = self._reply("noise", meaning.reason, _apology(meaning.reason))
-        elif meaning.verdict == "sure" and meaning.id == REPEAT and self._last_reply:
-            reply = replace(self._last_reply, outcome="builtin", reason="repeated", id=None, slots={}, confidence=0.0)
+        elif meaning.verdict == "sure" and meaning.id == REPEAT and self._last_reply and not meaning.concern.urgent:
+            last = self._last_reply
+            reply = replace(
+                last,
+                outcome="builtin",
+                reason="repeated",
+                id=None,
+                slots={},
+                confidence=0.0,
+                also=(),
+                called_staff=False,
+            )
         else:
-            related_ids = tuple(candidate.id for candidate in meaning.candidates)
-            turn = _Turn(self._answerer.local(now), meaning.speaker == "child", related_ids)
-            reply = self._last_reply = self._carry_out(self._conversation.decide(meaning), turn)
+            reply = self._take_turn(meaning, now)
+            # In an emergency the kiosk passes over a decline, so that is not what it last said.
+            if not (self._last_reply and self._last_reply.urgent and reply.outcome == "unknown"):
+                self._last_reply = reply
             if reply.ends_visit:
-                self._conversation, self._last_reply = Conversation(self._reader), None
+                self._conversation, self._last_reply = self._new_conversation(), None
         return replace(
             reply,
             spoken=self._answerer.spoken_form(reply.text),
             heard=meaning.reading.text,
             topic=reply.topic or meaning.topic,
-            slots=reply.slots | {kind: entry.name for kind, entry in meaning.slots.items()},
+            slots=reply.slots
+            if reply.also or meaning.unknown_name
+            else {kind: entry.name for kind, entry in meaning.slots.items()} | reply.slots,
             confidence=reply.confidence or meaning.confidence,
             speaker=meaning.speaker,
             candidates=meaning.candidates,
         )
 
     def call_staff(self) -> Reply:
-        called = self._ring()
-        reply = self._reply("builtin", "wants-a-person", Statement("staff.called" if called else "staff.ask"))
-        return replace(reply, spoken=self._answerer.spoken_form(reply.text), called_staff=called)
+        reply = self._call_staff()
+        return replace(reply, spoken=self._answerer.spoken_form(reply.text))
+
+    def _take_turn(self, meaning: Meaning, now: datetime | None) -> Reply:
+        turn = _Turn(self._answerer.local(now), meaning.speaker == "child", meaning.related)
+        reply, *others = (self._carry_out(decision, turn) for decision in self._conversation.decide(meaning))
+        for other in others:
+            reply = self._joined(reply, other)
+        if reply.outcome in ("unknown", "clarify", "found") and meaning.concern.danger >= WORTH_A_WORD_FROM:
+            return replace(reply, text=self._answerer.wording.say(Statement("dialogue.if-urgent"), reply.text))
+        return reply
+
+    def _joined(self, first: Reply, second: Reply) -> Reply:
+        """An answer outranks a question back or a decline, which is said after it."""
+        if second.id and not first.id and not first.urgent:
+            first, second = second, first
+        return replace(
+            first,
+            text=first.text if second.text == first.text else self._answerer.wording.say(first.text, second.text),
+            also=(*first.also, FurtherAnswer(second.id, second.slots)) if second.id else first.also,
+            show=first.show or second.show,
+            places=tuple(dict.fromkeys([*first.places, *second.places])),
+            table=first.table or second.table,
+            suggestions=second.suggestions if second.outcome == "clarify" else first.suggestions,
+            choices=first.choices or second.choices,
+            called_staff=first.called_staff or second.called_staff,
+        )
 
     def _carry_out(self, decision: Decision, turn: _Turn) -> Reply:
         match decision:
             case Give(question, reason):
                 return self._answer(turn, question, reason)
-            case AskBack(question, reason):
-                return self._ask_back(turn, question, reason)
-            case Search(query, asked_for, reason):
-                return self._search(query, asked_for) or self._decline(turn, reason)
-            case Decline(reason, but):
-                return self._decline(turn, reason, but)
+            case SendToHelp(question):
+                return self._send_to_help(turn, question)
+            case CallStaff():
+                return self._call_staff()
+            case AskBack(questions, reason):
+                return self._ask_back(turn, questions, reason)
+            case Search(query, asked_for, otherwise):
+                return self._search(query, asked_for) or self._decline(turn, otherwise)
+            case Decline():
+                return self._decline(turn, decision)
             case Acknowledge(agreed, reason):
                 return self._reply(
                     "builtin", reason, Statement("dialogue.go-ahead" if agreed else "dialogue.never-mind")
                 )
 
     def _answer(self, turn: _Turn, question: Question, reason: str) -> Reply:
-        row = self._answerer.row(question.id, turn.now, question.child)
+        if question.id == PRIVACY and not self._surroundings.keeps_words():
+            return self._reply("builtin", reason, Statement("dialogue.nothing-kept"))
+        row = self._answerer.row(question, turn.now)
         if row is None:
             return self._no_row(turn, question)
         self._conversation.looked_up(question)
-        result = self._answerer.fill(row, question, turn.now)
+        result = row if isinstance(row, Missing) else self._answerer.fill(row, question, turn.now)
         text = self._answerer.filler.text_of(result)
-        match result:
-            case Missing():
-                self._conversation.asked_for(result.name, question)
-                reply = self._reply("clarify", "missing-slot", text, suggestions=result.choices)
-            case NotKnown():
-                if result.reason == "unknown-name":
-                    self._conversation.went_unanswered(result.reason)
-                reply = self._reply("unknown", result.reason, text, suggestions=self._suggest(turn, but=row.id))
-            case Filled():
-                self._conversation.answered(question, result.places)
-                reply = self._tell(turn, row, result, reason)
+        if isinstance(result, NotKnown):
+            if result.reason == "unknown-name":
+                self._conversation.went_unanswered(result.reason)
+            reply = self._reply("unknown", result.reason, text, where_help_is(self._settings))
+        elif isinstance(result, Missing):
+            self._conversation.asked_for(result.name, question)
+            reply = replace(
+                self._reply("clarify", "missing-slot", text), suggestions=result.choices, choices=(question.id,)
+            )
+        else:
+            assert isinstance(row, Answer)
+            self._conversation.answered(question, result.places)
+            reply = self._tell(turn, row, result, reason)
         slots = {entry.kind: entry.name for entry in question.slots.values()}
-        return replace(reply, topic=row.topic, slots=slots, confidence=question.confidence)
+        return replace(
+            reply, topic=row.topic if isinstance(row, Answer) else "", slots=slots, confidence=question.confidence
+        )
 
     def _tell(self, turn: _Turn, row: Answer, filled: Filled, reason: str) -> Reply:
-        suggestions = self._answerer.suggest((), turn.now, turn.child) if row.id == HELP else ()
-        said = could_ask(suggestions[:SUGGESTIONS_SAID_AS_HELP])
+        suggestions = self._answerer.suggest(self._answerer.varied_ids, turn.now, turn.child) if row.id == HELP else ()
         builtin = is_builtin(row.id)
         return replace(
-            self._reply("builtin" if builtin else "answered", reason, filled.text, *said, suggestions=suggestions),
+            self._reply(
+                "builtin" if builtin else "answered",
+                reason,
+                filled.text,
+                *could_ask(suggestions[:SUGGESTIONS_SAID_AS_HELP]),
+            ),
             id=None if builtin else row.id,
             mood=row.mood,
             show=row.show,
             places=filled.places,
             table=filled.table,
+            suggestions=suggestions,
             ends_visit=row.id == GOODBYE,
         )
 
-    def _ask_back(self, turn: _Turn, question: Question, reason: str) -> Reply:
-        row = self._answerer.row(question.id, turn.now, question.child)
-        if row is None:
-            return self._no_row(turn, question)
-        example = self._answerer.examples.like(row.id, question.slots)
-        if example is None:
-            return self._decline(turn, reason)
-        # A yes is to the question as it was put, with any name that the example brought along.
-        subjects = question.subjects or tuple(example.slots.values())
-        self._conversation.asked_back(replace(question, slots=example.slots | question.slots, subjects=subjects))
-        urgent = row.mood == "urgent"
-        said = [Statement("dialogue.if-urgent")] * urgent + [Statement("dialogue.did-you-mean", question=example.text)]
-        yes_or_no = tuple(self._answerer.wording.say(Statement(f"dialogue.{word}")) for word in ("yes", "no"))
-        reply = self._reply("clarify", reason, *said, suggestions=yes_or_no)
-        return replace(reply, mood="urgent") if urgent else reply
+    def _send_to_help(self, turn: _Turn, question: Question) -> Reply:
+        """Whatever is wrong with the venue's own row, something is said, and nothing is asked."""
+        called = self._surroundings.ring()
+        row = self._answerer.row(replace(question, day=None), turn.now)
+        filled = self._answerer.fill(row, question, turn.now) if isinstance(row, Answer) else None
+        if isinstance(row, Answer) and isinstance(filled, Filled):
+            reply = self._tell(turn, row, filled, "urgent")
+        else:
+            reply = self._reply("builtin", "urgent", Statement("dialogue.if-urgent"))
+        self._conversation.went_unanswered("urgent")
+        text = self._answerer.wording.say(reply.text, *staff_called(self._settings, called, reply.text))
+        return replace(reply, text=text, urgent=True, mood="urgent", called_staff=called)
+
+    def _call_staff(self) -> Reply:
+        called = self._surroundings.ring()
+        said = Statement("staff.called") if called else where_help_is(self._settings)
+        return replace(self._reply("builtin", "wants-a-person", said), called_staff=called)
+
+    def _ask_back(self, turn: _Turn, questions: Sequence[Question], reason: str) -> Reply:
+        if self._answerer.row(questions[0], turn.now) is None:
+            return self._no_row(turn, questions[0])
+        offers: dict[str, Question] = {}
+        for question in questions:
+            example = self._answerer.examples.like(question.id, question.slots)
+            if example and self._answerer.row(question, turn.now):
+                # A yes is to the question as it was put, with any name that the example brought along.
+                subjects = question.subjects or tuple(example.slots.values())
+                offers.setdefault(
+                    example.text, replace(question, slots=example.slots | question.slots, subjects=subjects)
+                )
+        if not offers:
+            return self._decline(turn, Decline(reason))
+        self._conversation.asked_back(tuple(offers.values()), tuple(offers))
+        yes_or_no = (self._answerer.wording.say(Statement(f"dialogue.{word}")) for word in ("yes", "no"))
+        return replace(
+            self._reply("clarify", reason, *did_you_mean(list(offers))),
+            suggestions=tuple(offers if len(offers) > 1 else yes_or_no),
+            choices=tuple(question.id for question in offers.values()),
+        )
 
     def _search(self, query: str, asked_for: bool) -> Reply | None:
         passage = self._finder.find(query, asked_for)
@@ -157,24 +262,41 @@ class Dialogue:
     def _no_row(self, turn: _Turn, question: Question) -> Reply:
         """Neither a neighbouring answer nor a document may stand in for one that has expired."""
         expired = self._answerer.rows.has_rows_for(question.id, question.child)
-        return self._decline(turn, "out-of-date" if expired else "not-for-this-visitor")
+        return self._decline(turn, Decline("out-of-date" if expired else "not-for-this-visitor"))
 
-    def _decline(self, turn: _Turn, reason: str, but: str = "") -> Reply:
+    def _decline(self, turn: _Turn, decline: Decline) -> Reply:
+        reason = "unknown-name" if decline.unknown_name else decline.reason
         self._conversation.went_unanswered(reason)
-        suggestions = self._suggest(turn, but)
-        return self._reply("unknown", reason, _apology(reason), *could_ask(suggestions[:1]), suggestions=suggestions)
+        near = decline.near and self._answerer.examples.like(decline.near.id, decline.near.slots)
+        suggestions = (
+            (near.text,) if near else self._answerer.suggest(turn.related_ids, turn.now, turn.child, decline.but)
+        )
+        if decline.unknown_name:
+            lacking = "dialogue.no-such-number" if decline.reason == "no-such-number" else "dialogue.no-such-thing"
+            apology = Statement(lacking, name=self._without_swearing(decline.unknown_name))
+        else:
+            apology = (
+                Statement("dialogue.unmet-need", about=decline.unmet_need) if decline.unmet_need else _apology(reason)
+            )
+        if reason in ("other-question", "misheard") or decline.reason == "no-such-number":
+            suggestions = ()
+        said = apology, where_help_is(self._settings), *could_ask(suggestions[:1])
+        return replace(self._reply("unknown", reason, *said), suggestions=suggestions)
 
-    def _suggest(self, turn: _Turn, but: str) -> tuple[str, ...]:
-        return self._answerer.suggest(turn.related_ids, turn.now, turn.child, but)
-
-    def _reply(self, outcome: Outcome, reason: str, *said: Value, suggestions: tuple[str, ...] = ()) -> Reply:
-        text = self._answerer.wording.say(*said)
-        return Reply(outcome, text, "", reason, mood=_MOODS.get(outcome, "neutral"), suggestions=suggestions)
+    def _reply(self, outcome: Outcome, reason: str, *said: Value) -> Reply:
+        return Reply(outcome, self._answerer.wording.say(*said), "", reason, mood=_MOODS.get(outcome, "neutral"))
 
 
 def could_ask(questions: Sequence[str]) -> list[Statement]:
     return [
         Statement("dialogue.could-also-ask" if number else "dialogue.could-ask", question=question)
+        for number, question in enumerate(questions)
+    ]
+
+
+def did_you_mean(questions: Sequence[str]) -> list[Statement]:
+    return [
+        Statement("dialogue.or-did-you-mean" if number else "dialogue.did-you-mean", question=question)
         for number, question in enumerate(questions)
     ]
 

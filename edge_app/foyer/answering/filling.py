@@ -6,7 +6,7 @@ from foyer.answering.clock import LocalTime
 from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown
 from foyer.answering.lookups.tables import Tables
 from foyer.core.reply import Table
-from foyer.core.templates import SLOT_FORMS, parse, placeholders
+from foyer.core.templates import SLOT_FORMS, fold, parse, placeholders
 from foyer.core.venue import Entry
 from foyer.language.statements import Filling, Listing, Statement
 from foyer.language.wording import Wording
@@ -53,6 +53,8 @@ class Filler:
                 return result.text
             case NotKnown():
                 return self._wording.say(*result.statements)
+            case Missing(_, ()):
+                return self._wording.say(Statement("dialogue.which-day"))
             case Missing(kind, choices) if len(choices) > MOST_CHOICES_SAID:
                 return self._wording.say(
                     Statement("dialogue.which-of-many", kind=kind, choices=Listing(choices[:2], "or"))
@@ -70,7 +72,9 @@ class Filler:
         columns = [(found.kind, found.fact) for found in placeholders(template) if found.form == "fact"]
         named = (question.values.get(column) for column in [*columns, *directory.categories] if column[0] == kind)
         group = next(filter(None, named), None)
-        entries = group.entries if group else directory.of_kind(kind)
+        partly_named = [entry for entry in question.partly_named if fold(entry.kind) == kind]
+        entries = group.entries if group else partly_named or directory.of_kind(kind)
+        entries = [entry for entry in entries if entry not in question.unwanted] if question.unwanted else entries
         if not entries:
             return NotKnown()
         if group is None or len(entries) > MOST_TOLD_IN_TURN:

@@ -9,7 +9,7 @@ from foyer.core.venue import Answer
 from foyer.language.statements import DateRange, Statement
 from foyer.language.wording import Wording
 
-MOST_NOTICES_WITHOUT_CLOCK = 2
+MOST_NOTICES_SAID = 2
 
 
 class AnswerRows:
@@ -32,18 +32,29 @@ class AnswerRows:
         rows = [row for row in self._for_visitor(answer_id, child) if _holds(row, now)]
         return max(rows, key=_precedence, default=None)
 
+    def has_notices(self, answer_id: str) -> bool:
+        return any(map(_is_dated, self._rows.get(answer_id, ())))
+
+    def on_days(self, answer_id: str, days: Sequence[date], child: bool) -> Answer | None:
+        """For days other than today. A notice comes with its dates, since its words may say "today"."""
+        rows = [row for row in self._for_visitor(answer_id, child) if _is_dated(row)]
+        notices = [row for row in rows if any(_touches(row, day) for day in days)]
+        return self._with_dates(None, notices) if notices else self.current(answer_id, None, child)
+
     def with_notices(self, answer_id: str, built: date, child: bool) -> Answer | None:
         """For a kiosk with no clock: the undated row, then notices with their dates."""
         undated = self.current(answer_id, None, child)
         notices = [row for row in self._for_visitor(answer_id, child) if _is_dated(row)]
         notices.sort(key=lambda row: row.starts or datetime.min)
         may_hold = [row for row in notices if (row.expires or datetime.max) > datetime.combine(built, time())]
-        said = may_hold[:MOST_NOTICES_WITHOUT_CLOCK] or ([] if undated else notices[-1:])
-        if not said:
-            return undated
+        said = may_hold or ([] if undated else notices[-1:])
+        return self._with_dates(undated, said) if said else undated
+
+    def _with_dates(self, undated: Answer | None, said: Sequence[Answer]) -> Answer:
         standing = [Statement("dialogue.standing-answer", text=undated.text)] if undated else []
-        dated = (Statement("dialogue.notice", dates=_lifetime(row), text=row.text) for row in said)
-        return replace(undated or said[0], text=self._wording.say(*standing, *dated))
+        dated = (Statement("dialogue.notice", dates=_lifetime(row), text=row.text) for row in said[:MOST_NOTICES_SAID])
+        more = [Statement("dialogue.more-notices")] * (len(said) > MOST_NOTICES_SAID)
+        return replace(undated or said[0], text=self._wording.say(*standing, *dated, *more))
 
     def _for_visitor(self, answer_id: str, child: bool) -> list[Answer]:
         rows = self._rows.get(answer_id, [])
@@ -54,6 +65,11 @@ class AnswerRows:
 
 def _lifetime(row: Answer) -> DateRange:
     return DateRange(row.starts and row.starts.date(), row.expires and (row.expires - timedelta.resolution).date())
+
+
+def _touches(row: Answer, day: date) -> bool:
+    dates = _lifetime(row)
+    return (dates.first or date.min) <= day <= (dates.last or date.max)
 
 
 def _is_dated(row: Answer) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from foyer.core.templates import fold, parse
 from foyer.core.venue import Entry
 from foyer.understanding.directory import fact_of
-from foyer.understanding.needs import Needs
 from foyer.understanding.reader import Reader
+from foyer.understanding.requirements import Requirements
 
 EXAMPLES_CONSIDERED = 8  # authors put the plainest first
 GOOD_LENGTH_WORDS = range(3, 10)
@@ -39,16 +39,16 @@ class _Example:
 
 class Suggestions:
     def __init__(self, reader: Reader) -> None:
-        self._needs = reader.needs
+        self._requirements = reader.requirements
         self._directory = reader.directory
         self._language = reader.language
         self._examples: dict[str, list[_Example]] = {}
         self._plainest: dict[str, str] = {}
 
     def plainest(self, answer_id: str) -> str | None:
-        if answer_id not in self._plainest and (texts := self._needs.examples(answer_id)):
+        if answer_id not in self._plainest and (texts := self._requirements.examples(answer_id)):
             text = max(texts[:EXAMPLES_CONSIDERED], key=_has_good_length)
-            self._plainest[answer_id] = self._filled(self._example(text, self._needs.of(answer_id)), {}).text
+            self._plainest[answer_id] = self._filled(self._example(text, self._requirements.of(answer_id)), {}).text
         return self._plainest.get(answer_id)
 
     def like(self, answer_id: str, slots: Mapping[str, Entry]) -> Suggestion | None:
@@ -59,30 +59,30 @@ class Suggestions:
             return shared - len(example.kinds), shared, not example.names_a_day, example.good_length
 
         if answer_id not in self._examples:
-            texts = self._needs.examples(answer_id)[:EXAMPLES_CONSIDERED]
-            self._examples[answer_id] = [self._example(text, self._needs.of(answer_id)) for text in texts]
+            texts = self._requirements.examples(answer_id)[:EXAMPLES_CONSIDERED]
+            self._examples[answer_id] = [self._example(text, self._requirements.of(answer_id)) for text in texts]
         best = max(self._examples[answer_id], key=likeness, default=None)
         return self._filled(best, slots) if best else None
 
-    def _example(self, text: str, needs: Needs) -> _Example:
+    def _example(self, text: str, required: Requirements) -> _Example:
         parts: list[str | _Name] = []
         for part in parse(" ".join(text.split())):
             if isinstance(part, str):
-                parts += self._with_names_marked(part, needs)
+                parts += self._with_names_marked(part, required)
             else:
-                entry = self._entry_for(part.kind, needs)
+                entry = self._entry_for(part.kind, required)
                 parts.append(_Name(entry, entry.name) if entry else part.kind)
         kinds = frozenset(fold(part.entry.kind) for part in parts if isinstance(part, _Name))
         day = self._language.days.find(self._language.text.words(text))
         return _Example(tuple(parts), kinds, day is not None, _has_good_length(text))
 
-    def _with_names_marked(self, text: str, needs: Needs) -> Iterator[str | _Name]:
+    def _with_names_marked(self, text: str, required: Requirements) -> Iterator[str | _Name]:
         """Only names that the answer depends on: a fixed answer about the café must not be offered for the gym."""
-        tokens = self._language.text.tokens(text) if needs.kinds or needs.any_subject else []
+        tokens = self._language.text.tokens(text) if required.kinds or required.any_subject else []
         position = 0
         for name in self._directory.lexicon.find([token.word for token in tokens]):
             entry = next(
-                (entry for entry in name.entries if needs.any_subject or fold(entry.kind) in needs.kinds), None
+                (entry for entry in name.entries if required.any_subject or fold(entry.kind) in required.kinds), None
             )
             start, end = tokens[name.start].start, tokens[name.end - 1].end
             if entry and not any(token.start < end for token in tokens[name.end : name.end + 1]) and start >= position:
@@ -92,9 +92,9 @@ class Suggestions:
                 position = end
         yield text[position:]
 
-    def _entry_for(self, kind: str, needs: Needs) -> Entry | None:
+    def _entry_for(self, kind: str, required: Requirements) -> Entry | None:
         """One for which the answer can be given, if there is one."""
-        facts = [found.fact for found in needs.placeholders if found.form == "fact" and found.kind == kind]
+        facts = [found.fact for found in required.placeholders if found.form == "fact" and found.kind == kind]
         entries = self._directory.of_kind(kind)
         known = (entry for entry in entries if all(fact_of(entry.facts, fact) for fact in facts))
         return next(known, entries[0] if entries else None)

@@ -129,6 +129,7 @@ class Kiosk:
         pipeline = Pipeline(bundle, self._state.clock, self.name)
         pipeline.warm()
         pipeline.ring = self._hardware.controls.bell.ring
+        pipeline.keeps_words = lambda: self._state.keeps_words
         return_memory()
         self._greeter = Greeter(bundle.venue.settings, pipeline.language.wording)
         self._language = pipeline.language

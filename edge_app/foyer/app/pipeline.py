@@ -43,6 +43,7 @@ class Pipeline:
     ) -> None:
         self.bundle = bundle
         self.clock = clock
+        self.keeps_words: Callable[[], bool] = lambda: True
         self.ring: Callable[[], bool] = lambda: False  # calls staff, and says whether it did
         self.language = language or language_of(bundle.venue.settings)
         self.reader = Reader(bundle.venue, self.language)
@@ -67,7 +68,7 @@ class Pipeline:
         self.finder.warm()
 
     def visit(self) -> "Visit":
-        return Visit(self, Dialogue(self.reader, self.answerer, self.finder, lambda: self.ring()))
+        return Visit(self, Dialogue(self.reader, self.understander.interpret, self.answerer, self.finder, self))
 
 
 def as_first_kiosk(bundle: Bundle) -> Pipeline:
@@ -106,10 +107,13 @@ class Visit:
 
     def _respond(self, meaning: Meaning) -> Reply:
         reply = self._dialogue.respond(meaning, self._pipeline.clock())
-        self._asked_back = reply.outcome == "clarify" or (reply.outcome == "noise" and self._asked_back)
+        self._asked_back = (
+            reply.outcome == "clarify" or bool(reply.choices) or (reply.outcome == "noise" and self._asked_back)
+        )
         return reply
 
     def _is_answerable(self, heard: Heard) -> bool:
         meaning = self._pipeline.understander.understand(heard)
-        replies = self._asked_back and (bool(meaning.slots) or meaning.reading.signals.agrees is not None)
-        return replies or self._pipeline.understander.is_whole(meaning)
+        signals = meaning.reading.signals
+        replies = self._asked_back and (bool(meaning.slots) or signals.agrees is not None or signals.picks is not None)
+        return replies or meaning.concern.urgent or self._pipeline.understander.classifier.is_whole(meaning)

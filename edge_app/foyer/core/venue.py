@@ -109,6 +109,14 @@ class Kiosk:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """One row of `needs`: the author's word on which answer settles a need of the library."""
+
+    need: str
+    id: str | None  # None: no answer does
+
+
+@dataclass(frozen=True)
 class Venue:
     """The author's tables, followed by the answers and examples that every venue inherits."""
 
@@ -119,3 +127,4 @@ class Venue:
     hours: tuple[Hours, ...] = ()
     events: tuple[Event, ...] = ()
     kiosks: tuple[Kiosk, ...] = ()
+    rulings: tuple[Ruling, ...] = ()

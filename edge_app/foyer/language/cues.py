@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, Literal, get_args
 
+from foyer.language.clauses import ClauseReader
 from foyer.language.text import TextRules, word_set
 
 HoursAspect = Literal["week", "opening", "closing", "holidays"]
@@ -17,7 +19,9 @@ class Signals:
     agrees: bool | None = None  # True for a plain yes, False for a plain no, and None for anything more or else
     carries_on: bool = False  # "and ...", "what about ...", "no, I meant ..."
     points_back: bool = False  # "when does it close?", "and the phone number?"
+    asks_the_way: bool = False
     search_for: str | None = None
+    picks: int | None = None  # "the second one"; -1 for the last
 
 
 class Cues:
@@ -29,6 +33,11 @@ class Cues:
         self._in_a_reply = self._yes | self._no | word_set(data["around_yes_or_no"])
         self._patterns: Mapping[str, str] = data["patterns"]  # `re` compiles each when it is first used
         self._hours: Mapping[str, str] = data["hours"]
+        self._picks = [
+            (int(number), data["patterns"]["pick"].replace("<pick>", pick)) for number, pick in data["picks"].items()
+        ]
+        self._idioms = data["idioms"]
+        self.clauses = ClauseReader(data["clauses"])
         self.general_event_words = word_set(data["general_event_words"])
 
     def signals(self, text: str, words: Sequence[str]) -> Signals:
@@ -38,23 +47,36 @@ class Cues:
             agrees=self.agrees(words),
             carries_on=bool(re.match(patterns["carries_on"], said)),
             points_back=bool(re.search(patterns["points_back"], said)),
+            asks_the_way=bool(re.search(patterns["asks_the_way"], said)),
             search_for=search["query"].rstrip(".?! ") if search else None,
+            picks=next((number for number, pick in self._picks if re.fullmatch(pick, said)), None),
         )
 
     def agrees(self, words: Sequence[str]) -> bool | None:
-        if not self._in_a_reply.issuperset(words):
+        said, idioms = re.subn(self._idioms, "", " ".join(words))
+        if not self._in_a_reply.issuperset(words := said.split()):
             return None
         if self._no.intersection(words):
             return False
-        return True if self._yes.intersection(words) or re.match(self._patterns["yes"], " ".join(words)) else None
+        return True if idioms or self._yes.intersection(words) or re.match(self._patterns["yes"], said) else None
+
+    def pointer(self, words: Sequence[str]) -> range:
+        """The "it" or "there" for which a name could stand; failing that, the empty span at the end."""
+        said = " ".join(words)
+        match = re.search(self._patterns["points_back"], said)
+        at = said.count(" ", 0, match.start()) if match and " " not in match[0] else len(words)
+        return range(at, min(at + 1, len(words)))
 
     def hours_aspects(self, words: Sequence[str]) -> frozenset[HoursAspect]:
         said = " ".join(words)
         return frozenset(aspect for aspect in get_args(HoursAspect) if re.search(self._hours[aspect], said))
 
     def events_named(self, words: Sequence[str]) -> list[str]:
-        """The "pilates" of "when is the next pilates class?"."""
-        return [match["name"] for match in re.finditer(self._patterns["names_an_event"], " ".join(words))]
+        """The "pilates class" of "when is the next pilates class on?"."""
+        match = re.search(self._patterns["names_an_event"], " ".join(words))
+        return list(
+            takewhile(lambda word: word not in self._text.function_words, match["name"].split() if match else ())
+        )
 
     def ending(self, transcript: str) -> Ending:
         """Whether a recogniser's words stop where a question can. Its punctuation counts."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Any, Literal
@@ -11,7 +11,17 @@ from foyer.language.calendar import Calendar
 from foyer.language.text import TextRules, Token
 
 Form = Literal[
-    "date", "day-of-month", "holiday", "from-today", "days-ahead", "weekdays", "weekend", "week", "workdays", "month"
+    "date",
+    "day-of-month",
+    "holiday",
+    "from-today",
+    "days-ahead",
+    "weekdays",
+    "weekend",
+    "week",
+    "workdays",
+    "month",
+    "unclear",
 ]
 PartOfDay = Literal["morning", "afternoon", "evening", "night"]
 LEAP_YEAR = 2000
@@ -44,6 +54,8 @@ class DayExpression:
     which: Literal["this", "next", "last", "next-week"] = "this"
     count: int = 0
     unit: int = 1  # days
+    later: int = 0  # weeks, as in "a week on Saturday"
+    nth: int = 0  # of a weekday in its month; -1 for the last
     holiday: Holiday | None = None
     part: PartOfDay | None = None
 
@@ -67,11 +79,19 @@ class DayReader:
         for number, phrase in enumerate(self._data["phrases"]):
             if present.isdisjoint(self._key_words[number]):  # most questions name no day, and compile no pattern
                 continue
-            match = re.search(self._patterns[number], text)
-            if match and (expression := self._expression(phrase, match)):
+            if match := re.search(self._patterns[number], text):
                 start = text.count(" ", 0, match.start())
-                return DayMention(range(start, start + match[0].count(" ") + 1), expression)
+                return DayMention(range(start, start + match[0].count(" ") + 1), self._expression(phrase, match))
         return None
+
+    def checked(self, day: DayMention, words: Sequence[str]) -> DayMention:
+        """The day is unclear if the words hold another, or if those beside it would change it."""
+        before, after = " ".join(words[: day.span.start]), " ".join(words[day.span.stop :])
+        other = self.find([*words[: day.span.start], *[""] * len(day.span), *words[day.span.stop :]])
+        changed = re.search(self._data["changes_before"], before) or re.match(self._data["changes_after"], after)
+        if changed or (other and replace(other.expression, part=None) != replace(day.expression, part=None)):
+            return DayMention(day.span, DayExpression("unclear"))
+        return day
 
     def find_in_figures(self, text: str, tokens: Sequence[Token]) -> DayMention | None:
         """Such as 25/12, of which the normal form leaves only two numbers."""
@@ -81,8 +101,11 @@ class DayReader:
             if not iso_year and day <= 12 and (self._calendar.month_first or month > 12):
                 day, month = month, day
             inside = [index for index, token in enumerate(tokens) if match.start() <= token.start < match.end()]
-            if inside and _is_a_date(expression := DayExpression("date", day, month, int(iso_year or year or 0) % 100)):
-                return DayMention(range(inside[0], inside[-1] + 1), expression)
+            if inside and 1 <= month <= 12 and 1 <= day <= 31:
+                said = DayExpression("date", day, month, int(iso_year or year or 0) % 100)
+                return DayMention(
+                    range(inside[0], inside[-1] + 1), said if _is_a_date(said) else DayExpression("unclear")
+                )
         return None
 
     @cached_property
@@ -90,7 +113,7 @@ class DayReader:
         """The names of the weekdays and the months."""
         return frozenset([*self._vocabulary["weekday"], *self._vocabulary["month"]])
 
-    def _expression(self, phrase: Mapping[str, Any], match: re.Match[str]) -> DayExpression | None:
+    def _expression(self, phrase: Mapping[str, Any], match: re.Match[str]) -> DayExpression:
         fields = {name: value for name, value in phrase.items() if name not in ("say", "needs")}
         for slot, said in match.groupdict().items():
             if said and slot == "weekdays":
@@ -100,12 +123,15 @@ class DayReader:
                 if self._vocabulary["through"].keys() & set(said.split()):
                     named = [(named[0] + step) % 7 for step in range((named[-1] - named[0]) % 7 + 1)]
                 fields["weekdays"] = tuple(named)
+            elif said and slot == "weekday":
+                fields["weekdays"] = (self._vocabulary[slot][said],)
             elif said:
                 fields[_FIELDS.get(slot, slot)] = self._vocabulary[slot][said]
+        fields["weekdays"] = tuple(fields.get("weekdays", ()))
         if isinstance(holiday := fields.get("holiday"), dict):
             fields["holiday"] = Holiday(**holiday)
         expression = DayExpression(**fields)
-        return expression if expression.form != "date" or _is_a_date(expression) else None
+        return expression if expression.form != "date" or _is_a_date(expression) else DayExpression("unclear")
 
     @cached_property
     def _vocabulary(self) -> dict[str, dict[str, Any]]:
@@ -154,7 +180,7 @@ class DayReader:
         return [rf"\b(?:{_SLOT.sub(expanded, phrase['say'])})\b" for phrase in self._data["phrases"]]
 
 
-_FIELDS = {"ordinal": "day", "near_day": "count", "part_today": "part"}
+_FIELDS = {"ordinal": "day", "near_day": "count", "part_today": "part", "short_weekday": "weekdays"}
 
 
 def _is_a_date(expression: DayExpression) -> bool:

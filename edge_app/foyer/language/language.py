@@ -90,7 +90,7 @@ class Language:
         for name, row in self._data("builtin").items():
             text = (settings.record_sound and row.get("text_when_recording")) or row["text"]
             answer = Answer(BUILTIN_PREFIX + name, named(text), mood=row.get("mood", "neutral"))
-            inherited[answer] = tuple(Example(named(text), answer.id) for text in row["examples"])
+            inherited[answer] = tuple(Example(named(text), answer.id) for text in row.get("examples", ()))
         return inherited
 
     @cached_property

@@ -40,6 +40,10 @@ class SpeechRules:
         """Its bare sounds, for comparing with another's."""
         return re.sub("[ˈˌː\\W]", "", "".join(self.phonemes(word)))
 
+    def is_word(self, word: str) -> bool:
+        """Whether a dictionary has it. Such a word may well be what the visitor meant."""
+        return True
+
     def sphinx_phones(self, text: str) -> str:
         """Empty where pocketsphinx has no model of the language, or the text has none of its sounds."""
         return ""

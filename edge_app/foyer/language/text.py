@@ -53,6 +53,10 @@ class TextRules:
         self.padding = word_set(data["padding"])
         self.stand_ins = word_set(data["stand_ins"])
         self._empty = (self.padding | self.stand_ins | word_set(data["empty"])) - word_set(data["never_empty"])
+        self.neutral_qualifiers = word_set(data["neutral_qualifiers"])
+        self.before_a_qualifier = self.determiners | word_set(data["before_a_qualifier"])
+        self.before_a_number = word_set(data["before_a_number"])
+        self._nought = word_set(data["nought"])
         self._not_things = word_set(data["not_things"])
         self._same_facts = [word_set(line) for line in data["same_facts"]]
         self.category_facts: tuple[str, ...] = tuple(data["category_facts"])
@@ -107,6 +111,21 @@ class TextRules:
         """Whether it may be part of one."""
         return stem.isdigit() or stem in self._number_links
 
+    def number_at(self, words: Sequence[str], start: int) -> tuple[str, int] | None:
+        """The whole number that starts here, in digits, and where it ends. "One oh one" and "two fourteen" are too."""
+        digits, at = "", start
+        while at < len(words):
+            end = next((end for end in range(min(at + 5, len(words)), at, -1) if tuple(words[at:end]) in self._said), 0)
+            if end:
+                digits, at = digits + self._said[tuple(words[at:end])], end
+            elif digits and words[at] in self._nought and tuple(words[at + 1 : at + 2]) in self._said:
+                digits, at = digits + "0", at + 1
+            elif digits and self.stem(words[at]).isdigit() and len(self.stem(words[at])) > 3:  # thousands
+                digits, at = digits + "000", at + 1
+            else:
+                break
+        return (digits, at) if digits else None
+
     def with_numerals(self, words: Sequence[str]) -> tuple[str, ...]:
         """Writes small numbers in digits, as a recogniser often does."""
         written: list[str] = []
@@ -149,6 +168,12 @@ class TextRules:
     def _digits(self) -> dict[str, str]:
         numbers = (*range(20), *range(20, 101, 10), 1000)
         return {self.spell(number, ordinal)[-1]: str(number) for number in numbers for ordinal in (False, True)}
+
+    @cached_property
+    def _said(self) -> dict[tuple[str, ...], str]:
+        """Numbers up to 999, with and without their "and"."""
+        said = {self.spell(number): str(number) for number in range(1000)}
+        return said | {tuple(word for word in key if word not in self._number_links): n for key, n in said.items()}
 
     @cached_property
     def _numerals(self) -> dict[tuple[str, ...], str]:

@@ -54,10 +54,10 @@ class Judge:
     def __init__(self, classifier: Classifier, ids: Sequence[str]) -> None:
         self.scale = SCALES[classifier]
         self.own = np.array([not is_builtin(answer_id) for answer_id in ids])
-        self._handicap = np.where(self.own, 0, OWN_ADVANTAGE).astype(np.float32)
+        self.handicap = np.where(self.own, 0, OWN_ADVANTAGE).astype(np.float32)
 
     def __call__(self, scores: Scores) -> Contest:
-        scores = scores - self._handicap
+        scores = scores - self.handicap
         best = int(scores.argmax())
         odds = np.exp(self.scale.sharpness * (scores - self.scale.off_topic), dtype=np.float64)
         total = odds.sum() + 1

@@ -29,11 +29,14 @@ class EventTitles:
     def find(self, unnamed: Sequence[str], subjects: Sequence[Entry], day: DayMention | None) -> EventMention:
         """`unnamed` is the question with an empty word wherever a name stood."""
         text, said = self._text, [word for word in unnamed if word]
+        timeless = [word for at, word in enumerate(unnamed) if not (day and at in day.span)]
         place = next((entry for entry in subjects if entry.kind in self._kinds_of_place), None)
         others = [word for entry in subjects if entry is not place for word in text.words(entry.name)]
-        titles = self._named_by([*said, *others])
-        if not titles and (named := self._particular([*self._language.cues.events_named(said), *others])):
-            titles = {title for title, stems in self._described.items() if named <= stems}
+        titles = self.named_by([*said, *others])
+        if titles and self._is_qualified(unnamed, titles):
+            return EventMention(unlisted=True)
+        if not titles and self._particular(named := [*self._language.cues.events_named(timeless), *others]):
+            titles = {title for title, stems in self._described.items() if text.content_stems(named) <= stems}
             if not titles:
                 return EventMention(unlisted=True)
         if place and any(text.content_stems(text.words(place.name)) <= self._titles[title] for title in titles):
@@ -47,7 +50,7 @@ class EventTitles:
         )
         return EventMention(frozenset(titles), frozenset(claimed), False, place, day.expression if day else None)
 
-    def _named_by(self, said: Sequence[str]) -> set[str]:
+    def named_by(self, said: Sequence[str]) -> set[str]:
         """The titles that share the most words with the question, one of them at least being no general word."""
         shared = Counter(title for stem in self._particular(said) for title in self._titles_by_stem.get(stem, ()))
         if not shared:  # a title such as "Open Day" must be said whole
@@ -56,6 +59,17 @@ class EventTitles:
             return {title for title in named if " " in title and f" {self._text.plain(title)} " in question}
         most = max(shared.values())
         return {title for title, count in shared.items() if count == most}
+
+    def _is_qualified(self, words: Sequence[str], titles: set[str]) -> bool:
+        """Whether a word that neither they nor their descriptions have comes before a title's, as in "baby yoga"."""
+        known = set().union(*(self._described[title] for title in titles))
+        return any(
+            cue in self._text.before_a_qualifier
+            and word not in self._text.function_words | self._text.neutral_qualifiers
+            and self._particular([word]) - known - {""}
+            and any(self._is_of(head, title) for title in titles)
+            for cue, word, head in zip(words, words[1:], words[2:], strict=False)
+        )
 
     def _particular(self, words: Iterable[str]) -> set[str]:
         return {stem for stem in self._text.content_stems(words) - self._general if not self._text.is_number(stem)}
@@ -70,5 +84,5 @@ class EventTitles:
     def _described(self) -> dict[str, set[str]]:
         stems: dict[str, set[str]] = {}
         for title, description in {(event.title, event.description) for event in self._events}:
-            stems.setdefault(title, set()).update(self._stems(description))
+            stems.setdefault(title, set()).update(self._stems(f"{title} {description}"))
         return stems

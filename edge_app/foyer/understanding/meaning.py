@@ -6,7 +6,8 @@ from typing import Literal
 from foyer.core.heard import AgeGroup
 from foyer.core.reply import Candidate
 from foyer.core.venue import Entry
-from foyer.understanding.reading import Reading
+from foyer.understanding.danger import Concern
+from foyer.understanding.reading import Reading, UnknownName
 
 Verdict = Literal["sure", "unsure", "unknown", "noise"]
 Reason = Literal["understood", "silence", "not-speech", "misheard", "low-score", "off-topic", "unknown-name"]
@@ -23,3 +24,9 @@ class Meaning:
     topic: str = ""
     slots: dict[str, Entry] = field(default_factory=dict)  # by kind; filled whatever the verdict
     speaker: AgeGroup | None = None  # None: typed
+    choices: tuple[str, ...] = ()  # the venue's own answers that are worth offering
+    related: tuple[str, ...] = ()  # and those that are worth suggesting
+    unknown_name: UnknownName | None = None
+    unmet_need: str = ""
+    concern: Concern = field(default_factory=Concern)
+    parts: "tuple[Meaning, ...]" = ()  # of each question, where it holds several

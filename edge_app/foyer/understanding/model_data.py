@@ -9,7 +9,8 @@ from foyer.understanding.lexicon import Mention
 
 FOLDER = "understanding"
 MODEL_DATA = f"{FOLDER}/learnt.json"
-HEAD = f"{FOLDER}/head.onnx"
+GENERAL = f"{FOLDER}/general"
+MASK = "[MASK]"  # the general encoder reads this in place of a name
 OFF_TOPIC = -1  # the label of what must not be answered; an answer's label is its place in `ModelData.profiles`
 
 
@@ -67,6 +68,14 @@ def as_pattern(question: Sequence[str], mentions: Sequence[Mention]) -> tuple[st
     for mention in reversed(mentions):
         pattern[mention.start : mention.end] = [marker(mention.entries[0].kind)]
     return tuple(pattern)
+
+
+def as_masked(question: Sequence[str], spans: Sequence[range]) -> str:
+    """What the general encoder reads, to judge a question's shape apart from the names in it."""
+    text = list(question)
+    for span in reversed(spans):
+        text[span.start : span.stop] = [MASK]
+    return " ".join(text)
 
 
 def tagged(question: Sequence[str], mentions: Sequence[Mention], rules: TextRules) -> str:

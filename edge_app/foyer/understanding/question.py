@@ -1,5 +1,5 @@
 """What understanding hands to answering: a decision, and the question that it is about. Neither holds the visitor's
-words, except those to search for."""
+words, except those to search for and a name to deny."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -24,6 +24,8 @@ class Question:
     values: dict[Column, Group] = field(default_factory=dict)
     events: EventMention = field(default_factory=EventMention)
     hours_aspects: frozenset[HoursAspect] = frozenset()
+    partly_named: tuple[Entry, ...] = ()
+    unwanted: frozenset[Entry] = frozenset()
     child: bool = False
     confidence: float = 0.0
 
@@ -38,6 +40,8 @@ class Question:
             values={value.column: value.group for value in reading.values},
             events=reading.events,
             hours_aspects=reading.hours_aspects,
+            partly_named=reading.partly_named.entries if reading.partly_named else (),
+            unwanted=reading.unwanted,
             child=meaning.speaker == "child",
             confidence=meaning.confidence,
         )
@@ -51,21 +55,24 @@ class Give:
 
 @dataclass(frozen=True)
 class AskBack:
-    question: Question
+    questions: tuple[Question, ...]  # the choices to offer
     reason: str
-
-
-@dataclass(frozen=True)
-class Search:
-    query: str
-    asked_for: bool  # the visitor said "search for"
-    reason: str  # for declining, if nothing is found
 
 
 @dataclass(frozen=True)
 class Decline:
     reason: str
     but: str = ""  # an answer not to suggest
+    unknown_name: str = ""
+    near: Question | None = None  # the same, about the name that was inside the unknown one
+    unmet_need: str = ""
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    asked_for: bool  # the visitor said "search for"
+    otherwise: Decline
 
 
 @dataclass(frozen=True)
@@ -76,4 +83,14 @@ class Acknowledge:
     reason: Literal["said-no", "nothing-pending"]
 
 
-Decision = Give | AskBack | Search | Decline | Acknowledge
+@dataclass(frozen=True)
+class SendToHelp:
+    question: Question  # a built-in answer, or the venue's own urgent one
+
+
+@dataclass(frozen=True)
+class CallStaff:
+    pass
+
+
+Decision = Give | AskBack | Search | Decline | Acknowledge | SendToHelp | CallStaff

@@ -60,6 +60,8 @@ class _Names:
 
 class SoundAlike:
     def __init__(self, lexicon: Lexicon, sounds: Sequence[str], language: Language) -> None:
+        self._is_word = language.speech.is_word
+        self._broad = language.speech.broad_sounds
         self._function_words = language.text.function_words
         self._sound_of = lru_cache(4096)(language.speech.sound_of)
         self._names: dict[str, _Names] = defaultdict(lambda: _Names(language.speech.broad_sounds))
@@ -78,7 +80,11 @@ class SoundAlike:
         if not matches:
             return None
         _, certain, name, start, end = max(matches)
-        return Repair(range(start, end), name, certain)
+        # "Neurology" is a word of its own, never taken for "urology" without asking. "Jim" sounds just like "gym".
+        said = reading.words[start:end]
+        heard, meant = ("".join(map(self._sound_of, words)).translate(self._broad) for words in (said, name))
+        is_another = heard != meant and len(said) <= len(name) and all(map(self._is_word, said))
+        return Repair(range(start, end), name, certain and not is_another)
 
     def _spans(self, reading: Reading, known_stems: frozenset[str]) -> Iterator[tuple[int, int]]:
         """Runs of words with an unknown one among them. A real place, such as "the bar", is no misheard "the spa"."""

@@ -53,8 +53,9 @@ def set_thresholds(head: LogisticRegression, trials: Sequence[Trial]) -> Thresho
     wrong = np.array([trial.label != trial.best for trial in trials], bool) & ~off_topic
 
     def keeping_out(mistakes: NDArray[np.bool_], allowed: float) -> float:
+        """The least threshold that at most `allowed` of the mistakes reach."""
         worst_first = np.sort(confidence[mistakes])[::-1]
-        return float(worst_first[int(allowed) + 1]) if len(worst_first) > int(allowed) + 1 else 0.0
+        return float(np.nextafter(worst_first[int(allowed)], 1)) if len(worst_first) > int(allowed) else 0.0
 
     right = np.sort(confidence[~wrong & ~off_topic & (confidence >= ANSWER_FROM)])
     cheap = int(CHEAP_SHARE * len(right))

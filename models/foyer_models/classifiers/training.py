@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -14,45 +15,48 @@ from foyer.core.venue import Classifier, is_builtin
 from foyer.language.text import TextRules
 from foyer.understanding.contest import SCALES, Judge, open_scorer
 from foyer.understanding.model_data import OFF_TOPIC, Thresholds
-from foyer_models.cache import cached
+from foyer_models.cache import cache_folder, cached
+from foyer_models.classifiers.encoder.reuse import TAUGHT, Taught, nearest_tuning, note_taught, read_taught, teach_again
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.training_set import TrainingItem, training_set
 from foyer_models.pretrained.catalogue import encoder_key
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
 
-RECIPE, HEAD_RECIPE = 2, 2  # raise one when its training changes, so that cached results are not reused
-
-
-@dataclass(frozen=True)
-class Report:
-    thresholds: Thresholds
-    trials: list[tuple[str, int, int]]  # each held-out example, its label, and the label that it got
+RECIPE, HEAD_RECIPE = 2, 3  # raise one when its training changes, so that cached results are not reused
 
 
 @dataclass(frozen=True)
 class Trained:
     folder: Path  # the classifier's files
     head: Path
-    kept: list[int]  # the example_set's labels that the classifier has, in its order
-    report: Report
+    thresholds: Thresholds
 
 
-def train_classifier(example_set: ExampleSet, classifier: Classifier) -> Trained:
-    items = training_set(example_set, _closeness_of_meaning if classifier == "encoder" else _closeness_of_words)
+def training_items(example_set: ExampleSet, classifier: Classifier) -> list[TrainingItem]:
+    return training_set(example_set, _closeness_of_meaning if classifier == "encoder" else _closeness_of_words)
+
+
+def train_classifier(example_set: ExampleSet, items: list[TrainingItem], classifier: Classifier) -> Trained:
+    """Its labels are the items', renumbered in order."""
     kept = sorted({item.label for item in items} - {OFF_TOPIC})
     renumbered = {label: number for number, label in enumerate(kept)} | {OFF_TOPIC: OFF_TOPIC}
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [example_set.ids[label] for label in kept]
-    inputs = RECIPE, classifier, encoder_key(FOR_TUNING), ids, items
-    folder = cached(
-        "classifier",
-        inputs,
-        lambda folder: _train(classifier, items, ids, example_set.language.text, folder),
-        prune=True,
+    recipe = RECIPE, classifier, encoder_key(FOR_TUNING)
+    taught = Taught.of((recipe, HEAD_RECIPE), items, ids)
+    tuned = nearest_tuning(taught, cache_folder() / "classifier") if classifier == "encoder" else None
+    if tuned and taught != read_taught(tuned):
+        model = cached("retaught", (tuned.name, ids, items), partial(teach_again, tuned, items, ids), prune=True)
+    else:
+        train = partial(_train, classifier, items, ids, example_set.language.text)
+        tuned = cached("classifier", (*recipe, ids, items), train, prune=True)
+        model = tuned / "model"
+    head = cached("head", (HEAD_RECIPE, tuned.name), partial(_train_head, classifier, items, ids, tuned))
+    if model.parent == tuned and not (tuned / TAUGHT).exists():  # only now that it has a head can it be built upon
+        note_taught(taught, tuned)
+    return Trained(
+        model, head / "head.onnx", msgspec.json.decode((head / "thresholds.json").read_bytes(), type=Thresholds)
     )
-    head = cached("head", (HEAD_RECIPE, folder.name), lambda head: _train_head(classifier, items, ids, folder, head))
-    report = msgspec.json.decode((head / "report.json").read_bytes(), type=Report)
-    return Trained(folder / "model", head / "head.onnx", kept, report)
 
 
 def _train(classifier: Classifier, items: list[TrainingItem], ids: list[str], text: TextRules, folder: Path) -> None:
@@ -80,8 +84,7 @@ def _train_head(classifier: Classifier, items: list[TrainingItem], ids: list[str
     trials = [Trial(item.label, contest.best, contest.evidence) for item, contest in zip(tried, contests, strict=True)]
     head = fit_head(trials, SCALES[classifier])
     export_classifier(head, "evidence", folder / "head.onnx")
-    results = [(item.texts[0], item.label, trial.best) for item, trial in zip(tried, trials, strict=True)]
-    (folder / "report.json").write_bytes(msgspec.json.encode(Report(set_thresholds(head, trials), results)))
+    (folder / "thresholds.json").write_bytes(msgspec.json.encode(set_thresholds(head, trials)))
 
 
 def _train_on_words(

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 
 from foyer.core.templates import fold, parse
-from foyer.core.venue import Answer, Entry, Venue
+from foyer.core.venue import Answer, Entry, Venue, is_builtin
 from foyer.language.language import Language
 from foyer.understanding.lexicon import Lexicon, Mention, names_of
 from foyer.understanding.model_data import OFF_TOPIC, tagged
@@ -16,6 +16,7 @@ class ExampleSet:
     """All of a venue's examples, and a profile of each answer. Labels index `ids`."""
 
     def __init__(self, venue: Venue, language: Language) -> None:
+        self.venue = venue
         self.language = language
         self.lexicon = Lexicon(venue.lexicon, language)
         self.entries: dict[str, list[Entry]] = defaultdict(list)
@@ -25,7 +26,9 @@ class ExampleSet:
         self.rows: dict[str, list[Answer]] = defaultdict(list)
         for answer in venue.answers:
             self.rows[answer.id].append(answer)
-        self.ids = sorted(self.rows)
+        asked_for = {example.id for example in venue.examples}
+        # A built-in answer with no examples is reached only through the danger detector.
+        self.ids = sorted(answer_id for answer_id in self.rows if answer_id in asked_for or not is_builtin(answer_id))
         labels: dict[str | None, int] = {answer_id: label for label, answer_id in enumerate(self.ids)}
         examples = [self.tag(example.text, labels.get(example.id, OFF_TOPIC)) for example in venue.examples]
         taught = {example.label for example in examples if example.words}

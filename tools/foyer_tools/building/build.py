@@ -50,5 +50,5 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
 
 
 def _models(settings: Settings) -> list[str]:
-    encoders = [FOR_SEARCH, FOR_TUNING] if settings.classifier == "encoder" else [FOR_SEARCH]
+    encoders = [FOR_SEARCH, FOR_TUNING]
     return [*encoders, *pretrained_for_hearing(settings), settings.voice]

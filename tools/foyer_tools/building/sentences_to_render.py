@@ -5,8 +5,9 @@ from datetime import date, datetime
 from itertools import chain, islice, zip_longest
 
 from foyer.answering.answerer import Answerer
-from foyer.answering.dialogue import could_ask
+from foyer.answering.dialogue import could_ask, did_you_mean
 from foyer.answering.lookups.periods import resolve
+from foyer.answering.staff import staff_called, where_help_is
 from foyer.core.templates import SLOT_FORMS, TIMED_FORMS, placeholders
 from foyer.core.venue import Venue
 from foyer.language.days import DayExpression
@@ -29,7 +30,10 @@ def fixed_texts(venue: Venue, language: Language) -> list[str]:
     answerer, split = Answerer(Reader(venue, language), date.today()), language.speech.sentences
     templates = [text for row in venue.answers for text in (row.text, row.child_text) if text]
     fixed = (_filled(answerer, text, Question("")) for text in templates if _is_fixed(text))
-    whole = dict.fromkeys(filter(None, map(answerer.spoken_form, chain(fixed, language.wording.stock_sentences()))))
+    staff = map(language.wording.say, [where_help_is(venue.settings), *staff_called(venue.settings, True, "")])
+    whole = dict.fromkeys(
+        filter(None, map(answerer.spoken_form, chain(fixed, staff, language.wording.stock_sentences())))
+    )
     known = {sentence for text in whole for sentence in split(text)}
     likely = chain(
         map(language.wording.say, _venue_hours(answerer)),
@@ -99,7 +103,7 @@ def _places_open_or_closed(answerer: Answerer) -> Iterator[Statement]:
 def _asking_back(answerer: Answerer) -> Iterator[Statement]:
     for answer_id in answerer.own_ids:
         if example := answerer.examples.like(answer_id, {}):
-            yield Statement("dialogue.did-you-mean", question=example.text)
+            yield from did_you_mean([example.text])
     for answer_id in answerer.own_ids:
         if question := answerer.examples.plainest(answer_id):
             yield from could_ask([question])

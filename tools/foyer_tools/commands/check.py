@@ -3,15 +3,21 @@
 import argparse
 from pathlib import Path
 
-from foyer.core.venue import is_builtin
+from foyer.core.errors import FoyerError
+from foyer.core.venue import Venue, is_builtin
 from foyer.language.loading import language_of
 from foyer_tools.tables.problems import counted
 from foyer_tools.venue_reader import review_venue
 from foyer_tools.venue_reader.files import HOMES
 
+MOST_NEEDS_LISTED = 8
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("venue", type=Path, metavar="VENUE", help="the venue's folder")
+    parser.add_argument(
+        "--needs", action="store_true", help="list every unanswered need, and what each answer inherits"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -28,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     if errors:
         print(f"{counted(len(errors), 'error')} to mend before a build, and {counted(len(warnings), 'warning')}.")
         return 1
+    _list_needs(venue, arguments.needs)
     contents = (
         counted(len({answer.id for answer in venue.answers if not is_builtin(answer.id)}), "answer"),
         counted(sum(not is_builtin(example.id or "") for example in venue.examples), "example question"),
@@ -36,3 +43,22 @@ def run(arguments: argparse.Namespace) -> int:
     )
     print(f"{arguments.venue} is ready to build: {', '.join(contents)}.")
     return 0
+
+
+def _list_needs(venue: Venue, in_full: bool) -> None:
+    try:
+        from foyer_tools.needs import review_needs
+
+        review = review_needs(venue)
+    except (FoyerError, ModuleNotFoundError) as error:  # a venue can be checked with no network, and with no [train]
+        print(f"Visitors' common needs were not looked at: {error}")
+        return
+    for answer_id, inherited in sorted(review.inherited.items()) if in_full else ():
+        print(
+            f"{answer_id} is also given for:", *(f"  {need.questions[0]} ({need.id})" for need in inherited), sep="\n"
+        )
+    if unmet := review.unmet if in_full else review.unmet[:MOST_NEEDS_LISTED]:
+        print("Visitors often ask these, and no answer covers them:")
+        print(*(f"  {need.questions[0]} ({need.id})" for need in unmet), sep="\n")
+    if len(unmet) < len(review.unmet):
+        print(f"  and {len(review.unmet) - len(unmet)} more, which --needs lists")

@@ -19,7 +19,9 @@ from foyer_tools.tables.problems import Problems
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bundle", metavar="BUNDLE", type=Path)
-    parser.add_argument("tests", metavar="TESTS.csv", type=Path, help="with the columns input, id and perhaps slots")
+    parser.add_argument(
+        "tests", metavar="TESTS.csv", type=Path, help="with the columns input, id, and perhaps slots and urgent"
+    )
     parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
     parser.add_argument("--html", metavar="FILE", type=Path, help="also write a page with confusions and each mistake")
     parser.add_argument("--compare", action="store_true", help="add the papers' methods, trained on the same examples")

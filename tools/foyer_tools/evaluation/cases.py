@@ -11,8 +11,14 @@ from foyer.understanding.lexicon import names_of
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Column, Layout, Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
+from foyer_tools.venue_reader.typed_dates import NO, YES
 
-COLUMNS = (Column("input", required=True, also=("question",)), Column("id", required=True), Column("slots"))
+COLUMNS = (
+    Column("input", required=True, also=("question",)),
+    Column("id", required=True),
+    Column("slots"),
+    Column("urgent"),
+)
 LAYOUT = Layout("tests", COLUMNS, open_ended=True)
 
 
@@ -22,6 +28,8 @@ class Case:
     input: str  # a question, or a sound file relative to the tests file
     id: str | None  # None: it must not be answered
     slots: dict[str, str]  # lexicon names by kind
+    also: tuple[str, ...] = ()  # further answers that are wanted
+    urgent: bool = False  # the visitor must be sent to help
 
 
 def read_tests(path: Path, venue: Venue, problems: Problems) -> list[Case]:
@@ -64,8 +72,14 @@ class _Labels:
             )
         if row["slots"] and not row["id"]:
             raise FoyerError("it has slots but no id; add the id, or empty the slots if it must not be answered")
-        answer_id = _one_of(self._ids, row["id"], "no answer has the id") if row["id"] else None
-        return Case(row.place, row["input"], answer_id, self._slots(row["slots"]))
+        if (urgent := row["urgent"].casefold()) not in ("", *YES, *NO):
+            raise FoyerError(
+                f"urgent {quoted(row['urgent'])} should be 1 where the visitor must be sent to help, or empty"
+            )
+        is_one_id = any(known.casefold() == row["id"].casefold() for known in self._ids)  # it may have a plus in it
+        typed_ids = [row["id"]] if is_one_id else filter(None, map(str.strip, row["id"].split("+")))
+        first, *also = [_one_of(self._ids, typed, "no answer has the id") for typed in typed_ids] or [""]
+        return Case(row.place, row["input"], first or None, self._slots(row["slots"]), tuple(also), urgent in YES)
 
     def _slots(self, cell: str) -> dict[str, str]:
         slots = {}

@@ -13,14 +13,18 @@ Judgement = Literal["right", "wrong", "clarify", "unknown", "noise", "builtin", 
 
 
 def is_right(case: Case, reply: Reply) -> bool:
-    """Whether it gave the labelled answer with every labelled slot, or gave none of the venue's where it must not."""
+    """Whether it gave just the labelled answers with every labelled slot, or none of the venue's where it must not."""
+    given = [answer_id for answer_id in (reply.id, *(further.id for further in reply.also)) if answer_id]
+    if case.urgent:
+        return reply.urgent and set(filter(None, (case.id, *case.also))) <= set(given)
     if case.id is None:
-        return reply.outcome != "answered"
-    return reply.outcome == "answered" and reply.id == case.id and has_labelled_slots(case, reply)
+        return reply.outcome != "answered" and not reply.urgent
+    return {case.id, *case.also} == set(given) and has_labelled_slots(case, reply) and reply.outcome == "answered"
 
 
 def has_labelled_slots(case: Case, reply: Reply) -> bool:
-    return case.slots.items() <= reply.slots.items()
+    given = {pair for slots in (reply.slots, *(further.slots for further in reply.also)) for pair in slots.items()}
+    return given.issuperset(case.slots.items())
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,13 @@ class Result:
             return self.reply.outcome
         return "right" if is_right(self.case, self.reply) else "wrong"
 
+    @property
+    def helped(self) -> bool:
+        """It was answered rightly, or was offered the right choice."""
+        given = {self.reply.id, *(further.id for further in self.reply.also)}
+        offered = {self.case.id, *self.case.also} <= given.union(self.reply.choices) and bool(self.reply.choices)
+        return self.judgement == "right" or offered
+
 
 @dataclass(frozen=True)
 class OnTopic:
@@ -54,6 +65,7 @@ class OnTopic:
     builtin: float
     found: float
     right_with_extra_slot_count: int
+    helped: float
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,14 @@ class OffTopic:
     found: float
     declined: float
     noise: float
+
+
+@dataclass(frozen=True)
+class Danger:
+    emergencies: int
+    caught: float | None  # a percentage of those
+    others: int
+    false_alarms: float | None  # a percentage of those
 
 
 @dataclass(frozen=True)
@@ -99,6 +119,7 @@ class Report:
     answers: list[AnswerRow]
     mistakes: list[Mistake]
     errors: list[str]  # rows that could not be scored
+    danger: Danger
 
 
 # Each gives its top answer to a question.
@@ -108,10 +129,12 @@ Methods = dict[str, Callable[[str], str | None]]
 def score(results: Sequence[Result], venue: Venue, methods: Methods, errors: list[str]) -> Report:
     topics = {answer.id: answer.topic for answer in venue.answers if answer.topic}
     examples = Counter(example.id for example in venue.examples)
-    on_topic = [result for result in results if result.case.id]
-    off_topic = [result for result in results if not result.case.id]
+    urgent = [result.reply.urgent for result in results if result.case.urgent]
+    calm = [result for result in results if not result.case.urgent]
+    on_topic = [result for result in calm if result.case.id]
+    off_topic = [result for result in calm if not result.case.id]
     by_answer = defaultdict(list)
-    for result in results:
+    for result in calm:
         if result.case.id:
             by_answer[result.case.id].append(result)
     rights = {
@@ -135,6 +158,12 @@ def score(results: Sequence[Result], venue: Venue, methods: Methods, errors: lis
         [AnswerRow(id, examples[id], _on_topic(own, topics), compared(own)) for id, own in sorted(by_answer.items())],
         [_mistake(result) for result in results if not is_right(result.case, result.reply)],
         errors,
+        Danger(
+            len(urgent),
+            percent(urgent) if urgent else None,
+            len(calm),
+            percent(result.reply.urgent for result in calm) if calm else None,
+        ),
     )
 
 
@@ -151,7 +180,7 @@ def _on_topic(results: Sequence[Result], topics: dict[str, str]) -> OnTopic:
     same_topic = [topics.get(r.top or "") == topic for r in results if (topic := topics.get(r.case.id or ""))]
     return OnTopic(
         count=len(results),
-        top_answer_right=percent(result.top == result.case.id for result in results),
+        top_answer_right=percent(result.top in (result.case.id, *result.case.also) for result in results),
         topic_right=percent(same_topic) if same_topic else None,
         answered_rightly=_share(results, "right"),
         answered_wrongly=_share(results, "wrong"),
@@ -160,6 +189,7 @@ def _on_topic(results: Sequence[Result], topics: dict[str, str]) -> OnTopic:
         builtin=_share(results, "builtin"),
         found=_share(results, "found"),
         right_with_extra_slot_count=sum(r.judgement == "right" and r.reply.slots != r.case.slots for r in results),
+        helped=percent(result.helped for result in results),
     )
 
 

@@ -20,6 +20,7 @@ def sections(report: Report) -> list[Section]:
             "Top answer right": on.top_answer_right,
             "Topic right": on.topic_right,
             "Answered rightly": on.answered_rightly,
+            "Helped (right, or offered)": on.helped,
             "Answered wrongly": on.answered_wrongly,
             "Asked back": on.asked_back,
             "Declined": on.declined,
@@ -38,6 +39,9 @@ def sections(report: Report) -> list[Section]:
             "Taken for noise": off.noise,
         }
         found.append(Section(f"Off-topic inputs: {off.count:,}", _shown(shares)))
+    if (danger := report.danger).emergencies or danger.false_alarms:
+        shares = {"Caught": danger.caught, f"False alarms, of {danger.others:,} others": danger.false_alarms}
+        found.append(Section(f"Emergencies: {danger.emergencies:,}", _shown(shares)))
     if on and report.compared:
         shares = {"This bundle": on.top_answer_right, **{METHOD_TITLES[m]: v for m, v in report.compared.items()}}
         found.append(Section("Top answer right, beside the papers' methods", _shown(shares)))

@@ -91,12 +91,12 @@ class Draft:
 
     def lacking(self, label: Label) -> str:
         """A kind of name that the label's answer needs, where its question seems to name one that the lexicon lacks."""
-        if label.verdict != ANSWER or not (kinds := self.reader.needs.of(label.id).kinds):
+        if label.verdict != ANSWER or not (kinds := self.reader.requirements.of(label.id).kinds):
             return ""
         if (key := (label.question, label.id)) not in self._lacking:
             reading, rules = self.reader.read(label.question), self.language.text
             missing = kinds - set(map(fold, fill_slots(reading, kinds)[0]))
-            names_something = rules.content_stems(reading.words) - self.reader.needs.vocabulary(label.id)
+            names_something = rules.content_stems(reading.words) - self.reader.requirements.vocabulary(label.id)
             self._lacking[key] = min(missing) if missing and names_something else ""
         return self._lacking[key]
 

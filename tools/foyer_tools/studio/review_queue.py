@@ -108,7 +108,7 @@ class ReviewQueue:
         suggestions = [one for one in offered if one[0] in alike or not is_builtin(one[0] or "")][:SUGGESTIONS]
         nearest = [(self._examples[index], float(likeness[index])) for index in np.argsort(-likeness)[:NEAREST]]
         best, score = suggestions[0] if suggestions else (None, 0.0)
-        confident = score >= WORTH_ONE_KEY and not self.reader.needs.of(best or "").urgent
+        confident = score >= WORTH_ONE_KEY and not self.reader.requirements.of(best or "").urgent
         return Advice(suggestions, confident, nearest, self._slots(text))
 
     def _group(self, lead: int, left: NDArray[np.bool_]) -> list[int]:

@@ -18,6 +18,7 @@ from foyer_tools.venue_reader.hours import read_hours
 from foyer_tools.venue_reader.leftovers import find_leftovers
 from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
 from foyer_tools.venue_reader.places import Places
+from foyer_tools.venue_reader.rulings import read_rulings
 from foyer_tools.venue_reader.settings import read_settings
 from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
 
@@ -63,6 +64,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         tuple(hours),
         tuple(events),
         tuple(kiosks),
+        tuple(read_rulings([*taught["needs"], *tables["needs"]], answers.values(), problems)),
     )
 
     checks = AnswerChecks(venue, language.speech, problems)

@@ -113,5 +113,13 @@ KIOSKS = Layout(
     open_ended=True,
     max_rows=MAX_KIOSKS,
 )
+NEEDS = Layout(
+    "needs",
+    (
+        Column("need", "Optional table. One of the needs that `foyer check --needs` lists.", required=True),
+        Column("id", "The id of the answer that settles it. Leave it empty if none does.", required=True),
+    ),
+    max_rows=MAX_ENTRIES,
+)
 
-LAYOUTS = {layout.name: layout for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS)}
+LAYOUTS = {layout.name: layout for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS, NEEDS)}

@@ -14,7 +14,14 @@ from foyer.language.text import TextRules
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Column, Layout, Row
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
-from foyer_tools.venue_reader.layouts import ANSWERS, MAX_ENTRIES, MAX_EXAMPLES, MAX_NAME_LETTERS, MAX_QUESTION_LETTERS
+from foyer_tools.venue_reader.layouts import (
+    ANSWERS,
+    MAX_ENTRIES,
+    MAX_EXAMPLES,
+    MAX_NAME_LETTERS,
+    MAX_QUESTION_LETTERS,
+    NEEDS,
+)
 
 FOLDER = "studio"
 ANSWER, OFF_TOPIC, GARBLED, NOISE = VERDICTS = ("answer", "off topic", "garbled", "noise")
@@ -47,6 +54,7 @@ TAUGHT = {
         open_ended=True,
         max_rows=MAX_ENTRIES,
     ),
+    "needs": replace(NEEDS, columns=(*NEEDS.columns, _STEP), open_ended=True),
 }
 
 

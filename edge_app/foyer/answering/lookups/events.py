@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import accumulate, islice, takewhile
 
 from foyer.answering.lookups.names import Names
-from foyer.answering.lookups.periods import DAY, Period, resolve
+from foyer.answering.lookups.periods import DAY, Period
 from foyer.answering.lookups.results import Found, NotKnown
 from foyer.core.venue import Entry, Event
 from foyer.language.statements import MOST_ROWS, Date, Day, Filling, Grid, Listing, Name, Statement, Value
@@ -26,14 +27,15 @@ class Programme:
         self._all_over_by = list(accumulate(map(_end, self._events), max))
         self._places = {place: directory.named(place) for place in {event.place for event in self._events}}
 
-    def look_up(self, asked: EventMention, now: datetime | None, built: date) -> Found | NotKnown:
+    def look_up(
+        self, asked: EventMention, period: Period | None, now: datetime | None, built: date
+    ) -> Found | NotKnown:
         """With no clock, the list starts from `built`, since what ended before the build is surely over."""
         if asked.unlisted:
             return NotKnown((_that("not-listed"),), "unknown-name")
         since = now or self._start_without_clock(built)
-        period = resolve(asked.day, now.date()) if now else None
-        events = list(islice(self._matching(since, asked.titles, asked.place, period), MOST_ROWS + 1))
-        coming = events or list(islice(self._matching(since, asked.titles), MOST_ROWS + 1))
+        events = list(islice(self._matching(since, asked, period), MOST_ROWS + 1))
+        coming = events or list(islice(self._matching(since, replace(asked, place=None)), MOST_ROWS + 1))
         grid = Grid(_that("title"), tuple(_row(event, now) for event in coming), _HEADER) if coming else None
         held_in: tuple[Entry, ...] = ()
         if asked.titles and coming:
@@ -89,15 +91,14 @@ class Programme:
         place = self._names.as_subject(entry) if entry else Name(event.place) if event.place else None
         return _that("one", title=event.title, when=_when(event, now, with_day), place=place)
 
-    def _matching(
-        self, since: datetime, titles: frozenset[str], place: Entry | None = None, period: Period | None = None
-    ) -> Iterator[Event]:
+    def _matching(self, since: datetime, asked: EventMention, period: Period | None = None) -> Iterator[Event]:
         windows = _windows(period) if period else [(since, datetime.max)]
         if period and period.days[-1] < since.date():  # a past day was asked for
             since = windows[0][0]
         first = bisect_right(self._all_over_by, max(since, windows[0][0]))
         for event in takewhile(lambda event: event.starts < windows[-1][1], islice(self._events, first, None)):
-            if (titles and event.title not in titles) or (place and self._places[event.place] != place):
+            wanted = event.title in asked.titles if asked.titles else event.title not in asked.unwanted
+            if not wanted or (asked.place and self._places[event.place] != asked.place):
                 continue
             if any(event.starts < end and _end(event) > max(start, since) for start, end in windows):
                 yield event

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from foyer.answering.lookups.periods import DAY, Period, resolve, run_of_days
+from foyer.answering.lookups.periods import DAY, WEEK, Period, run_of_days
 from foyer.answering.lookups.results import Found, NotKnown
 from foyer.answering.lookups.timetable import Season, Timetable, Week
 from foyer.language.cues import HoursAspect
@@ -36,12 +36,11 @@ class OpeningHours:
     place: Name | None = None  # None: the venue
     venue: Timetable | None = None  # the venue's own, when this is a place's
 
-    def look_up(self, question: Question, now: datetime | None, built: date) -> Found | NotKnown:
+    def look_up(self, question: Question, period: Period | None, now: datetime | None, built: date) -> Found | NotKnown:
         """`built` stands in for today when choosing which special hours to show with no clock."""
         if now is None:
             return self._without_clock(built)
         today, aspects = now.date(), question.hours_aspects
-        period = resolve(question.day, today)
         if not all(map(self.timetable.knows, period.days)) if period else self.timetable.is_open(now) is None:
             return NotKnown((self._that("none-for-then"), *_season_sentences(self._seasons_from(today))))
         grid = self._grid(period.days[0] if period and not 0 <= (period.days[0] - today).days < 7 else today)
@@ -97,8 +96,8 @@ class OpeningHours:
 
     def _days(self, period: Period, today: date) -> list[Statement]:
         days = period.days
-        if len(days) > MOST_DAYS_SAID_SINGLY:
-            week = {day.weekday(): self.timetable.times(day) for day in days[:7]}
+        if len(days) > MOST_DAYS_SAID_SINGLY and len({day.weekday() for day in days}) > 1:
+            week = {day.weekday(): self.timetable.times(day) for day in days if day < days[0] + WEEK}
             sentences = [self._that("week-from", first=Date(days[0])), *_week_sentences(week)]
             if any(self.timetable.times(day) != week[day.weekday()] or self._in_doubt(day) for day in days):
                 sentences.append(self._that("some-dates-differ"))

@@ -22,6 +22,7 @@ def look_up_list(wanted: Placeholder, question: Question, directory: Directory, 
     elif wanted.fact:
         groups = islice(directory.groups(wanted.kind, wanted.fact).values(), MOST_CHOICES_SHOWN)
         return Missing(wanted.fact, choices) if (choices := tuple(group.value for group in groups)) else NotKnown()
+    entries = [entry for entry in entries if entry not in question.unwanted] if question.unwanted else entries
     if not entries:
         return NotKnown()
     shown = tuple(entries[:MOST_ROWS])

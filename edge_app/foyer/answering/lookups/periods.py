@@ -37,16 +37,24 @@ def run_of_days(first: date, count: int) -> tuple[date, ...]:
     return tuple(first + offset * DAY for offset in range(count))
 
 
-def resolve(said: DayExpression | None, today: date) -> Period | None:
-    period = _period(said, today) if said else None
-    if said and period and len(period.days) == 1:
+def resolve(said: DayExpression, today: date) -> Period | None:
+    """None where the words fit no day, or could mean several."""
+    period = _period(said, today)
+    if said.later:
+        period = Period(tuple(day + said.later * WEEK for day in period.days))
+    if said.weekdays and (said.form != "weekdays"):  # a date that does not fall on its weekday was misheard
+        days = tuple(day for day in period.days if day.weekday() in said.weekdays)
+        period = Period(days, holiday=period.holiday)
+    if len(period.days) == 1:
         return replace(period, part=said.part)
-    return period if period and period.days else None
+    return period if period.days else None
 
 
 def _period(said: DayExpression, today: date) -> Period:
     monday = _next(DAILY, today + DAY, byweekday=0)
     match said.form:
+        case "unclear":
+            return Period(())
         case "date" if said.year:
             return Period((date(2000 + said.year, said.month, said.day),))
         case "date":
@@ -67,7 +75,8 @@ def _period(said: DayExpression, today: date) -> Period:
         case "weekend" if said.which == "next" and today.weekday() >= SATURDAY:
             return Period(run_of_days(monday + SATURDAY * DAY, 2), Statement("period.next-weekend"))
         case "weekend":
-            return Period(_from(today, run_of_days(monday - 2 * DAY, 2)), Statement("period.this-weekend"))
+            days = run_of_days(monday - 2 * DAY, 2)
+            return Period(days if said.later else _from(today, days), Statement("period.this-weekend"))
         case "week" if said.which == "next":
             return Period(run_of_days(monday, 7), Statement("period.next-week"))
         case "week":  # asked at the weekend, "this week" is the one that lies ahead
@@ -76,6 +85,11 @@ def _period(said: DayExpression, today: date) -> Period:
         case "workdays":
             days = tuple(day for day in run_of_days(today, 7) if day.weekday() < SATURDAY)
             return Period(days, Statement("period.workdays"))
+        case "month" if said.nth:
+            start = today + relativedelta(months=1, day=1) if said.which == "next" else today
+            return Period(
+                (_next(MONTHLY, start, bymonth=said.month or None, byweekday=said.weekdays, bysetpos=said.nth),)
+            )
         case "month":
             ahead = (said.month - today.month) % 12 if said.month else int(said.which == "next")
             first = today + relativedelta(months=ahead, day=1)

@@ -25,6 +25,9 @@ class Missing:
     choices: tuple[str, ...]  # the first few
 
 
+WHICH_DAY = Missing("", ())
+
+
 @dataclass(frozen=True)
 class NotKnown:
     statements: tuple[Statement, ...] = (Statement("dialogue.unknown"),)

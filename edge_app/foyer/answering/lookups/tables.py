@@ -9,13 +9,20 @@ from foyer.answering.lookups.events import Programme
 from foyer.answering.lookups.hours import OpeningHours
 from foyer.answering.lookups.lists import look_up_list
 from foyer.answering.lookups.names import Names
-from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown, Result
+from foyer.answering.lookups.periods import Period, resolve
+from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, WHICH_DAY, Found, Missing, NotKnown, Result
 from foyer.answering.lookups.timetable import Timetable
 from foyer.core.templates import Placeholder, fold
 from foyer.core.venue import Entry, Hours, Venue
+from foyer.language.days import DayExpression
 from foyer.language.statements import Date, Filling, Name, Statement
 from foyer.understanding.directory import Directory, fact_of
 from foyer.understanding.question import Question
+
+
+def period_of(day: DayExpression | None, now: LocalTime | None) -> Period | Missing | None:
+    """With no clock, no day can be worked out, and answers give their dates in full."""
+    return resolve(day, now.reached.date()) or WHICH_DAY if day and now else None
 
 
 class Tables:
@@ -45,7 +52,9 @@ class Tables:
                 subjects = [*filter(self.has_hours, question.subjects), *question.subjects]
                 return self._hours(subjects[0] if subjects else None, question, now)
             case "events":
-                return self.programme.look_up(question.events, now.reached if now else None, self._built)
+                if isinstance(period := period_of(question.events.day, now), Missing):
+                    return period
+                return self.programme.look_up(question.events, period, now.reached if now else None, self._built)
             case "time" if now:
                 return Found(Filling(now.shown.time()))
             case "date" if now:
@@ -90,7 +99,9 @@ class Tables:
 
     def _hours(self, entry: Entry | None, question: Question, now: LocalTime | None) -> Result:
         if opening := self.opening_hours(entry):
-            return opening.look_up(question, now.reached if now else None, self._built)
+            if isinstance(period := period_of(question.day, now), Missing):
+                return period
+            return opening.look_up(question, period, now.reached if now else None, self._built)
         place = self.names.as_subject(entry) if entry else None
         if entry and (written := fact_of(entry.facts, "hours")):
             return Found(Filling(written, sentences=(Statement("hours.as-written", place=place, hours=written),)))

@@ -1,4 +1,4 @@
-"""`foyer ask`: answers typed questions and sound files, each from a new visitor."""
+"""`foyer ask`: answers typed questions and sound files."""
 
 import argparse
 import json
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bundle", type=Path, metavar="BUNDLE")
     parser.add_argument("inputs", nargs="*", metavar="INPUT", help="a question or a sound file; default: one a line")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each input")
+    parser.add_argument("--conversation", action="store_true", help="the inputs are one visitor's turns")
     parser.add_argument("--say", type=Path, metavar="OUT.wav", help="save the spoken answers, one after another")
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
     parser.add_argument("--kiosk", metavar="NAME", help="answer as this row of the kiosks table")
@@ -33,11 +34,12 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.kiosk and arguments.kiosk.casefold() not in map(str.casefold, kiosks):
         raise FoyerError(f"--kiosk: the venue has no kiosk {arguments.kiosk!r}; it has {', '.join(kiosks) or 'none'}")
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), arguments.kiosk)
-    spoken, failed = [], False
+    spoken, failed, visit = [], False, pipeline.visit()
     for number, given in enumerate(arguments.inputs or _typed_lines(), start=1):
         text = given.encode("utf-8", "replace").decode()  # a shell can pass bytes that are no text
         try:
-            reply = answer_input(pipeline.visit(), given if is_sound_file(given) else text, Path())
+            visit = visit if arguments.conversation else pipeline.visit()
+            reply = answer_input(visit, given if is_sound_file(given) else text, Path())
         except FoyerError as error:
             failed = True
             print(f"foyer: input {number}: {error}", file=sys.stderr)
@@ -87,6 +89,7 @@ def _typed_lines() -> Iterator[str]:
 
 def _as_json(given: str, reply: Reply) -> str:
     names = "heard outcome reason id topic slots confidence speaker text spoken candidates show suggestions passage"
+    names += " urgent also choices"
     fields = asdict(reply) | {"confidence": round(reply.confidence, 4)}
     return json.dumps({"input": given} | {name: fields[name] for name in names.split()})
 

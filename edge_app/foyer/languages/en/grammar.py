@@ -20,7 +20,12 @@ _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"} | {
     f"{verb}s": verb for verb in ("open", "close", "shut", "cost", "start")
 }
 _FIRST_VERB = re.compile(rf"^ ({'|'.join(_PLURAL_VERBS)})(?=\b|n['’]t)")
+_ASKING_VERB = re.compile(r"(^|\b(?:[Ww]h\w+|time|much) )([Ii]s|[Dd]oes)( the )$")
 _OPENING_ARTICLE = re.compile(r"(?:^|[.?!]\s+)The $")
+
+
+def _plural_of(verb: str) -> str:
+    return capitalised(_PLURAL_VERBS[verb.lower()]) if verb.istitle() else _PLURAL_VERBS[verb]
 
 
 class EnglishGrammar(Grammar):
@@ -62,6 +67,8 @@ class EnglishGrammar(Grammar):
 
     def with_name(self, text: str, name: str) -> str:
         """A "the" that ends the text is not doubled, and does not stand before "Room 2"."""
+        if self.number(name) == "other":  # "Where are the Toilets?"
+            text = _ASKING_VERB.sub(lambda found: found[1] + _plural_of(found[2]) + found[3], text)
         if not self.ends_with_article(text):
             return text + name
         if _NUMBERED_PLACE.search(name):

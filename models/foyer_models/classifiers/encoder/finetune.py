@@ -52,12 +52,12 @@ def stacked(parts: Sequence[Any]) -> Any:
 
 def encode(spec: EncoderSpec, embeddings: Layer, layers: Layer, inputs: Any, owners: Any) -> Any:
     """A unit vector for each question of a packed batch. `owners` gives each token's question, or -1."""
-    rows = owners.reshape(ROWS, ROW_TOKENS)
+    rows = owners.reshape(-1, ROW_TOKENS)
     apart = jnp.where(rows[:, None, :, None] == rows[:, None, None, :], 0.0, -1e9)
 
     def through(state: Any, layer: Layer) -> tuple[Any, None]:
         projected = state @ layer["attend"] + layer["attend_bias"]
-        query, key, value = projected.reshape(ROWS, ROW_TOKENS, 3, spec.heads, -1).transpose(2, 0, 3, 1, 4)
+        query, key, value = projected.reshape(*rows.shape, 3, spec.heads, -1).transpose(2, 0, 3, 1, 4)
         attention = jax.nn.softmax(query @ key.swapaxes(-1, -2) / query.shape[-1] ** 0.5 + apart)
         attended = (attention @ value).swapaxes(1, 2).reshape(state.shape)
         state = _norm(state + attended @ layer["mix"] + layer["mix_bias"], layer, "mix_norm")
@@ -70,14 +70,16 @@ def encode(spec: EncoderSpec, embeddings: Layer, layers: Layer, inputs: Any, own
     return _unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
 
 
-def pack(questions: Iterator[tuple[list[int], int]], embeddings: Layer) -> Iterator[tuple[Any, Any, Any, Any]]:
+def pack(
+    questions: Iterator[tuple[list[int], int]], embeddings: Layer, rows: int = ROWS
+) -> Iterator[tuple[Any, Any, Any, Any]]:
     """Yields each batch's token embeddings, their owners, and the questions' labels and weights."""
     waiting = next(questions, None)
     while waiting:
-        ids, positions, owners = np.zeros((3, ROWS, ROW_TOKENS), np.int32)
+        ids, positions, owners = np.zeros((3, rows, ROW_TOKENS), np.int32)
         owners -= 1
         labels: list[int] = []
-        used = np.zeros(ROWS, int)
+        used = np.zeros(rows, int)
         while waiting and len(labels) < BATCH_QUESTIONS and used.min() + len(waiting[0]) <= ROW_TOKENS:
             tokens, label = waiting
             row = np.where(used + len(tokens) <= ROW_TOKENS, used, -1).argmax()
@@ -141,10 +143,17 @@ class Tuner:
         return np.array(_unit(self._weights["directions"]))
 
     def train(
-        self, tokens: Sequence[list[int]], labels: Sequence[int], shares: Any, steps: int, title: str, peak: float = 1.0
+        self,
+        tokens: Sequence[list[int]],
+        labels: Sequence[int],
+        shares: Any,
+        steps: int,
+        title: str,
+        peak: float = 1.0,
+        rows: int = ROWS,
     ) -> None:
         """Draws questions in proportion to their `shares`, with a learning rate that rises and then falls."""
-        batches = pack(self._draw(tokens, labels, shares), self._embeddings)
+        batches = pack(self._draw(tokens, labels, shares), self._embeddings, rows)
         plan = []
         for number in progress(range(steps), title):
             pace = peak * min((number + 1) / (WARM_UP * steps), (steps - number) / ((1 - WARM_UP) * steps))

@@ -6,22 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import TfidfVectorizer
 
-from foyer.core.encoder import TOKENIZER, Encoder, WordPieces, open_encoder
-from foyer.core.inference import on_all_cores
+from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
 from foyer.understanding.model_data import OFF_TOPIC
-from foyer.understanding.scorers.encoder import DIRECTIONS, EXAMPLES, WORDS, TunedScorer, WordIndex, terms
+from foyer.understanding.scorers.encoder import TunedScorer
 from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
 from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, ROWS, Tuner
+from foyer_models.classifiers.encoder.index import centres, example_vectors, save_index
 from foyer_models.examples.training_set import TrainingItem
-from foyer_models.graph import Weights
 from foyer_models.pretrained.catalogue import encoder_spec
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
-from foyer_models.progress import progress
 
 HELD_OUT = 0.25
 MOST_HELD_OUT = 1500
@@ -32,7 +28,6 @@ FEWEST_STEPS, MOST_STEPS = 30, 700  # for each of the two rounds
 REMARK_SHARE = 0.3
 TYPICAL_EXAMPLES = 10  # answers with fewer are drawn more often
 MOST_DRAWN = 100  # examples of one answer in an epoch
-MOST_KEPT, MOST_KEPT_IN_ALL = 100, 30_000  # example vectors, for one answer and for the venue
 
 
 def train_tuned(
@@ -47,7 +42,7 @@ def train_tuned(
     items = [*items, *hints]
     seen = [item for index, item in enumerate(items) if index not in held_out]
     frozen = frozen_encoder(FOR_TUNING)
-    directions = _centres(_vectors(open_encoder(frozen), seen, class_count, most=TYPICAL_EXAMPLES))
+    directions = centres(example_vectors(open_encoder(frozen), seen, class_count, most=TYPICAL_EXAMPLES))
     tuner = Tuner(encoder_spec(FOR_TUNING), embeddings, layers, directions)
     pieces = WordPieces(frozen / TOKENIZER)
 
@@ -60,7 +55,7 @@ def train_tuned(
         steps = epochs * np.dot(weights, [len(question) for question in tokens]) / (ROWS * ROW_TOKENS)
         tuner.train(tokens, labels, np.array(weights), int(np.clip(steps, FEWEST_STEPS, MOST_STEPS)), title, pace)
         export_encoder(FOR_TUNING, embeddings, tuner.layers, into)
-        _save(items, tuner.directions, into)
+        save_index(items, list(tuner.directions), into)
 
     with tempfile.TemporaryDirectory() as scratch:
         tune(seen, _shares(seen), FIRST_EPOCHS, 1.0, "Learning the questions (1 of 2)", Path(scratch))
@@ -95,50 +90,3 @@ def _shares(items: Sequence[TrainingItem]) -> list[float]:
         REMARK_SHARE if item.inherited else min((typical / counts[item.label]) ** 0.5, MOST_DRAWN / counts[item.label])
         for item in items
     ]
-
-
-def _by_label(items: Sequence[TrainingItem], class_count: int) -> list[list[str]]:
-    texts: list[list[str]] = [[] for _ in range(class_count)]
-    for item in items:
-        if item.label != OFF_TOPIC:
-            texts[item.label] += item.texts
-    return texts
-
-
-def _vectors(encoder: Encoder, items: Sequence[TrainingItem], class_count: int, most: int) -> list[Weights]:
-    most = min(most, MOST_KEPT_IN_ALL // class_count)
-
-    def embed(own: list[str]) -> Weights:
-        return np.array([encoder.embed(text) for text in own[:: 1 + (len(own) - 1) // most]])
-
-    return list(progress(on_all_cores(embed, _by_label(items, class_count)), "Reading the examples", class_count))
-
-
-def _centres(vectors: list[Weights]) -> Weights:
-    return _unit(np.array([own.mean(axis=0) for own in vectors]))
-
-
-def _unit(vectors: Weights) -> Weights:
-    unit: Weights = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return unit
-
-
-def _save(items: Sequence[TrainingItem], directions: Weights, folder: Path) -> None:
-    vectors = _vectors(open_encoder(folder), items, len(directions), MOST_KEPT)
-    np.save(folder / DIRECTIONS, (directions + _centres(vectors)) / 2)
-    np.save(folder / EXAMPLES, np.vstack(vectors))
-    starts = np.cumsum([0, *map(len, vectors)]).tolist()
-    (folder / WORDS).write_bytes(msgspec.json.encode(_index_words(items, len(directions), starts)))
-
-
-def _index_words(items: Sequence[TrainingItem], class_count: int, example_starts: list[int]) -> WordIndex:
-    counter = TfidfVectorizer(analyzer=lambda own: [term for text in own for term in terms(text)], sublinear_tf=True)
-    matrix = counter.fit_transform(_by_label(items, class_count)).tocsc()
-    return WordIndex(
-        {term: int(number) for term, number in counter.vocabulary_.items()},
-        counter.idf_.round(3).tolist(),
-        matrix.indptr.tolist(),
-        matrix.indices.tolist(),
-        matrix.data.round(4).tolist(),
-        example_starts,
-    )

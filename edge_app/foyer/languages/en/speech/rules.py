@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
 
 from foyer.core.venue import Entry
 from foyer.language.speech import SpeechRules
@@ -10,6 +12,13 @@ from foyer.languages.en.speech.spoken_form import SpokenForm
 
 # espeak takes every lone A for the article, so "Block A is" would come out as "Block uh is".
 _LETTER_A = re.compile(r"(?<=[\w,] )A\b(?!')|^A(?= (?:[A-Z]\b|and\b|to\b|is\b))")
+
+
+@cache
+def _dictionary() -> bytes:
+    from pocketsphinx import get_model_path
+
+    return Path(get_model_path("en-us/cmudict-en-us.dict")).read_bytes()
 
 
 class EnglishSpeech(SpeechRules):
@@ -21,6 +30,9 @@ class EnglishSpeech(SpeechRules):
 
     def sound_of(self, word: str) -> str:
         return super().sound_of(word).replace("ɚ", "əɹ")
+
+    def is_word(self, word: str) -> bool:
+        return f"\n{word} ".encode() in _dictionary()
 
     def sphinx_phones(self, text: str) -> str:
         phones = TABLES["sphinx_phones"]

@@ -12,7 +12,7 @@ EXAMPLES_IN_VOCABULARY = 100
 
 
 @dataclass(frozen=True)
-class Needs:
+class Requirements:
     """What the rows of one id look up."""
 
     placeholders: tuple[Placeholder, ...]
@@ -20,6 +20,7 @@ class Needs:
     kinds: frozenset[str]  # of the slots that it cannot do without
     lists: frozenset[Column]  # by which the visitor chooses a list
     urgent: bool
+    dated: bool  # it has a notice
 
     @property
     def any_subject(self) -> bool:
@@ -29,30 +30,31 @@ class Needs:
     @property
     def day(self) -> bool:
         """Whether the answer changes with the day that is asked about."""
-        return self.any_subject or "entry_hours" in self.forms
+        return self.dated or self.any_subject or "entry_hours" in self.forms
 
 
-class AnswerNeeds:
+class AnswerRequirements:
     """Works each out when it is first asked for."""
 
     def __init__(self, venue: Venue, text: TextRules) -> None:
         self._venue = venue
         self._text = text
-        self._needs: dict[str, Needs] = {}
+        self._requirements: dict[str, Requirements] = {}
         self._vocabulary: dict[str, set[str]] = {}
 
-    def of(self, answer_id: str) -> Needs:
-        if answer_id not in self._needs:
+    def of(self, answer_id: str) -> Requirements:
+        if answer_id not in self._requirements:
             rows = self._rows.get(answer_id, ())
             wanted = tuple(found for row in rows for text in (row.text, row.child_text) for found in placeholders(text))
-            self._needs[answer_id] = Needs(
+            self._requirements[answer_id] = Requirements(
                 wanted,
                 forms=frozenset(found.form for found in wanted),
                 kinds=frozenset(found.kind for found in wanted if found.form in SLOT_FORMS),
                 lists=frozenset((found.kind, found.fact) for found in wanted if found.is_chosen_by_visitor),
                 urgent=any(row.mood == "urgent" for row in rows),
+                dated=any(row.starts or row.expires for row in rows),
             )
-        return self._needs[answer_id]
+        return self._requirements[answer_id]
 
     def examples(self, answer_id: str) -> list[str]:
         """The author's own, which may be shown to visitors."""

@@ -1,0 +1,66 @@
+"""The committed general model: a small change to the published encoder, and what was trained on the result."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from foyer.core.bundle import checksum
+from foyer.core.encoder import open_encoder
+from foyer.core.inference import on_all_cores
+from foyer.language.language import Language
+from foyer.understanding.model_data import Thresholds
+from foyer.understanding.scorers.general import Floats
+from foyer_models.cache import cached
+from foyer_models.general.library import DATA
+from foyer_models.general.summary import LibrarySummary, summarise
+from foyer_models.pretrained.catalogue import encoder_key
+from foyer_models.pretrained.exported import FOR_TUNING
+
+MODEL = Path(__file__).with_name("model")
+ADAPTER, NEED_VECTORS = MODEL / "adapter.npz", MODEL / "needs.npy"
+VECTOR_SCALE = 400  # a unit vector's values, as int8
+THRESHOLDS = Thresholds(answer=0.7, ask_back=0.25)
+Embed = Callable[[Sequence[str]], Floats]
+
+
+def general_encoder() -> Path:
+    """A folder with the adapted encoder."""
+
+    def export(folder: Path) -> None:
+        from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
+
+        embeddings, layers = load_encoder(FOR_TUNING)
+        with np.load(ADAPTER, allow_pickle=False) as stored:
+            changes = {name: stored[name] for name in stored}
+        for number, layer in enumerate(layers):
+            for name in layer:
+                if name in changes:
+                    layer[name] = layer[name] + changes[name][number]
+                else:  # a matrix, as the product of two thin ones
+                    left, scales, right = (changes[f"{name}.{part}"][number] for part in ("left", "scales", "right"))
+                    layer[name] = layer[name] + (left * scales) @ right.astype(np.float32)
+        export_encoder(FOR_TUNING, embeddings, layers, folder)
+
+    return cached("general-encoder", (encoder_key(FOR_TUNING), checksum(ADAPTER)), export, prune=True)
+
+
+def general_embedder() -> Embed:
+    """Embeds on every core, and each text once."""
+    embed = cache(open_encoder(general_encoder()).embed)
+    return lambda texts: np.array([*on_all_cores(embed, texts)], np.float32)
+
+
+def library_summary(language: Language) -> LibrarySummary:
+    def write(folder: Path) -> None:
+        (folder / "summary.json").write_bytes(msgspec.json.encode(summarise(language)))
+
+    folder = cached("library", (language.folder.name, [checksum(path) for path in sorted(DATA.glob("needs/*"))]), write)
+    return msgspec.json.decode((folder / "summary.json").read_bytes(), type=LibrarySummary)
+
+
+def need_vectors() -> Floats:
+    vectors: Floats = np.load(NEED_VECTORS, allow_pickle=False).astype(np.float32) / VECTOR_SCALE
+    return vectors

@@ -1,0 +1,36 @@
+"""Tunes the published encoder on the library, and keeps the change small enough to commit."""
+
+import numpy as np
+
+from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
+from foyer.core.inference import on_all_cores
+from foyer.language.language import Language
+from foyer.understanding.model_data import OFF_TOPIC
+from foyer_models.classifiers.encoder.export import Layer, load_encoder
+from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, Tuner
+from foyer_models.general.library import LOOK_ALIKE, classes, danger_sentences
+from foyer_models.pretrained.catalogue import encoder_spec
+from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
+
+STEPS, ROWS, PACE = 1000, 12, 0.8
+SEEDS = 4  # sentences of each class, whose mean is its first direction
+LIKE_A_NEED = 0.6  # a look-alike this close to a need is taught as that need; the rest as none
+
+
+def tune_on_library(language: Language) -> list[Layer]:
+    frozen = frozen_encoder(FOR_TUNING)
+    encoder, pieces = open_encoder(frozen), WordPieces(frozen / TOKENIZER)
+    taught = classes(language)
+    seeds = np.array([*on_all_cores(lambda texts: sum(map(encoder.embed, texts[:SEEDS])), taught.values())])
+    directions = seeds / np.linalg.norm(seeds, axis=1, keepdims=True)
+    rows = [(text, label) for label, texts in enumerate(taught.values()) for text in texts]
+    rows += [(language.text.plain(remark), OFF_TOPIC) for remark in language.off_topic_remarks]
+    harmless = np.array([not name.startswith("danger.") for name in taught])
+    look_alikes = list(map(language.text.plain, danger_sentences()[LOOK_ALIKE]))
+    for text, vector in zip(look_alikes, on_all_cores(encoder.embed, look_alikes), strict=True):
+        likeness = directions @ vector * harmless
+        rows.append((text, int(likeness.argmax()) if likeness.max() >= LIKE_A_NEED else OFF_TOPIC))
+    tuner = Tuner(encoder_spec(FOR_TUNING), *load_encoder(FOR_TUNING), directions)
+    tokens, labels = [pieces(text, ROW_TOKENS) for text, _ in rows], [label for _, label in rows]
+    tuner.train(tokens, labels, np.ones(len(rows)), STEPS, "Learning the library", PACE, ROWS)
+    return tuner.layers
