@@ -2,8 +2,8 @@
 
 python benchmarks/august.py BUNDLE TESTS.csv --noise NOISE.flac [--topics TOPICS.csv]
 
-The memory-based learner learns from the N-best lists of the build's steering trial. It is tested on those of TESTS.csv,
-whose recordings are mixed with the noise and whose typed questions are first spoken in a voice that builds do not use.
+The memory-based learner learns from the N-best lists of a spoken sample of the venue's examples. It is tested on those
+of TESTS.csv, whose recordings are mixed with the noise and whose typed questions are first spoken in another voice.
 """
 
 import argparse
@@ -26,11 +26,14 @@ from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
 from foyer.core.venue import is_builtin
 from foyer.hearing.engine import RECOGNISER
+from foyer.hearing.recognisers.moonshine.recogniser import STRENGTH
+from foyer.hearing.recognisers.moonshine.steering import Strength
 from foyer.language.loading import load
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning
+from foyer_models.examples.example_set import ExampleSet
 from foyer_models.progress import progress
-from foyer_models.recognisers.moonshine.calibrate import TRIAL, SteeringTrial
+from foyer_models.recognisers.moonshine.calibrate import hear_sample
 from foyer_models.simulation import acoustics
 from foyer_tools.evaluation.baselines.ib1 import Features, Memory
 from foyer_tools.evaluation.cases import Case, read_tests
@@ -81,7 +84,8 @@ class Study:
         self.read = cache(self.understander.understand_text)
         self.lexicon = Lexicon(venue.lexicon, load("en-GB"))
         self.features = Features(self.lexicon)
-        sample = pipeline.bundle.read(f"{RECOGNISER}/{TRIAL}", SteeringTrial).sample
+        strength = pipeline.bundle.read(f"{RECOGNISER}/{STRENGTH}", Strength)
+        (sample,) = hear_sample(ExampleSet(venue, pipeline.language), venue.settings.recogniser, [strength])
         self.spoken = [(text, one.said, one.id) for one in sample for text in dict.fromkeys(one.hypotheses)]
         self.typed = [(text, text, answer_id) for text, answer_id in own_examples(venue)]
         self.cues: dict[str, Cue] = {}
@@ -112,7 +116,7 @@ class Study:
             shuffled = random.Random(draw).sample(examples, len(examples))
             judge = self.learner(shuffled[tenth:])
             outcomes += [(judge(text), label) for text, label in shuffled[:tenth]]
-        show("a tenth of the steering trial left out ten times, as in the paper", outcomes)
+        show("a tenth of the spoken sample left out ten times, as in the paper", outcomes)
 
     def topic(self) -> None:
         def default(meaning: Meaning) -> str | None:

@@ -20,15 +20,19 @@ SPOKEN_SHARE = 0.15
 LONGEST_SPOKEN_WORDS = 30
 
 
-def spoken_sample(example_set: ExampleSet) -> list[TaggedExample]:
-    """Chosen by each example's own words, so that adding one leaves most of the sample, and its cache, as it was."""
-    own = [
+def own_examples(example_set: ExampleSet) -> list[TaggedExample]:
+    """Those of the venue's own answers that are fit to be spoken."""
+    return [
         example
         for example in example_set.examples
         if example.label != OFF_TOPIC and not is_builtin(example_set.ids[example.label])
         if 0 < len(example.words) <= LONGEST_SPOKEN_WORDS
     ]
-    own.sort(key=lambda example: random.Random(" ".join(example.words)).random())
+
+
+def spoken_sample(example_set: ExampleSet) -> list[TaggedExample]:
+    """Chosen by each example's own words, so that adding one leaves most of the sample, and its cache, as it was."""
+    own = sorted(own_examples(example_set), key=lambda example: random.Random(" ".join(example.words)).random())
     return own[: min(MOST_SPOKEN, max(3, int(SPOKEN_SHARE * len(own))))]
 
 

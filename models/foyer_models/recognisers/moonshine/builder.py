@@ -13,7 +13,7 @@ from foyer_models.ages import age_model
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.recognisers.language_model import venue_phrases
-from foyer_models.recognisers.moonshine.calibrate import STRENGTHS, TRIAL, try_strengths
+from foyer_models.recognisers.moonshine.calibrate import STRENGTHS, choose_strength
 
 
 class MoonshineBuilder:
@@ -26,7 +26,7 @@ class MoonshineBuilder:
         for path in exported_moonshine(self._name).iterdir():
             shutil.copyfile(path, folder / path.name)
         shutil.copyfile(age_model(self._name), folder / age.MODEL)
-        trial = try_strengths(example_set, self._name, venue.settings.voice)
-        phrases = venue_phrases(example_set, small_talk=trial.strength != STRENGTHS[-1])
-        for name, value in {PHRASES: phrases, STRENGTH: trial.strength, TRIAL: trial}.items():
+        strength = choose_strength(example_set, self._name)
+        phrases = venue_phrases(example_set, small_talk=strength != STRENGTHS[-1])
+        for name, value in {PHRASES: phrases, STRENGTH: strength}.items():
             (folder / name).write_bytes(msgspec.json.encode(value))

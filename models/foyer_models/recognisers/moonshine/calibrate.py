@@ -1,9 +1,10 @@
-"""Speaks a sample of the venue's examples in a noisy room and listens, to find how hard to steer the recogniser.
+"""Finds how hard to steer the recogniser, from the wording of a sample of examples and how it is heard in noise.
 
 A venue of set phrases gains from firm steering, and one of free questions is ruined by it. The sample is kept out of
 the language model while it is heard, so it stands for questions that the author did not write.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -19,16 +20,19 @@ from foyer.hearing.recognisers.moonshine.recogniser import Decoder
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
 from foyer.language.text import TextRules
+from foyer.understanding.lexicon import names_of
+from foyer.understanding.model_data import marker
 from foyer_models.cache import cached
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.progress import progress
 from foyer_models.recognisers.language_model import venue_phrases
-from foyer_models.simulation.spoken_examples import speak, spoken_sample
+from foyer_models.simulation.spoken_examples import own_examples, speak, spoken_sample
+from foyer_models.taught import Taught, nearest_result, note_taught
 
 RECIPE = 2  # raise it when hearing changes, so that cached results are not reused
-TRIAL = "steering_trial.json"
+ERRORS = "word_errors.json"
 # From loose to firm.
 STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.65))
 # For each, the share of the sample that may hold a turn of phrase that the other examples lack.
@@ -45,40 +49,52 @@ class HeardExample:
     hypotheses: tuple[str, ...]  # best first
 
 
-@dataclass(frozen=True)
-class SteeringTrial:
-    strength: Strength
-    word_errors: tuple[float, ...]  # per cent, for each of STRENGTHS
-    sample: tuple[HeardExample, ...]
+def choose_strength(example_set: ExampleSet, recogniser: str) -> Strength:
+    """Listens only if the wording allows more than the loosest, since listening can only loosen it."""
+    examples = spoken_sample(example_set)
+    if len(examples) < FEWEST_TO_JUDGE:
+        return STRENGTHS[0]
+    surprising = _share_surprising(examples, venue_phrases(example_set, without=examples))
+    allowed = [level for level, most in enumerate(MOST_SURPRISING) if surprising <= most]
+    if allowed == [0]:
+        return STRENGTHS[0]
+    errors = _errors_by_strength(example_set, recogniser)
+    return STRENGTHS[max(level for level in allowed if errors[level] <= ERRORS_TOLERATED * errors[0])]
 
 
-def try_strengths(example_set: ExampleSet, recogniser: str, voice: str) -> SteeringTrial:
+def hear_sample(example_set: ExampleSet, recogniser: str, strengths: Sequence[Strength]) -> list[list[HeardExample]]:
+    """For each strength, what is heard of each example in the sample."""
     examples = spoken_sample(example_set)
     phrases = venue_phrases(example_set, without=examples)
     said = [(" ".join(example.words), example_set.ids[example.label]) for example in examples]
+    model = Moonshine(exported_moonshine(recogniser))
+    spellings = Spellings(model.pieces)
+    decoders = [Decoder(model, spellings, Steering(phrases, strength)) for strength in strengths]
+    voices = [speak(text, example_set.venue.settings.voice) for text, _ in progress(said, "Speaking the examples")]
+    heard: list[list[HeardExample]] = [[] for _ in decoders]
+    for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
+        encoded = model.encode(_in_a_noisy_room(voices, number))
+        for decoder, results in zip(decoders, heard, strict=True):
+            hypotheses = decoder.decode(encoded, "full", Event()).hypotheses
+            results.append(HeardExample(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
+    return heard
+
+
+def _errors_by_strength(example_set: ExampleSet, recogniser: str) -> list[float]:
+    """They are a mean over a sample, so those of a venue with nearly the same examples and names serve as well."""
+    examples = {(" ".join(example.pattern), example_set.ids[example.label]) for example in own_examples(example_set)}
+    examples |= {(name, marker(entry.kind)) for entry in example_set.venue.lexicon for name in names_of(entry)}
+    recipe = repr((RECIPE, recogniser, example_set.venue.settings.voice, STRENGTHS))
+    taught = Taught(recipe, example_set.ids, frozenset(examples))
 
     def listen(folder: Path) -> None:
-        model = Moonshine(exported_moonshine(recogniser))
-        spellings = Spellings(model.pieces)
-        decoders = [Decoder(model, spellings, Steering(phrases, strength)) for strength in STRENGTHS]
-        voices = [speak(text, voice) for text, _ in progress(said, "Speaking the examples")]
-        heard: list[list[HeardExample]] = [[] for _ in decoders]
-        for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
-            encoded = model.encode(_in_a_noisy_room(voices, number))
-            for decoder, results in zip(decoders, heard, strict=True):
-                hypotheses = decoder.decode(encoded, "full", Event()).hypotheses
-                results.append(HeardExample(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
-        errors = tuple(_word_errors(results, example_set.language.text) for results in heard)
-        surprising = _share_surprising(examples, phrases) if len(examples) >= FEWEST_TO_JUDGE else 1.0
-        best = max(
-            level
-            for level, most in enumerate(MOST_SURPRISING)
-            if surprising <= most and errors[level] <= ERRORS_TOLERATED * errors[0]
-        )
-        (folder / TRIAL).write_bytes(msgspec.json.encode(SteeringTrial(STRENGTHS[best], errors, (*heard[best],))))
+        heard = hear_sample(example_set, recogniser, STRENGTHS)
+        errors = [_word_errors(results, example_set.language.text) for results in heard]
+        (folder / ERRORS).write_bytes(msgspec.json.encode(errors))
+        note_taught(taught, folder)
 
-    folder = cached("steering", (RECIPE, recogniser, voice, STRENGTHS, said, phrases), listen)
-    return msgspec.json.decode((folder / TRIAL).read_bytes(), type=SteeringTrial)
+    folder = nearest_result("steering", taught) or cached("steering", taught, listen)
+    return msgspec.json.decode((folder / ERRORS).read_bytes(), type=list[float])
 
 
 def _share_surprising(examples: list[TaggedExample], phrases: Phrases) -> float:
@@ -93,7 +109,7 @@ def _share_surprising(examples: list[TaggedExample], phrases: Phrases) -> float:
 
 
 def _in_a_noisy_room(voices: list[Samples], number: int) -> Samples:
-    from foyer_models.simulation import acoustics  # slow to import, and a cached trial needs none of it
+    from foyer_models.simulation import acoustics  # slow to import, and most builds need none of it
 
     chooser = np.random.default_rng(number)
     echoed = acoustics.convolve(
