@@ -60,7 +60,9 @@ $(STARTER): $(VENV)/.installed FORCE
 $(VENV)/.installed: pyproject.toml
 	tools/apt-install python3-venv python3-dev gcc libasound2-dev
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable ".[train,device]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[train,device]"
+	@# pip would compile on one core, the packages' own tests included.
+	-$(BIN)/python -m compileall -qq -j0 -x '/site-packages/.*/tests/' $(VENV)/lib
 	touch $@
 
 $(VENV)/.test-tools: $(VENV)/.installed package.json

@@ -9,6 +9,8 @@ from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
+from foyer.speaking.voice_files import INDEX, Index
+from foyer_models.cache import cache_folder
 from foyer_tools.cli import main
 from foyer_tools.commands import demo
 from foyer_tools.demo.browser_kiosk import browser_kiosk
@@ -70,6 +72,13 @@ def test_with_no_display_or_sound_card_it_asks_itself(starter_bundle, tmp_path, 
     assert "heard:  where is the caf" in printed.lower()
     assert "ground floor" in printed
     assert len(read_sound(tmp_path / "demo-answer.wav")) > 2 * RATE_HZ
+
+
+def test_with_no_bundle_it_builds_the_starter_and_speaks_without_waiting_to_render(tmp_path, capsys):
+    assert main(["demo", "--mode", "file", "--say", str(tmp_path / "answer.wav")]) == 0
+    assert "ground floor" in capsys.readouterr().out
+    assert len(read_sound(tmp_path / "answer.wav")) > 2 * RATE_HZ
+    assert Bundle(cache_folder() / "demo.bundle").read(INDEX, Index) == {}
 
 
 def test_a_missing_bundle_is_one_line(tmp_path, capsys):

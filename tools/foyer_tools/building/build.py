@@ -14,16 +14,20 @@ from foyer_tools.building.documents import add_documents
 from foyer_tools.building.hearing import add_hearing, pretrained_for_hearing
 from foyer_tools.building.pages import add_pages
 from foyer_tools.building.selftest import add_selftest
+from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.sources import digest_sources, note_build
-from foyer_tools.building.speech import add_speech
+from foyer_tools.building.speech import add_voice
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.venue_reader import review_venue
 from foyer_tools.venue_reader.files import HOMES
 
 
-def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
-    """Returns advice for the author. The last bundle at `destination` stays whole unless this one is finished."""
+def build_bundle(venue_folder: Path, destination: Path, *, render_speech: bool = True) -> list[str]:
+    """Returns advice for the author. The last bundle at `destination` stays whole unless this one is finished.
+
+    Without `render_speech` each sentence is synthesised as it is said, which a laptop does at once and a Pi does not.
+    """
     venue, problems = review_venue(venue_folder)
     problems.raise_errors()
     if any(destination.resolve().is_relative_to((venue_folder / home).resolve()) for home in HOMES):
@@ -43,7 +47,7 @@ def build_bundle(venue_folder: Path, destination: Path) -> list[str]:
         example_set = ExampleSet(venue, language)
         advice = add_understanding(example_set, venue.settings.classifier, writer)
         add_hearing(venue, example_set, writer)
-        add_speech(venue, language, writer)
+        add_voice(venue.settings.voice, fixed_texts(venue, language) if render_speech else (), language.speech, writer)
         add_selftest(example_set, writer)
     note_build(venue_folder, Bundle(destination), sources)
     return advice

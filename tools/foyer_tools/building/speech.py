@@ -12,14 +12,11 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from foyer.core.inference import on_all_cores
-from foyer.core.venue import Venue
-from foyer.language.language import Language
 from foyer.language.speech import SpeechRules
 from foyer.speaking.voice_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
 from foyer_models.cache import cached
 from foyer_models.pretrained.catalogue import catalogue
 from foyer_models.progress import progress
-from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.writer import BundleWriter
 
 if TYPE_CHECKING:
@@ -28,10 +25,6 @@ if TYPE_CHECKING:
 RECIPE = 4  # raise it when a change to the export or the synthesiser changes the sound
 MAX_RENDERED_CHARACTERS = 150_000  # over two hours; the kiosk checks all of it at every start
 RECORD = "record"
-
-
-def add_speech(venue: Venue, language: Language, writer: BundleWriter) -> None:
-    add_voice(venue.settings.voice, fixed_texts(venue, language), language.speech, writer)
 
 
 def add_voice(name: str, spoken_texts: Iterable[str], rules: SpeechRules, writer: BundleWriter) -> None:

@@ -55,11 +55,11 @@ def _build_starter() -> Path:
     from foyer_tools.building.build import build_bundle
     from foyer_tools.starter import write_starter
 
-    print("Building the starter venue. The first time, this downloads models and takes some minutes.", flush=True)
+    print("Building the starter venue. The first time, this downloads its models.", flush=True)
     bundle = cache_folder() / "demo.bundle"
     with tempfile.TemporaryDirectory() as scratch:
         write_starter(Path(scratch, "venue"))
-        build_bundle(Path(scratch, "venue"), bundle)
+        build_bundle(Path(scratch, "venue"), bundle, render_speech=False)
     return bundle
 
 
