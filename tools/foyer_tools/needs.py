@@ -12,7 +12,8 @@ from foyer.language.loading import language_of
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.general.indexing import INHERITS_WORDS_AT, build_index
 from foyer_models.general.library import Need, needs
-from foyer_models.general.model import Embed, general_embedder, library_summary
+from foyer_models.general.model import general_embedder, library_summary
+from foyer_models.vectors import Embed
 
 EVERYWHERE = "all"
 PERHAPS_MET = 0.3  # a need with a link this strong is not reported as unmet

@@ -9,18 +9,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.core.encoder import open_encoder
-from foyer.core.inference import on_all_cores
 from foyer.core.venue import Classifier, is_builtin
 from foyer.language.text import TextRules
 from foyer.understanding.contest import SCALES, Judge, open_scorer
 from foyer.understanding.model_data import OFF_TOPIC, Thresholds
-from foyer_models.cache import cache_folder, cached
-from foyer_models.classifiers.encoder.reuse import TAUGHT, Taught, nearest_tuning, note_taught, read_taught, teach_again
+from foyer_models.cache import cached
+from foyer_models.classifiers.encoder.reuse import taught_by, teach_again
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.training_set import TrainingItem, training_set
 from foyer_models.pretrained.catalogue import encoder_key
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
+from foyer_models.taught import TAUGHT, nearest_result, note_taught, read_taught
+from foyer_models.vectors import KeptVectors
 
 RECIPE, HEAD_RECIPE = 2, 3  # raise one when its training changes, so that cached results are not reused
 
@@ -43,8 +43,8 @@ def train_classifier(example_set: ExampleSet, items: list[TrainingItem], classif
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [example_set.ids[label] for label in kept]
     recipe = RECIPE, classifier, encoder_key(FOR_TUNING)
-    taught = Taught.of((recipe, HEAD_RECIPE), items, ids)
-    tuned = nearest_tuning(taught, cache_folder() / "classifier") if classifier == "encoder" else None
+    taught = taught_by((recipe, HEAD_RECIPE), items, ids)
+    tuned = nearest_result("classifier", taught) if classifier == "encoder" else None
     if tuned and taught != read_taught(tuned):
         model = cached("retaught", (tuned.name, ids, items), partial(teach_again, tuned, items, ids), prune=True)
     else:
@@ -107,12 +107,8 @@ def _is_telling(answer_id: str) -> bool:
 
 
 def _closeness_of_meaning(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
-    def compare(folder: Path) -> None:
-        encoder = open_encoder(frozen_encoder())
-        ours, theirs = (np.array([*on_all_cores(encoder.embed, side)]) for side in (texts, others))
-        np.save(folder / "closeness.npy", (ours @ theirs.T).max(axis=1))
-
-    closeness: NDArray[np.float32] = np.load(cached("closeness", (texts, others), compare) / "closeness.npy")
+    embed = KeptVectors(frozen_encoder())
+    closeness: NDArray[np.float32] = (embed(texts) @ embed(others).T).max(axis=1)
     return closeness
 
 

@@ -11,11 +11,12 @@ from foyer_models.classifiers.encoder.export import load_encoder
 from foyer_models.general.adapter import write_adapter
 from foyer_models.general.danger import fit_detector
 from foyer_models.general.library import classes, needs
-from foyer_models.general.model import ADAPTER, MODEL, NEED_VECTORS, VECTOR_SCALE, Embed, general_embedder
+from foyer_models.general.model import ADAPTER, MODEL, NEED_VECTORS, VECTOR_SCALE, general_embedder
 from foyer_models.general.tuning import tune_on_library
 from foyer_models.pretrained.exported import FOR_TUNING
 from foyer_models.progress import progress
 from foyer_models.sklearn_export import export_classifier
+from foyer_models.vectors import Embed
 
 
 def write_need_vectors(language: Language, embed: Embed) -> None:

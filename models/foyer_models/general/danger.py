@@ -6,7 +6,7 @@ from sklearn.neural_network import MLPClassifier
 from foyer.language.language import Language
 from foyer.understanding.danger import CLASSES
 from foyer_models.general.library import LOOK_ALIKE, classes, danger_sentences
-from foyer_models.general.model import Embed
+from foyer_models.vectors import Embed
 
 HARMLESS_PER_CLASS = 4  # of each need and each kind of small talk
 

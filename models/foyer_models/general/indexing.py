@@ -24,8 +24,9 @@ from foyer.understanding.scorers.general import (
 )
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample, grouped
-from foyer_models.general.model import Embed, need_vectors
+from foyer_models.general.model import need_vectors
 from foyer_models.general.summary import LibrarySummary
+from foyer_models.vectors import Embed
 
 MOST_EXAMPLES = 40  # of one answer, spread over all that it has, with its latest
 TEXT_SHARE = 0.6  # of the answer's own words in its centre, against its examples' mean

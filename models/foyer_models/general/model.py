@@ -1,15 +1,11 @@
 """The committed general model: a small change to the published encoder, and what was trained on the result."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from foyer.core.bundle import checksum
-from foyer.core.encoder import open_encoder
-from foyer.core.inference import on_all_cores
 from foyer.language.language import Language
 from foyer.understanding.model_data import Thresholds
 from foyer.understanding.scorers.general import Floats
@@ -18,12 +14,12 @@ from foyer_models.general.library import DATA
 from foyer_models.general.summary import LibrarySummary, summarise
 from foyer_models.pretrained.catalogue import encoder_key
 from foyer_models.pretrained.exported import FOR_TUNING
+from foyer_models.vectors import Embed, KeptVectors
 
 MODEL = Path(__file__).with_name("model")
 ADAPTER, NEED_VECTORS = MODEL / "adapter.npz", MODEL / "needs.npy"
 VECTOR_SCALE = 400  # a unit vector's values, as int8
 THRESHOLDS = Thresholds(answer=0.7, ask_back=0.25)
-Embed = Callable[[Sequence[str]], Floats]
 
 
 def general_encoder() -> Path:
@@ -48,9 +44,7 @@ def general_encoder() -> Path:
 
 
 def general_embedder() -> Embed:
-    """Embeds on every core, and each text once."""
-    embed = cache(open_encoder(general_encoder()).embed)
-    return lambda texts: np.array([*on_all_cores(embed, texts)], np.float32)
+    return KeptVectors(general_encoder())
 
 
 def library_summary(language: Language) -> LibrarySummary:

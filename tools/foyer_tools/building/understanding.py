@@ -13,8 +13,9 @@ from foyer.understanding.ranking import CONFIDENCE, HEAD
 from foyer_models.classifiers.training import train_classifier, training_items
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.general.indexing import build_index, nearest_answers, write_index
-from foyer_models.general.model import MODEL, THRESHOLDS, Embed, general_embedder, general_encoder, library_summary
+from foyer_models.general.model import MODEL, THRESHOLDS, general_embedder, general_encoder, library_summary
 from foyer_models.pretrained.exported import FOR_TUNING, encoder_info
+from foyer_models.vectors import Embed
 from foyer_tools.building.writer import BundleWriter
 
 # With fewer examples than these, for a typical answer and in all, tuning learns their wording more than their meaning.

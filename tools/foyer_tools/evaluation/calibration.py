@@ -21,9 +21,10 @@ from foyer.understanding.reader import Reader
 from foyer.understanding.understander import Understander
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.general.library import DATA
-from foyer_models.general.model import MODEL, Embed, general_embedder
+from foyer_models.general.model import MODEL, general_embedder
 from foyer_models.progress import progress
 from foyer_models.sklearn_export import export_classifier
+from foyer_models.vectors import Embed
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.evaluation.cases import Case, read_tests

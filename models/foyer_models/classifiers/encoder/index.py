@@ -7,13 +7,11 @@ import msgspec
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from foyer.core.encoder import Encoder, open_encoder
-from foyer.core.inference import on_all_cores
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer.understanding.scorers.encoder import DIRECTIONS, EXAMPLES, WORDS, WordIndex, terms
 from foyer_models.examples.training_set import TrainingItem
 from foyer_models.graph import Weights
-from foyer_models.progress import progress
+from foyer_models.vectors import KeptVectors
 
 MOST_KEPT, MOST_KEPT_IN_ALL = 100, 30_000  # example vectors, for one answer and for the venue
 
@@ -26,13 +24,11 @@ def _by_label(items: Sequence[TrainingItem], class_count: int) -> list[list[str]
     return texts
 
 
-def example_vectors(encoder: Encoder, items: Sequence[TrainingItem], class_count: int, most: int) -> list[Weights]:
+def example_vectors(encoder: Path, items: Sequence[TrainingItem], class_count: int, most: int) -> list[Weights]:
     most = min(most, MOST_KEPT_IN_ALL // class_count)
-
-    def embed(own: list[str]) -> Weights:
-        return np.array([encoder.embed(text) for text in own[:: 1 + (len(own) - 1) // most]])
-
-    return list(progress(on_all_cores(embed, _by_label(items, class_count)), "Reading the examples", class_count))
+    kept = [own[:: 1 + (len(own) - 1) // most] for own in _by_label(items, class_count)]
+    vectors = KeptVectors(encoder)([text for own in kept for text in own])
+    return np.split(vectors, np.cumsum([*map(len, kept)])[:-1])
 
 
 def centres(vectors: list[Weights]) -> Weights:
@@ -45,7 +41,7 @@ def _unit(vectors: Weights) -> Weights:
 
 
 def save_index(items: Sequence[TrainingItem], directions: Sequence[Weights | None], folder: Path) -> None:
-    vectors = example_vectors(open_encoder(folder), items, len(directions), MOST_KEPT)
+    vectors = example_vectors(folder, items, len(directions), MOST_KEPT)
     np.save(
         folder / DIRECTIONS,
         [

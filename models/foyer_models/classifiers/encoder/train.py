@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
+from foyer.core.encoder import TOKENIZER, WordPieces
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer.understanding.scorers.encoder import TunedScorer
 from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
@@ -42,7 +42,7 @@ def train_tuned(
     items = [*items, *hints]
     seen = [item for index, item in enumerate(items) if index not in held_out]
     frozen = frozen_encoder(FOR_TUNING)
-    directions = centres(example_vectors(open_encoder(frozen), seen, class_count, most=TYPICAL_EXAMPLES))
+    directions = centres(example_vectors(frozen, seen, class_count, most=TYPICAL_EXAMPLES))
     tuner = Tuner(encoder_spec(FOR_TUNING), embeddings, layers, directions)
     pieces = WordPieces(frozen / TOKENIZER)
 
