@@ -260,3 +260,53 @@ def test_a_build_can_be_stopped_and_leaves_nothing(browser, venue, tmp_path):
         expect(page.locator("#standing")).to_contain_text("not been built")
         expect(page.locator("#write")).to_be_disabled()
     assert not list(tmp_path.glob("cache/studio/*/*"))
+
+
+def test_staff_answer_a_common_need_and_overrule_what_was_inherited(browser, venue):
+    with open_studio(venue) as studio, visit(browser, studio.url, SIZE) as page:
+        press, unmet, decided = (
+            page.keyboard.press,
+            page.locator("#unmet li > :first-child"),
+            page.locator("#rulings li"),
+        )
+        expect(page.locator("#question")).to_be_focused()
+        press("Alt+6")
+        expect(unmet).to_have_count(8)
+        first = unmet.first.inner_text()
+        expect(page.get_by_role("button", name=f"Write an answer: {first}")).to_be_focused()
+        press("Enter")
+        page.keyboard.type("Ask <b>Sam</b>.\n\n")
+        expect(decided).to_have_text([f"{first}→ Ask <b>Sam</b>.Undo"])
+        assert [row["questions"] for row in table(venue, "answers")] == [first]
+
+        second = unmet.first.inner_text()
+        page.get_by_role("button", name=f"Not wanted: {second}").press("Enter")
+        expect(decided.first).to_contain_text(f"{second}→ No answer")
+        expect(page.get_by_role("button", name=f"Not wanted: {unmet.first.inner_text()}")).to_be_focused()
+        page.get_by_role("button", name="Show all").click()
+        assert len(unmet.all_inner_texts()) > 8
+        assert {first, second}.isdisjoint(unmet.all_inner_texts())
+
+        page.fill("#needs-search", "where are the toilets")
+        holder = page.locator("#inherited details", has_text="Where are the toilets?").locator("summary")
+        expect(holder).to_contain_text("Where is the [place]?")
+        assert_accessible(page)
+        page.get_by_role("button", name="Another answer: Where are the toilets?").click()
+        expect(page.locator("#found button")).to_have_count(4)  # none of the built-in ones
+        page.keyboard.type("pounds\n")
+        expect(holder).to_contain_text("How much is a ticket?")
+        page.get_by_role("button", name="No answer: Where are the toilets?").click()
+        expect(holder).to_have_count(0)
+        assert [(row["need"], row["id"]) for row in table(venue, "needs")][2:] == [
+            ("toilets", "tickets"),
+            ("toilets", ""),
+        ]
+        page.get_by_role("button", name="Undo: Where are the toilets?").click()
+        expect(holder).to_contain_text("How much is a ticket?")
+
+        (venue / "answers.csv").write_text(ANSWERS.replace("answer,", "anser,", 1))
+        expect(page.locator("#needs-note")).to_contain_text("errors are mended")
+        (venue / "answers.csv").write_text(ANSWERS)
+        expect(decided).to_have_count(3)
+        press("Alt+2")
+        expect(page.locator("#steps li").first).to_contain_text("toilets→ How much is a ticket?")

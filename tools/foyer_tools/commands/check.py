@@ -47,18 +47,18 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _list_needs(venue: Venue, in_full: bool) -> None:
     try:
-        from foyer_tools.needs import review_needs
+        from foyer_tools.needs import plainest_question, review_needs
 
         review = review_needs(venue)
     except (FoyerError, ModuleNotFoundError) as error:  # a venue can be checked with no network, and with no [train]
         print(f"Visitors' common needs were not looked at: {error}")
         return
     for answer_id, inherited in sorted(review.inherited.items()) if in_full else ():
-        print(
-            f"{answer_id} is also given for:", *(f"  {need.questions[0]} ({need.id})" for need in inherited), sep="\n"
-        )
+        print(f"{answer_id} is also given for:")
+        for one in inherited:
+            print(f"  {plainest_question(one.need)} ({one.need.id}){', a weak match' if one.is_weak else ''}")
     if unmet := review.unmet if in_full else review.unmet[:MOST_NEEDS_LISTED]:
         print("Visitors often ask these, and no answer covers them:")
-        print(*(f"  {need.questions[0]} ({need.id})" for need in unmet), sep="\n")
+        print(*(f"  {plainest_question(need)} ({need.id})" for need in unmet), sep="\n")
     if len(unmet) < len(review.unmet):
         print(f"  and {len(review.unmet) - len(unmet)} more, which --needs lists")

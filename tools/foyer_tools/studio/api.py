@@ -11,6 +11,7 @@ from foyer.core.bundle import Bundle
 from foyer.screen.theme import palette
 from foyer_tools.studio.answers import Answers
 from foyer_tools.studio.builds import Builds
+from foyer_tools.studio.needs import Needs
 from foyer_tools.studio.publishing import Publisher
 from foyer_tools.studio.quoting import Quotes
 from foyer_tools.studio.report import MOST_DAYS, as_fragment, as_page
@@ -39,7 +40,7 @@ def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Ite
 def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict[str, Callable[..., object]]:
     """A request's JSON holds a function's arguments, and is checked against their annotations."""
     teaching = Teaching(workspace)
-    review, answers = Review(workspace, teaching), Answers(workspace, teaching)
+    review, answers, needs = Review(workspace, teaching), Answers(workspace, teaching), Needs(workspace, teaching)
     trial, sticks = Trial(builds, review), Sticks(workspace, builds)
 
     def state(look: bool = False) -> Json:
@@ -89,6 +90,10 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
         "write-answer": answers.write,
         "edit-answer": answers.edit,
         "undo-answer": answers.undo,
+        "needs": needs.view,
+        "answer-need": needs.answer,
+        "rule-need": needs.rule,
+        "undo-need": needs.undo,
         "report": report,
         "standing": publisher.standing,
         "build": publisher.build,

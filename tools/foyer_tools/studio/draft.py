@@ -13,9 +13,11 @@ from foyer.understanding.slots import fill_slots
 from foyer_tools.studio.label_store import Cells, Label, stamp
 from foyer_tools.studio.placeholders import in_plain_words
 from foyer_tools.studio.review_queue import LabelledQuestion
+from foyer_tools.tables.problems import Problems
 from foyer_tools.venue_reader import review_venue
 from foyer_tools.venue_reader.files import HOMES
-from foyer_tools.venue_reader.folder import is_litter
+from foyer_tools.venue_reader.folder import Folder, is_litter
+from foyer_tools.venue_reader.rulings import read_rulings
 from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC, WORDING, AnswerFinder, overruled_ids
 
 
@@ -61,6 +63,12 @@ class Draft:
     def overruled(self) -> set[str]:
         """The ids of the studio's answers that the author has taken over, in small letters."""
         return overruled_ids(self._folder, self.problems)
+
+    @cached_property
+    def ruled_by_author(self) -> set[str]:
+        """The needs on which the studio's rulings would not count."""
+        rows = Folder(self._folder, Problems()).read_tables()["needs"] if self.venue.rulings else []
+        return {ruling.need for ruling in read_rulings(rows, (), self.venue.answers, Problems())}
 
     def find(self, written_id: str) -> str | None:
         return self._ids.get(written_id.casefold())

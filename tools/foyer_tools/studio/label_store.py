@@ -25,6 +25,7 @@ from foyer_tools.venue_reader.taught import (
 )
 
 WITHHELD = "withheld.txt"
+LINKED = ("labels", "needs")  # the tables whose rows name an answer
 
 Cells = dict[str, str]
 
@@ -43,6 +44,11 @@ def stamp(paths: Sequence[Path]) -> list[tuple[Path, int, int, int, int]]:
     """A quick sign that one of the files has changed, even if it kept its date."""
     statuses = {path: path.stat() for path in paths if path.is_file()}
     return [(path, one.st_mtime_ns, one.st_ctime_ns, one.st_ino, one.st_size) for path, one in statuses.items()]
+
+
+def step_of(row: Cells) -> int | None:
+    step = row.get("step", "")
+    return int(step) if step.isdecimal() and len(step) < 10 else None
 
 
 class LabelStore:
@@ -74,6 +80,16 @@ class LabelStore:
         rows = as_last_edited(Row(Place(""), cells) for cells in self._tables["answers"])
         return [row.cells for row in rows if row["answer"]]
 
+    def rulings(self) -> list[Cells]:
+        return self._tables["needs"]
+
+    def linked_ids(self) -> set[str]:
+        """Those that a label or a ruling names, in small letters."""
+        return {row.get("id", "").casefold() for name in LINKED for row in self._tables[name]}
+
+    def steps_with_new_answers(self) -> set[int]:
+        return {step for row in self._tables["answers"] if not row.get(EDITED) and (step := step_of(row))}
+
     def withheld(self) -> set[str]:
         """The fingerprints of questions whose words staff have corrected. No step brings those words back."""
         path = self._venue / FOLDER / WITHHELD
@@ -97,7 +113,7 @@ class LabelStore:
         return steps
 
     def add(self, rows: Mapping[str, Sequence[Cells]], relink: Callable[[Cells], Cells]) -> int:
-        """Returns the step's number. `relink` brings each label's row up to date with its answer."""
+        """Returns the step's number. `relink` brings each label and ruling up to date with its answer."""
         self._catch_up()
         number = self._highest + 1
         for name in rows:
@@ -108,7 +124,7 @@ class LabelStore:
         self._highest = number
         for name in filter(rows.__contains__, TAUGHT):  # an answer goes in before the labels that name it
             table = self._tables[name] + [row | {"step": str(number)} for row in rows[name]]
-            self._write(name, list(map(relink, table)) if name == "labels" else table)
+            self._write(name, list(map(relink, table)) if name in LINKED else table)
         return number
 
     def undo(self, number: int) -> dict[str, list[Cells]]:
@@ -128,8 +144,7 @@ class LabelStore:
         return undone
 
     def _numbers(self) -> set[int]:
-        written = {row.get("step", "") for rows in self._tables.values() for row in rows}
-        return {int(step) for step in written if step.isdecimal() and len(step) < 10}
+        return {step for rows in self._tables.values() for row in rows if (step := step_of(row)) is not None}
 
     def read(self) -> None:
         self._stamp, self._problems = stamp(self._paths), Problems()

@@ -94,6 +94,7 @@ class Review:
                 "title": draft.title(row.id),
                 "text": in_plain_words(row.text or row.child_text),
                 "topic": row.topic,
+                "builtin": is_builtin(row.id),
             }
             for row in sorted(draft.answers.values(), key=lambda row: is_builtin(row.id))
         ]

@@ -36,7 +36,7 @@ class Teaching:
         self._workspace = workspace
 
     def record(self, rows: dict[str, list[Cells]]) -> None:
-        """A new answer or name is judged by the reader that the build uses, and taken back if that refuses it."""
+        """All but a label is judged by the reader that the build uses, and taken back if that refuses it."""
         workspace = self._workspace
         step = workspace.label_store.add(rows, workspace.draft.relinked)
         if rows.keys() != {"labels"}:
@@ -87,9 +87,9 @@ class Teaching:
         draft = self._workspace.draft
         rules = draft.language.text
         stem = "_".join(rules.words(opening)[:WORDS_IN_AN_ID])[: MAX_NAME_LETTERS // 2] or "answer"
-        labelled = {label.id.casefold() for label in self._workspace.label_store.labels(rules)}  # it would inherit them
+        linked = self._workspace.label_store.linked_ids()  # it would inherit those rows
         ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        return next(one for one in ids if not draft.find(one) and one not in labelled)
+        return next(one for one in ids if not draft.find(one) and one not in linked)
 
 
 def _one_line(text: str) -> str:

@@ -18,7 +18,7 @@ from foyer_tools.venue_reader.hours import read_hours
 from foyer_tools.venue_reader.leftovers import find_leftovers
 from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
 from foyer_tools.venue_reader.places import Places
-from foyer_tools.venue_reader.rulings import read_rulings
+from foyer_tools.venue_reader.rulings import read_rulings, ruled_examples
 from foyer_tools.venue_reader.settings import read_settings
 from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
 
@@ -56,15 +56,17 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     written = (*(example for _, example in examples), *inherited_examples)
     labelled = labelled_examples(taught["labels"], (*answers.values(), *inherited), written, text, problems)
     find_untaught(answers, {example.id for example in (*written, *labelled)}, problems)
+    rulings = read_rulings(tables["needs"], taught["needs"], answers.values(), problems)
+    entries = (*lexicon, *places.added)
     venue = Venue(
         settings,
         (*answers.values(), *_not_rewritten(inherited, answers.values())),
-        (*written, *labelled),
-        (*lexicon, *places.added),
+        (*written, *labelled, *ruled_examples(rulings, (*written, *labelled), entries, language)),
+        entries,
         tuple(hours),
         tuple(events),
         tuple(kiosks),
-        tuple(read_rulings([*taught["needs"], *tables["needs"]], answers.values(), problems)),
+        tuple(rulings),
     )
 
     checks = AnswerChecks(venue, language.speech, problems)

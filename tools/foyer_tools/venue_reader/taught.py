@@ -27,7 +27,7 @@ FOLDER = "studio"
 ANSWER, OFF_TOPIC, GARBLED, NOISE = VERDICTS = ("answer", "off topic", "garbled", "noise")
 
 EDITED = "edited"  # a column: this row takes the place of the earlier ones for the same answer
-WORDING = "wording"  # a column: a fingerprint of the answer's text, by which a label follows it to a new id
+WORDING = "wording"  # a column: a fingerprint of the answer's text, by which a row follows it to a new id
 SHORTEST_WITH_A_TYPO = 4  # letters; shorter words that differ by one are usually different words
 
 _OVERRULED = "which is used instead; delete this row"
@@ -54,7 +54,7 @@ TAUGHT = {
         open_ended=True,
         max_rows=MAX_ENTRIES,
     ),
-    "needs": replace(NEEDS, columns=(*NEEDS.columns, _STEP), open_ended=True),
+    "needs": replace(NEEDS, columns=(*NEEDS.columns, _STEP, Column(WORDING)), open_ended=True),
 }
 
 

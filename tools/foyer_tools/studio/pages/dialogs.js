@@ -1,6 +1,6 @@
 // The dialogs. Each stays open, with what was typed, until its work has succeeded.
 import { button, byId, element } from "/dom.js";
-import { offer, offerDrives, paragraph, serviceStick, titleOf, venue } from "./parts.js";
+import { folded, holdsWords, offer, offerDrives, paragraph, serviceStick, titleOf, venue } from "./parts.js";
 
 const MOST_FOUND = 40;
 
@@ -40,13 +40,12 @@ export function choice(id, onPick, ...keys) {
   return node;
 }
 
-export function pickAnswer(onPick) {
+export function pickAnswer(onPick, isOffered = () => true) {
   let found = [];
   const { form, attempt } = open("pick-dialog", "", () => found.length > 0 && onPick(found[0].id));
   const list = () => {
-    const wanted = folded(form.search.value).split(/\s+/);
-    const matches = (text) => wanted.every((word) => folded(text).includes(word));
-    const all = [...venue.answers.values()].filter((answer) => matches(Object.values(answer).join(" ")));
+    const matches = (text) => holdsWords(text, form.search.value);
+    const all = [...venue.answers.values()].filter(isOffered).filter(({ id, title, text, topic }) => matches(`${id} ${title} ${text} ${topic}`));
     const named = ({ id, title }) => matches(`${id} ${title}`);
     found = all.sort((one, other) => named(other) - named(one)).slice(0, MOST_FOUND);
     const choices = found.map(({ id }, index) => choice(id, () => attempt(() => onPick(id)), ...(index ? [] : ["Enter"])));
@@ -103,5 +102,3 @@ export function readStick() {
   });
   return offerDrives(form.stick);
 }
-
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();

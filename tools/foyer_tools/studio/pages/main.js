@@ -2,6 +2,7 @@
 import { byId, setText } from "/dom.js";
 import * as answers from "./answers.js";
 import { call, enter, guarded, sentence } from "./api.js";
+import * as needs from "./needs.js";
 import { counted, loadVenue, paragraph } from "./parts.js";
 import * as publish from "./publish.js";
 import * as report from "./report.js";
@@ -9,7 +10,7 @@ import * as review from "./review.js";
 import * as trying from "./try.js";
 
 const POLL_MS = 700;
-const TABS = { try: trying, review, report, publish, answers };
+const TABS = { try: trying, review, report, publish, answers, needs };
 const FOLLOWED = ["revision", "edits", "build", "catching_up"]; // a tab shows afresh when one changes
 const names = Object.keys(TABS);
 let current;

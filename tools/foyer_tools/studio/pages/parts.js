@@ -16,6 +16,9 @@ export const tag = (text, bad = false) => element("span", { class: bad ? "tag ba
 export const paragraph = (text, style = "") => element("p", { class: style }, text);
 export const offer = (id, values) => byId(id).replaceChildren(...values.map((value) => element("option", { value })));
 
+export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+export const holdsWords = (text, search) => folded(search).split(/\s+/).every((word) => folded(text).includes(word));
+
 /** A row of a list: some text, a note under it, and something at its end. */
 export function line(text, note, ...end) {
   return element("li", {}, element("span", {}, text, note ? element("small", {}, note) : ""), ...end);

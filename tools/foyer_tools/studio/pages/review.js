@@ -169,9 +169,9 @@ function failingLine({ question, id, step, cause }) {
 }
 
 function stepLine(step) {
-  const [[first, ...others], [name], [answer]] = [step.labels, step.names, step.answers];
-  const what = name?.also_called || first?.question || answer?.answer || "Words not kept";
-  const verdict = first?.id ? titleOf(first.id) : first?.verdict;
+  const [[first, ...others], [name], [answer], [ruling]] = [step.labels, step.names, step.answers, step.needs];
+  const what = name?.also_called || first?.question || answer?.answer || ruling?.need.replaceAll("_", " ") || "Words not kept";
+  const verdict = (first ?? ruling)?.id ? titleOf((first ?? ruling).id) : (first?.verdict ?? "no answer");
   const note = name ? `a name for ${name.name}` : answer ? (answer.edited ? "an edited answer" : "a new answer") : verdict;
   const undoing = button("Undo", guarded(() => undo(step)), { class: "small", "aria-label": `Undo: ${what}` });
   return line(element("span", { class: "clipped" }, what), `${others.length ? `and ${others.length} more ` : ""}→ ${note}`, undoing);
