@@ -8,12 +8,12 @@ from PIL import ExifTags, Image
 
 from foyer.core.errors import FoyerError
 from foyer.screen.files import page_name
-from foyer_tools.building.pages import add_pages
+from foyer_tools.building.pages import add_pages, check_pages
 from foyer_tools.building.pictures import published_picture
 from foyer_tools.building.writer import BundleWriter
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader import read_venue
-from support.screen_rig import write_silent_bundle
+from support.screen_rig import blank_pdf, write_silent_bundle
 from support.venues import INPUTS, write_venue
 
 
@@ -46,6 +46,15 @@ def test_a_pdf_becomes_pictures(tmp_path):
     assert page.count("<img") == 2
     with Image.open(bundle.path("pages/media/leaflet.pdf.2.webp")) as picture:
         assert picture.size == (1600, 800)
+
+
+@pytest.mark.parametrize(("pages", "warnings"), [(12, 0), (13, 1)])
+def test_the_author_is_told_when_a_pdf_is_too_long_to_show(tmp_path, pages, warnings):
+    folder = write_venue(tmp_path, answers="id,answer,questions,show\na,Look.,Where is it?,media/guide.pdf\n")
+    BundleWriter(folder).path("media/guide.pdf").write_bytes(blank_pdf(pages))
+    check_pages(read_venue(folder), folder, problems := Problems())
+    told = "has 13 pages, and the screen shows only the first 12; split it, or show a shorter one"
+    assert [warning.cause for warning in problems.warnings] == [told] * warnings
 
 
 def test_a_broken_pdf_is_named(tmp_path):

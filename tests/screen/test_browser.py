@@ -14,7 +14,7 @@ from foyer.core import events
 from foyer.core.reply import Passage, Reply, Table
 from foyer.core.venue import Entry
 from support.browser import visit
-from support.screen_rig import MORNING, NIGHT, Rig, write_silent_bundle
+from support.screen_rig import MORNING, NIGHT, Rig, blank_pdf, write_silent_bundle
 from support.screen_states import STATES, enter
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -26,7 +26,7 @@ FIND_VIOLATIONS = """async () => {
 FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, .scrolls, .panel")].filter((node) => {
     const { left, top, right, bottom } = node.getBoundingClientRect();
     const outside = left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
-    return node.checkVisibility() && outside && !node.closest("#topic-list");
+    return node.checkVisibility() && outside && !node.closest("#topic-list, .pictures > div");
 }).map((node) => node.outerHTML.slice(0, 80))"""
 FIND_CUT = """() => [...document.querySelectorAll("#caption-space, #heard, #suggestions, #thought, #welcome, #faults")]
     .filter((node) => node.scrollHeight > node.clientHeight + 1).map((node) => `${node.id} is cut`)"""
@@ -50,7 +50,11 @@ def assert_accessible(browser, rig, path, size, states):
     ("path", "size", "states"),
     [
         ("", (800, 480), STATES),
-        ("", (480, 800), ["idle", "floor-plan", "keyboard", "faults", "emergency-map", "choices", "wordy"]),
+        (
+            "",
+            (480, 800),
+            ["idle", "floor-plan", "three-maps", "keyboard", "faults", "emergency-map", "choices", "wordy"],
+        ),
         ("agent", (1920, 1080), ["listening", "floor-plan", "emergency"]),
         ("information", (1280, 720), ["idle", "events", "emergency-map"]),
     ],
@@ -161,6 +165,14 @@ def test_a_venues_page_shows_its_own_picture_and_takes_no_touch(browser, tmp_pat
         page.wait_for_function("() => document.querySelector('iframe').contentDocument.images[0].naturalWidth > 0")
         expect(page.locator("iframe")).to_have_css("pointer-events", "none")
         expect(page.locator("iframe")).to_have_attribute("sandbox", "allow-same-origin")
+
+
+def test_a_pdf_that_is_cut_says_so(browser, tmp_path):
+    bundle = write_silent_bundle(tmp_path / "bundle", {"media/guide.pdf": blank_pdf(13)})
+    with Rig(bundle) as rig, visit(browser, rig.url) as page:
+        rig.show(Reply("answered", "Look.", "", "", show="media/guide.pdf"))
+        expect(page.get_by_text("Only the first 12 of 13 pages are shown.")).to_be_in_viewport()
+        expect(page.frame_locator("iframe").locator("img")).to_have_count(12)
 
 
 def test_the_chat_loop_moves_on_silently_unless_paused(browser, rig):

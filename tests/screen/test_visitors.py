@@ -172,3 +172,12 @@ def test_a_caption_too_long_for_the_screen_turns_its_own_pages(rig, timed):
     expect(timed.locator("#caption")).to_be_visible()
     timed.clock.fast_forward(10_000)
     expect(timed.locator("#caption span").first).not_to_be_in_viewport()
+
+
+def test_a_third_map_comes_into_view_with_no_touch(rig, timed):
+    enter("three-maps", rig, timed)
+    maps = timed.locator(".frame img")
+    expect(maps.nth(1)).to_be_in_viewport(ratio=0.99)
+    expect(maps.nth(2)).not_to_be_in_viewport()
+    timed.clock.fast_forward(10_000)
+    expect(timed.get_by_alt_text("A map that marks Library")).to_be_in_viewport(ratio=0.99)

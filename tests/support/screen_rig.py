@@ -1,11 +1,14 @@
 """A real screen and the starter venue's real answers, with no models: the test plays the turn machine."""
 
+import io
 import queue
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
+
+from PIL import Image
 
 from foyer.core import events
 from foyer.core.bundle import VENUE, Bundle
@@ -40,6 +43,12 @@ def write_silent_bundle(destination, files=None, **settings):
             (starter / name).write_bytes(content)
         add_pages(venue, starter, ENGLISH.tag, writer, Problems())
     return Bundle(destination)
+
+
+def blank_pdf(pages):
+    strip = Image.new("RGB", (400, 20), "white")
+    strip.save(content := io.BytesIO(), "PDF", save_all=True, append_images=[strip] * (pages - 1))
+    return content.getvalue()
 
 
 class Rig:

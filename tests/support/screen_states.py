@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from foyer.core import events
 from foyer.core.reply import Passage, Reply, Table
+from foyer.core.venue import Entry
 from support.screen_rig import NIGHT
 
 DISCLOSURE = "my husband hits me and I need the café"
@@ -45,6 +46,16 @@ def floor_plan(rig, page):
 def street_map(rig, page):
     rig.show(rig.reply("Where is the station?", "where", "Railway Station"), "listening")
     return "[data-outcome]:not([data-outcome=''])"
+
+
+def three_maps(rig, page):
+    floors = {"Café": "ground", "Gym": "first", "Library": "second"}
+    places = [
+        Entry("place", name, facts={"map": f"{floor}-floor.svg", "x": "30", "y": "50"})
+        for name, floor in floors.items()
+    ]
+    rig.show(Reply("answered", "There is one on each floor.", "", "", "Where are the toilets?", places=tuple(places)))
+    return ".pictures"
 
 
 def _answer(question, answer_id, **how):
@@ -164,6 +175,7 @@ STATES = {
     "thinking": thinking,
     "floor-plan": floor_plan,
     "street-map": street_map,
+    "three-maps": three_maps,
     "hours": _answer("When are you open?", "hours"),
     "events": _answer("What's on?", "events"),
     "list": _answer("What classes do you run?", "activities"),

@@ -13,7 +13,6 @@ from foyer.screen.files import address, is_picture, page_name
 Panel = dict[str, object]
 Mark = dict[str, object]  # a place's name, and where it is on a map
 
-MAX_PICTURES = 2  # any more would each be too small to read
 MAX_LIST_ON_MAP = 6
 MAX_CODE_BYTES = 320  # a denser code does not scan from an 800x480 screen
 WORTH_KEEPING_CHARACTERS = 80
@@ -30,7 +29,7 @@ def panels(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list
     here = _spots(kiosk_facts)
     found: list[Panel] = [
         {"kind": "picture", "address": address(name), "places": places, "here": here.get(name)}
-        for name, places in list(marks.items())[:MAX_PICTURES]
+        for name, places in marks.items()
     ]
     if reply.show and page_name(reply.show) in bundle:
         found.append({"kind": "page", "address": address(page_name(reply.show))})

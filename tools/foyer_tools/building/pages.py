@@ -105,13 +105,19 @@ class _Pages:
         """A browser's own PDF viewer would offer visitors links, printing and a file chooser."""
         if (content := read_bytes(self._folder / name, self._problems)) is None:
             return
+        place = Place(str(self._folder / name))
         try:
             with open_pdf(content) as pdf:
-                for number, page in islice(numbered_pages(pdf), MAX_PDF_PAGES):
+                for count, (number, page) in enumerate(islice(numbered_pages(pdf), MAX_PDF_PAGES), 1):
                     sheet = page.render(scale=PDF_SIDE_PIXELS / max(page.get_size())).to_pil()
                     sheet.save(saved := io.BytesIO(), "WEBP")
                     words = html.escape(page_text(page))
                     self.sheets[picture := f"pages/{name}.{number}.webp"] = saved.getvalue()
                     yield f'<img class="sheet" src="{address(picture)}" alt="{words}">'
+                    if count == MAX_PDF_PAGES and number < len(pdf):
+                        cause = f"has {len(pdf):,} pages, and the screen shows only the first {number}"
+                        self._problems.warn(place, f"{cause}; split it, or show a shorter one")
+                        # pages/panels.js puts it into the kiosk's language.
+                        yield f'<template class="cut" data-shown="{number}" data-pages="{len(pdf)}"></template>'
         except UnreadableError as error:
-            self._problems.error(Place(str(self._folder / name)), str(error))
+            self._problems.error(place, str(error))

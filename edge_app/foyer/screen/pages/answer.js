@@ -1,5 +1,5 @@
 // Shows a reply: what was heard, the caption, the panels and what to ask next.
-import { drawPanel, drawTakeaway } from "./panels.js";
+import { drawPanels, drawTakeaway } from "./panels.js";
 import { byId, element, fit, overflows, setText, showEnd } from "./dom.js";
 import { layout } from "./layout.js";
 import { scene, watch } from "./link.js";
@@ -35,7 +35,7 @@ function showReply() {
   setText("announcer", text);
   byId("suggestions").replaceChildren(...suggestions.map(questionItem));
   if (layout === "agent") return;
-  byId("panels").replaceChildren(...panels.map(drawPanel));
+  byId("panels").replaceChildren(...drawPanels(panels));
   byId("takeaway").replaceChildren(...(takeaway ? [drawTakeaway(takeaway)] : []));
   byId("enlarged").close();
   byId("enlarged-space").replaceChildren();

@@ -1,11 +1,20 @@
 // Draws each kind of panel that panels.py chooses.
 import { button, byId, drawing, element, icon } from "./dom.js";
 import { drawPicture } from "./picture.js";
-import { words } from "./words.js";
+import { fill, words } from "./words.js";
 
 const QUIET_ZONE = 4; // the blank modules that the QR standard asks for on each side
+const PICTURES_AT_ONCE = 2; // any more would each be too small to read
 
-export const drawPanel = (panel) => ({ picture, page, table, passage })[panel.kind](panel);
+export function drawPanels(panels) {
+  const drawn = panels.map((panel) => ({ picture, page, table, passage })[panel.kind](panel));
+  const pictures = drawn.filter((node) => node.matches(".picture"));
+  if (pictures.length <= PICTURES_AT_ONCE) return drawn;
+  const others = drawn.filter((node) => !pictures.includes(node));
+  const screenfuls = [];
+  while (pictures.length) screenfuls.push(element("div", {}, ...pictures.splice(0, PICTURES_AT_ONCE)));
+  return [scrollingPanel("pictures", words.labels.pictures, ...screenfuls), ...others];
+}
 
 function scrollingPanel(kind, label, ...children) {
   return element("div", { class: `panel scrolls ${kind}`, tabindex: 0, role: "group", "aria-label": label }, ...children);
@@ -36,6 +45,8 @@ function page({ address }) {
   frame.onload = async () => {
     const inner = frame.contentDocument;
     if (!inner) return;
+    const cut = inner.querySelector("template.cut");
+    if (cut) frame.before(element("p", { class: "cut" }, fill(words.page.cut, cut.dataset)));
     const outer = getComputedStyle(document.documentElement);
     inner.documentElement.style.fontSize = outer.fontSize;
     inner.documentElement.style.setProperty("--deep", outer.getPropertyValue("--deep"));
