@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 from foyer.core.bundle import Manifest
-from foyer.core.events import Pressed
+from foyer.core.events import Notice, Pressed
 from foyer.servicing import log_export, unpacking
 from foyer.servicing.orders import Content, Order
 from foyer.visit_log.records import DAY_S
@@ -259,6 +259,52 @@ def test_a_stick_pulled_during_the_copy_can_be_plugged_in_again(site, monkeypatc
     assert kiosk.answer == "one"
 
 
+def pull_at(kiosk, words, stick, away):
+    def pull(event):
+        if event == Notice(words) and not away.exists():
+            stick.rename(away)
+
+    kiosk.broker.subscribe(pull)
+
+
+@pytest.mark.parametrize("moment", ["Copying the update.", "Copying the log to the stick."])
+def test_a_stick_pulled_early_is_not_called_altered_or_finished_and_its_notice_stays(site, moment):
+    kiosk = site.kiosk()
+    plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.paths.sticks / "sda1")
+    pull_at(kiosk, moment, plugged, site.folder / "pulled")
+    kiosk.servicer.start()
+    wait_for(lambda: kiosk.said and not kiosk.attended)
+    time.sleep(0.1)  # several looks
+    assert kiosk.notices[-1].text.endswith("pulled out, or has failed.\nPlug the stick in again to finish.")
+    assert not any(word in " ".join(kiosk.said) for word in ("altered", "Finished"))
+    wait_for(lambda: kiosk.system.wait(100) or kiosk.notices[-1].text == "")
+
+
+def test_a_stick_pushed_back_while_the_kiosk_still_speaks_is_served_again(site):
+    kiosk, pulled = site.kiosk(), site.folder / "pulled"
+    plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.paths.sticks / "sda1")
+    pull_at(kiosk, "Copying the update.", plugged, pulled)
+    kiosk.say = lambda text: "not installed" in text and shutil.copytree(pulled, plugged)
+    kiosk.servicer.start()
+    wait_for(lambda: kiosk.notices and "is installed.\n" in kiosk.notices[-1].text)
+    assert kiosk.answer == "one"
+
+
+@pytest.mark.parametrize("size", [0, 2000])
+def test_an_unfinished_log_export_is_a_problem_only_until_its_kiosk_writes_a_whole_one(site, size):
+    kiosk, stick = site.kiosk(), site.stick()
+    kiosk.plug(stick)
+    earlier = set(stick.rglob("*.sealed"))
+    kiosk.visit("one " * 1000)
+    kiosk.plug(stick)
+    (later,) = set(stick.rglob("*.sealed")) - earlier
+    os.truncate(later.rename(later.with_suffix(".part")), size)
+    site.kiosk().plug(stick)
+    assert foyer("stick", "read", stick) == 1
+    kiosk.plug(stick)
+    assert foyer("stick", "read", stick) == 0
+
+
 def test_a_log_export_that_was_cut_short_gives_what_it_has_and_says_so(site, monkeypatch, capsys):
     monkeypatch.setattr(log_export, "BATCH_BYTES", 1)
     kiosk = site.kiosk()
@@ -270,4 +316,6 @@ def test_a_log_export_that_was_cut_short_gives_what_it_has_and_says_so(site, mon
     printed = capsys.readouterr()
     assert "2 new turns" in printed.out
     assert "cut short" in printed.err
+    assert "only part of its log" in printed.out
+    assert "log up to" not in printed.out
     assert heard(site.collect(kiosk)) == ["one", "two", "three"]

@@ -11,7 +11,7 @@ from foyer.core.bundle import FORMAT_VERSION
 from foyer.core.events import Fault
 from foyer.core.keys import signer_of
 from foyer.servicing.host import Host
-from foyer.servicing.log_export import write_log_export
+from foyer.servicing.log_export import unfinished_exports, write_log_export
 from foyer.servicing.orders import LOGS, Delivery
 from foyer.servicing.state import KioskState
 from foyer.visit_log.database import LogDatabase
@@ -91,4 +91,5 @@ class Collection:
             clock_trusted=now is not None,
             clock_leap_s=leap.seconds if leap else 0.0,
             signer=signer_of(state.trust.signing_seed),
+            supersedes=unfinished_exports(self._delivery.folder / LOGS, state.trust.kiosk_id) if database else (),
         )

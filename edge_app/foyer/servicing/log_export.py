@@ -9,12 +9,13 @@ import secrets
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 
 from foyer.core.errors import FoyerError
-from foyer.core.files import sync_file, sync_folder
+from foyer.core.files import DRAFT_ENDING, sync_file, sync_folder
 from foyer.core.keys import PublicKey, sign
 from foyer.servicing.orders import LOG_EXPORT_ENDING
 from foyer.visit_log.records import Report, SealedTurn
@@ -24,6 +25,7 @@ UNSIGNED_MAGIC = b"foyer parcel 1\n"  # from 0.1.0
 SIGNATURE_BYTES = 64
 LENGTH = struct.Struct(">I")
 BATCH_BYTES = 2**20
+MAX_UNFINISHED = 100
 
 
 def write_log_export(
@@ -32,7 +34,7 @@ def write_log_export(
     if folder.is_symlink():
         raise FoyerError(f"{folder}: not a plain folder")
     folder.mkdir(exist_ok=True)
-    draft = folder / f"{report.kiosk_id}-{secrets.token_hex(4)}.part"
+    draft = folder / f"{report.kiosk_id}-{secrets.token_hex(4)}{DRAFT_ENDING}"
     try:
         with draft.open("xb") as file:
             file.write(MAGIC)
@@ -52,6 +54,12 @@ def write_log_export(
     sync_folder(folder)
     sync_folder(folder.parent)
     return draft.with_suffix(LOG_EXPORT_ENDING)
+
+
+def unfinished_exports(folder: Path, kiosk_id: str) -> tuple[str, ...]:
+    """They are named rather than deleted, since deleting a half-written file can make FAT turn read-only."""
+    names = (path.name for path in folder.glob(f"{kiosk_id}-{'[0-9a-f]' * 8}{DRAFT_ENDING}"))
+    return tuple(islice(names, MAX_UNFINISHED))
 
 
 def _frames(report: Report, turns: Iterable[SealedTurn]) -> Iterator[bytes]:

@@ -13,7 +13,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from foyer.core.errors import FoyerError
-from foyer.core.files import decode_record, read_record
+from foyer.core.files import decode_record, read_record, read_small
 from foyer.core.keys import PublicKey, Signed
 from foyer.visit_log.records import Count, Seconds
 
@@ -68,6 +68,14 @@ class Delivery:
     folder: Path
     order: Order
     replacements: tuple[Signed, ...]
+
+    def is_there(self) -> bool:
+        """A stick that was pulled out may stay mounted, and the drivers then differ in the errors that they give."""
+        try:
+            read_small(self.folder / ORDER)
+        except (OSError, FoyerError):
+            return False
+        return True
 
 
 def venue_folders(stick: Path) -> list[Path]:

@@ -12,7 +12,7 @@ from foyer.core.errors import FoyerError
 from foyer.core.events import Broker, Chose, Input, Pressed, describe_safely
 from foyer.servicing.collection import Collection
 from foyer.servicing.host import Host, SelfTest
-from foyer.servicing.orders import find_delivery, venue_folders
+from foyer.servicing.orders import Delivery, find_delivery, venue_folders
 from foyer.servicing.state import KioskState
 from foyer.servicing.stick_service import Service
 from foyer.servicing.technician import Technician
@@ -34,6 +34,7 @@ class Servicer:
         self._attending: Technician | None = None
         self._notice: tuple[Technician, Path, float] | None = None  # who was told, of which stick, and until when
         self._collections: dict[Path, Collection] = {}  # of the sticks that are still in
+        self._lost: dict[Path, Delivery] = {}  # the sticks that went before their work was done
         self._reload: tuple[float, float] | None = None  # when, and after how long a wait
         self._wake = threading.Event()
         self._closing = self._bundle_failed = False
@@ -65,6 +66,7 @@ class Servicer:
     def service(self, stick: Path, left_in: bool = False) -> None:
         """Does what the stick's order says, if the venue's key signed it."""
         technician = Technician(self._host, self._broker, is_present=not left_in)
+        self._lost.pop(stick, None)
         try:
             if self._state.trust.in_doubt:
                 raise FoyerError("this kiosk cannot read its record of keys; run the doctor")
@@ -81,6 +83,8 @@ class Servicer:
                 service = Service(delivery, self._state, self._host, technician, self._self_test)
                 technician.show(service.run())
             self._collections[stick] = service.collection
+            if service.lost_stick:
+                self._lost[stick] = delivery
         self._notice = (technician, stick, self._state.system.running_time() + NOTICE_S)
 
     @contextmanager
@@ -104,8 +108,12 @@ class Servicer:
             try:
                 present = self._mounted()
                 served &= present
+                # One that was pushed back while the kiosk still spoke was never seen to be absent.
+                served -= {stick for stick, delivery in self._lost.items() if delivery.is_there()}
                 left_in &= present
-                if self._notice and (self._notice[1] not in present or running_time() > self._notice[2]):
+                if self._notice and (
+                    self._notice[1] not in {*present, *self._lost} or running_time() > self._notice[2]
+                ):
                     self._notice[0].show("")
                     self._notice = None
                 if self._bundle_failed:

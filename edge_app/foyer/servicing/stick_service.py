@@ -47,6 +47,7 @@ class Service:
         self._technician = technician
         self._self_test = self_test
         self._results: list[str] = []
+        self.lost_stick = False  # it went before the work was done
         self.collection = Collection(delivery, state, host)
 
     def run(self) -> str:
@@ -63,6 +64,9 @@ class Service:
             self._make_changes()
         self._attempt("The log was not copied to the stick, and stays on the kiosk", self._collect)
         self._state.clock.record()
+        if self.lost_stick:
+            self._report("Plug the stick in again to finish.")
+            return "\n".join(self._results)
         self._technician.tell("Finished. You can pull the stick out.")
         return "\n".join([*self._results, "You can pull the stick out."])
 
@@ -70,7 +74,7 @@ class Service:
         order = self._order
         if content := order.content:
             error = self._attempt("The update was not installed", lambda: self._install(content))
-            if isinstance(error, DamagedStick):
+            if isinstance(error, DamagedStick) or self.lost_stick:
                 return
         if order.settings or order.name_kiosks:
             self._attempt("The settings were not changed", self._change_settings)
@@ -82,6 +86,8 @@ class Service:
             result = step()
         except (FoyerError, OSError, sqlite3.Error) as error:
             cause = _TROUBLES.get(error.errno or 0, error.strerror) if isinstance(error, OSError) else error
+            if isinstance(error, OSError | DamagedStick) and not self._delivery.is_there():
+                self.lost_stick, cause = True, "the stick was pulled out, or has failed"
             self._report(f"{failure}: {cause}.")
             return error
         self._report(result)

@@ -77,6 +77,7 @@ class Report:
     clock_trusted: bool = False  # so `collected` is the kiosk's own time
     clock_leap_s: Seconds = 0.0  # how far its clock has leapt ahead, which has not yet aged its log
     signer: KeyBytes | None = None  # the kiosk's own key, which signed this and its turns; 0.1.0 signed nothing
+    supersedes: tuple[str, ...] = ()  # the names of its own unfinished log exports that it found on the stick
     format: int = 1
 
     @property

@@ -29,6 +29,7 @@ class Receipt:
     locked_turns: int = 0  # their words were sealed to a key that this laptop lacks
     problem: str | None = None
     new_kiosk: bool = False  # this laptop has never heard from it
+    whole: Report | None = None  # the same report, if nothing after it was missing
 
 
 def collect(folder: Path, key: VenueKey, store: VisitStore, trusted: Collection[str] = ()) -> list[Receipt]:
@@ -41,19 +42,28 @@ def collect(folder: Path, key: VenueKey, store: VisitStore, trusted: Collection[
     known = {kiosk.kiosk_id for kiosk in store.kiosks()}
     # A kiosk that was upgraded since the last reading has left both kinds, and the unsigned ones came first.
     exports.sort(key=lambda path: (not _is_unsigned(path), path))
-    receipts = [_read_log_export(path, key, store, trusted) for path in exports]
+    receipts = _forgive_superseded([_read_log_export(path, key, store, trusted) for path in exports])
     return [replace(one, new_kiosk=bool(one.report and one.report.kiosk_id not in known)) for one in receipts]
 
 
 def by_kiosk(receipts: list[Receipt]) -> list[Receipt]:
-    """One for each kiosk, with its newest report, and one for each problem."""
+    """One for each kiosk, with its newest report and its newest whole one, and one for each problem."""
     merged: dict[str, Receipt] = {}
     for one in sorted(receipts, key=lambda one: one.report.collected if one.report else 0):
         if one.report:
             last = merged.get(one.report.kiosk_id, Receipt(one.path))
             new, locked = last.new_turns + one.new_turns, max(last.locked_turns, one.locked_turns)
-            merged[one.report.kiosk_id] = replace(one, new_turns=new, locked_turns=locked, problem=None)
+            whole = one.whole or last.whole
+            merged[one.report.kiosk_id] = replace(one, new_turns=new, locked_turns=locked, problem=None, whole=whole)
     return [*merged.values(), *(Receipt(one.path, problem=one.problem) for one in receipts if one.problem)]
+
+
+def _forgive_superseded(receipts: list[Receipt]) -> list[Receipt]:
+    """A log export that was cut short is no problem once its kiosk has written a whole one."""
+    superseded = {
+        name for one in receipts if one.whole for name in one.whole.supersedes if name.startswith(one.whole.kiosk_id)
+    }
+    return [replace(one, problem=None) if one.path.name in superseded else one for one in receipts]
 
 
 def _read_log_export(path: Path, key: VenueKey, store: VisitStore, trusted: Collection[str]) -> Receipt:
@@ -76,7 +86,7 @@ def _read_log_export(path: Path, key: VenueKey, store: VisitStore, trusted: Coll
         return replace(receipt, problem=str(error))
     except OSError as error:
         return replace(receipt, problem=f"{path}: {error.strerror}")
-    return receipt
+    return replace(receipt, whole=report)
 
 
 def _open_log_export(path: Path, key: VenueKey) -> tuple[Report, Iterator[bytes]]:

@@ -110,14 +110,16 @@ class Round:
         if too_old and not errand.anyway:
             raise FoyerError("nothing was written; upgrade those kiosks, or add --anyway to update the others")
 
-    def _tell_standing(self, report: Report, new_kiosk: bool) -> None:
+    def _tell_standing(self, report: Report, whole: Report | None, new_kiosk: bool) -> None:
         """Whose log this is, how much of it, and whether the clocks agree."""
         if new_kiosk:
             self.tell("    It is new to this laptop. That is right for a first reading, or a card flashed again.")
-        if not report.signer:
+        if not whole:
+            self.tell("    The stick has only part of its log.")
+        elif not whole.signer:
             self.tell("    Its log is unsigned, as from Foyer 0.1.0, and ends when the stick was plugged in.")
         else:
-            until = describe(report.collected) if report.clock_trusted else "when the stick came out, or filled up"
+            until = describe(whole.collected) if whole.clock_trusted else "when the stick came out, or filled up"
             self.tell(f"    The stick has its log up to {until}. Later visits are only on the kiosk.")
         if report.collected > time.time() + ZONE_ERROR_S:
             self.warn(
@@ -137,7 +139,7 @@ class Round:
                     f"  Kiosk {report.title}: {counted(receipt.new_turns, 'new turn')}; "
                     f"bundle {report.bundle or 'none'}; Foyer {report.foyer_version}; key {report.key}"
                 )
-                self._tell_standing(report, receipt.new_kiosk)
+                self._tell_standing(report, receipt.whole, receipt.new_kiosk)
                 for result in report.results:
                     self.tell(f"    {result}")
                 if readings := in_words(report.health):
