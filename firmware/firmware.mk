@@ -11,7 +11,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo --preserve-env) env ZSTD_LEVEL=
 AS_ARM64 := $(AS_ROOT) firmware/as-arm64 $(WORK)/host/usr/bin/qemu-aarch64
 files_in = $(shell find $(1) -type f -not -name '*.pyc')
 
-.PHONY: deb image image-test release
+.PHONY: deb image image-test stick-test release
 .DELETE_ON_ERROR:
 
 deb: $(DEB)
@@ -21,6 +21,12 @@ image: $(IMAGE).gz
 image-test: $(IMAGE) $(WORK)/old.bundle $(WORK)/new.bundle $(VENV)/.test-tools
 	tools/apt-install qemu-system-arm
 	$(AS_ROOT) FOYER_IMAGE=$(IMAGE) FOYER_DEB=$(DEB) FOYER_WORK=$(WORK) $(BIN)/pytest -v --durations=0 -o pythonpath=firmware/tests firmware/tests
+
+stick-test: $(WORK)/sticks/initrd.img $(VENV)/.test-tools
+	tools/apt-install qemu-system-$(if $(filter x86_64,$(shell uname -m)),x86,arm) dosfstools exfatprogs
+	$(BIN)/python -m compileall -q edge_app tools tests/support
+	firmware/sticks/run $(WORK)/sticks $(BIN)/python -m pytest -v --disable-plugin-autoload -p no:cacheprovider \
+		--import-mode=prepend firmware/sticks
 
 release: $(WHEEL) $(DEB) $(IMAGE).gz
 	rm -rf dist/release
@@ -48,6 +54,10 @@ $(WORK)/libraries.done: $(addprefix firmware/package/,build-libraries wheels.txt
 $(WORK)/base.done: firmware/image/build-base firmware/image/packages.txt | $(WORK)/host.done
 	$(AS_ARM64) firmware/image/build-base $(WORK)/sources.list $(WORK)/base
 	touch $@
+
+$(WORK)/sticks/initrd.img: firmware/sticks/build-guest firmware/sticks/init
+	tools/apt-install busybox-static kmod
+	firmware/sticks/build-guest $(@D)
 
 $(WORK)/%.bundle: $(WHEEL) $(call files_in,firmware/tests/venues)
 	$(BIN)/foyer build firmware/tests/venues/$* -o $@
