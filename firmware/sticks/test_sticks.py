@@ -4,6 +4,7 @@ import errno
 import os
 import pwd
 import random
+import re
 import threading
 from contextlib import closing
 from dataclasses import replace
@@ -22,6 +23,8 @@ from support.waiting import wait_for
 MODEL = random.Random(0).randbytes(1_200_000)  # more than one block
 QUESTIONS = [f"question {number} " + "and so on " * 1000 for number in range(8)]
 PHOTO = random.Random(1).randbytes(50_000)
+# Space that no file owns, and the mark of a stick that was not ejected, do no harm.
+HARM = re.compile(r"Contains a free cluster|share clusters|File size is|ERROR")
 
 
 class Trip:
@@ -206,3 +209,11 @@ def test_pulled_out_during_log_collection(trip, monkeypatch, sync):
     trip.assert_kiosk_is_whole("updated")
     trip.assert_laptop_is_not_misled()
     trip.assert_next_try_succeeds()
+
+
+def test_a_pull_after_any_write_leaves_no_file_in_space_that_is_marked_free(trip, tmp_path):
+    with trip.stick.in_kiosk(recorded=True) as folder:
+        assert "are on the stick" in trip.kiosk.plug(folder)
+    reports = list(trip.stick.checks_after_each_write(tmp_path / "copy.img"))
+    assert len(reports) > 3 and all(re.search(r"\d+ files|files \d+", report) for report in reports), reports
+    assert [report for report in reports if HARM.search(report)] == []

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import shlex
+import struct
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ UNIT = Path(__file__).parents[2] / "systemd/foyer-stick@.service"
 STICKS = Path("/run/foyer-sticks")
 ON_LAPTOP = Path("/run/laptop-stick")
 FORMATTERS = {"fat32": ("mkfs.vfat", "-I", "-F", "32"), "exfat": ("mkfs.exfat",)}
+CHECKERS = {"fat32": "fsck.vfat", "exfat": "fsck.exfat"}
+SECTOR = 512
 
 
 def run(*words, check=True):
@@ -48,8 +51,8 @@ class Monitor:
 
 class Stick:
     def __init__(self, monitor, file_system):
-        self._monitor = monitor
-        self._device = self._mounted = None
+        self._monitor, self._file_system = monitor, file_system
+        self._device = self._mounted = self._before = None
         self._plug_in()
         run(*FORMATTERS[file_system], f"/dev/{self._device}")
         self.pull_out()
@@ -67,9 +70,9 @@ class Stick:
             self.pull_out()
 
     @contextmanager
-    def in_kiosk(self, locked=False):
+    def in_kiosk(self, locked=False, recorded=False):
         """Gives its folder, and pulls it out afterwards. A kiosk has no eject."""
-        self._plug_in(locked)
+        self._plug_in(locked, recorded)
         self._mounted = self._device
         try:
             run_unit("ExecStart", self._device)
@@ -99,12 +102,29 @@ class Stick:
 
     def bytes_written(self):
         """Since it was plugged in."""
-        return 512 * int(Path("/sys/block", self._device, "stat").read_text().split()[6])
+        return SECTOR * int(Path("/sys/block", self._device, "stat").read_text().split()[6])
 
-    def _plug_in(self, locked=False):
-        self._monitor(
-            "blockdev-add", driver="file", filename="stick.img", **{"node-name": "stick", "read-only": locked}
-        )
+    def checks_after_each_write(self, copy):
+        """What fsck says of the stick as it was after each write of its `recorded` time in a kiosk."""
+        log = Path(os.environ["QEMU_FOLDER"], f"{self._file_system}.writes").read_bytes()
+        copy.write_bytes(self._before)
+        at = SECTOR  # dm-log-writes' format: a header, then a sector for each request, followed by its data
+        with copy.open("r+b", buffering=0) as image:
+            while at < len(log):
+                first, count = struct.unpack_from("<QQ", log, at)
+                start, at = at + SECTOR, at + SECTOR * (1 + count)
+                if count:
+                    os.pwrite(image.fileno(), log[start:at], first * SECTOR)
+                    yield run(CHECKERS[self._file_system], "-n", copy, check=False)
+
+    def _plug_in(self, locked=False, recorded=False):
+        drive = {"driver": "file", "filename": "stick.img"}
+        if recorded:
+            log = {"driver": "file", "filename": f"{self._file_system}.writes"}
+            drive = {"driver": "blklogwrites", "file": drive, "log": log}
+        self._monitor("blockdev-add", **drive, **{"node-name": "stick", "read-only": locked})
         self._monitor("device_add", driver="usb-storage", id="stick", drive="stick", removable=True)
         self._device = wait_for(lambda: next(Path("/dev").glob("sd?"), None)).name
         wait_for(lambda: os.access(f"/sys/block/{self._device}/queue/scheduler", os.R_OK))
+        if recorded:
+            self._before = Path("/dev", self._device).read_bytes()

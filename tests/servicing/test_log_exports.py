@@ -21,7 +21,7 @@ def forge(site, report, signed):
     key, seed, stick = site.key.public, secrets.token_bytes(32), site.stick()
     words = key.seal(msgspec.json.encode(Words("forged")))
     turns = [SealedTurn(1, 0, Turn("false", "visit", None, "", "unknown", ""), words, None)]
-    (logs := site.on(stick) / "logs").mkdir()
+    logs = site.on(stick) / "logs"
     if signed:
         write_log_export(logs, key, seed, replace(report, signer=signer_of(seed)), turns)
     else:

@@ -43,6 +43,10 @@ def write_log_export(
                 signature = sign(signing_seed, "log", signature + content).signature
                 sealed = key.seal(signature + content)
                 file.write(LENGTH.pack(len(sealed)) + sealed)
+            # Syncing a file writes its entry before the table that reserves its space. A stick pulled between the two
+            # would give that space to another file as well. Syncing the folder writes the table, with the entry empty.
+            file.flush()
+            sync_folder(folder)
             sync_file(file)
         # FAT gives a renamed file a new entry, which says that it is empty until the file itself is synced again.
         with draft.rename(draft.with_suffix(LOG_EXPORT_ENDING)).open("rb+") as renamed:

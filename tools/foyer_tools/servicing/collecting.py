@@ -1,5 +1,6 @@
 """Reads the log exports on a stick that has come back. Anyone may have had it, so all on it is checked."""
 
+import errno
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from foyer_tools.servicing.store import VisitStore
 
 MAX_FRAME_BYTES = 32 * 2**20
 MAX_HEALTH_DEPTH = 8  # one nested to Python's limit could be stored and then never read
+CUT_SHORT = "it is cut short or damaged; the kiosk still has its log, so plug the stick in again"
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _read_log_export(path: Path, key: VenueKey, store: VisitStore, trusted: Coll
     except FoyerError as error:
         return replace(receipt, problem=str(error))
     except OSError as error:
-        return replace(receipt, problem=f"{path}: {error.strerror}")
+        return replace(receipt, problem=f"{path}: {CUT_SHORT if error.errno == errno.EIO else error.strerror}")
     return replace(receipt, whole=report)
 
 
@@ -124,9 +126,7 @@ def _is_shallow(value: object, depth: int) -> bool:
 
 def _frames(path: Path, key: VenueKey) -> Iterator[bytes]:
     """The magic, then each box's content. Raises at the file's end, which a whole export's reader never reaches."""
-    cut_short = FoyerError(
-        f"{path}: it is cut short or damaged; the kiosk still has its log, so plug the stick in again"
-    )
+    cut_short = FoyerError(f"{path}: {CUT_SHORT}")
     with open_plain(path) as file:
         if (magic := file.read(len(MAGIC))) not in (MAGIC, UNSIGNED_MAGIC):
             raise cut_short if MAGIC.startswith(magic) else FoyerError(f"{path}: damaged, or made by a newer Foyer")

@@ -18,7 +18,7 @@ FIRST_ENCRYPTED_FORMAT = 2  # a kiosk that reads no later bundle than the first 
 
 _TROUBLES = {
     errno.ENOSPC: "the stick is full; make room, or use a larger one",
-    errno.EROFS: "the stick is read-only; unlock it, or use another",
+    errno.EROFS: "the stick is read-only; unlock it, have this computer repair it, or use another",
     errno.EACCES: "the stick is read-only; unlock it, or use another",
     errno.EFBIG: "a file is too large for FAT32; format the stick as exFAT",
 }
@@ -56,6 +56,7 @@ def write_stick(stick: Path, key: VenueKey, order: Order, bundle: Bundle | None)
         sources[order.content.manifest] = bundle.folder / MANIFEST
     try:
         (folder / FILES).mkdir(parents=True, exist_ok=True)
+        (folder / LOGS).mkdir(exist_ok=True)  # a folder that a kiosk was making as the stick came out would be damaged
         _replace_files(folder, StickFiles(folder / FILES, key.for_card.stick_secret), sources)
         write_record(folder / ORDER, Envelope(key.sign("order", order), key.replacements()), mode=0o644)
         for parent in (folder.parent, stick):
