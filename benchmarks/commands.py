@@ -79,7 +79,7 @@ def at_the_laptop(image: Path | None) -> None:
     command("new --xlsx", "new", "example", "--xlsx", runs=1)
     command("check", "check", "venue")
     command("build", "build", "venue", "-o", "old.bundle", runs=1)
-    command("build, with nothing to train", "build", "venue", "-o", "old.bundle")
+    command("build, with nothing changed", "build", "venue", "-o", "old.bundle")
     command("ask, typed", "ask", "old.bundle", QUESTION)
     command("ask, a recording, with --say", "ask", "old.bundle", "question.wav", "--say", "answer.wav")
     command(f"eval, {TESTS} questions", "eval", "old.bundle", "tests.csv")
