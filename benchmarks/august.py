@@ -128,7 +128,7 @@ class Study:
         labelled = [(turn, topic) for turn in self.on_topic if (topic := self.topics.get(turn.case.id or ""))]
         print("\nTopic, of every hypothesis")
         for title, judge in (
-            ("learner, from the steering trial", from_speech),
+            ("learner, from the spoken sample", from_speech),
             ("learner, with every typed example too", both),
             ("default model", lambda text: default(self.read(text))),
         ):
