@@ -56,6 +56,10 @@ class TextRules:
         self.neutral_qualifiers = word_set(data["neutral_qualifiers"])
         self.before_a_qualifier = self.determiners | word_set(data["before_a_qualifier"])
         self.before_a_number = word_set(data["before_a_number"])
+        self.this_venue: str = data["this_venue"]
+        self.any_venue, self.within, self.pointing = (
+            word_set(data[key]) for key in ("any_venue", "within", "pointing")
+        )
         self._nought = word_set(data["nought"])
         self._not_things = word_set(data["not_things"])
         self._same_facts = [word_set(line) for line in data["same_facts"]]

@@ -113,6 +113,8 @@ class Conversation:
             return list(self._one_for_each_name(meaning))
         remembered, decisions = self._follow_ups.last_named, list[Decision]()
         for part in meaning.parts:
+            if meaning.verdict == "sure" and self._adds_nothing(part, meaning.parts[0]):
+                return []
             decisions.append(self._begin(part))
             self._note_subjects(part)
         self._follow_ups.last_named = remembered
@@ -127,6 +129,13 @@ class Conversation:
         if len(gives) > 1 or (gives and (asked_back or unanswered) and meaning.id in (None, gives[0].question.id)):
             return [*gives, *asked_back[:1], *[Decline("other-question")] * (unanswered and not asked_back)]
         return []
+
+    def _adds_nothing(self, part: Meaning, first: Meaning) -> bool:
+        """For the "which bus?" of "I want the station, which bus?"."""
+        reading = part.reading
+        if part is first or reading.names or reading.day or reading.signals.points_back or len(reading.words) > 2:
+            return False
+        return reading.stems_at(reading.unclaimed) <= self._requirements.vocabulary(first.id or "")
 
     def _one_for_each_name(self, meaning: Meaning) -> Iterator[Give]:
         """For "where are the gym and the café?"."""

@@ -48,7 +48,8 @@ class EventTitles:
             for at, word in enumerate(unnamed if titles else ())
             if not self._particular([word]) or any(self._is_of(word, title) for title in titles)
         )
-        return EventMention(frozenset(titles), frozenset(claimed), False, place, day.expression if day else None)
+        when = day.expression if day else None
+        return EventMention(frozenset(titles), frozenset(claimed), False, place, when, span=self._span(unnamed, titles))
 
     def named_by(self, said: Sequence[str]) -> set[str]:
         """The titles that share the most words with the question, one of them at least being no general word."""
@@ -59,6 +60,13 @@ class EventTitles:
             return {title for title in named if " " in title and f" {self._text.plain(title)} " in question}
         most = max(shared.values())
         return {title for title, count in shared.items() if count == most}
+
+    def _span(self, words: Sequence[str], titles: set[str]) -> range:
+        own = [at for at, word in enumerate(words) if any(self._is_of(word, title) for title in titles)]
+        start = stop = next((at for at in own if self._particular([words[at]])), 0)
+        while stop in own and words[stop] not in self._text.function_words:
+            stop += 1
+        return range(start, stop)
 
     def _is_qualified(self, words: Sequence[str], titles: set[str]) -> bool:
         """Whether a word that neither they nor their descriptions have comes before a title's, as in "baby yoga"."""

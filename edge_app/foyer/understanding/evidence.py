@@ -9,6 +9,7 @@ from foyer.understanding.model_data import Profile
 from foyer.understanding.reading import Reading
 from foyer.understanding.scorers.general import ANSWER_TEXT, EXAMPLE, MASKED_EXAMPLE, Floats, GeneralScorer, Match
 
+ALL_BUT_THE_SAME = 0.85  # a cosine
 MOST_WORDS_WEIGHED = 3  # each takes a pass through the encoder
 
 
@@ -30,12 +31,23 @@ def evidence(
         float(match.inherited[label]),
         float(match.needs[view] @ scorer.unmet),
         *_unexplained(scorer, reading, label, profile, bool(view)),
+        float(match.own_words[label]),
+        float(np.delete(match.own_words, label).max(initial=0)),
         scorer.index.novelty[label],
         math.log(min(scorer.index.example_counts[label], 10) + 1),
         math.log(len(reading.words) + 1),
         view,
         bool(profile.needs or profile.looks_up),
+        lacks_its_name(profile, reading),
+        max(example - ALL_BUT_THE_SAME, 0),
+        len(reading.unclaimed) < 2,
     ]
+
+
+def lacks_its_name(profile: Profile, reading: Reading) -> bool:
+    """Whether the answer is given for an entry of some kind, and the question names none."""
+    names = filter(None, [*reading.names, reading.partly_named])
+    return bool(profile.needs) and profile.needs.isdisjoint(entry.kind for name in names for entry in name.entries)
 
 
 def _unexplained(scorer: GeneralScorer, reading: Reading, label: int, profile: Profile, masked: bool) -> list[float]:

@@ -11,7 +11,7 @@ from foyer.core.inference import open_model
 from foyer.core.venue import Classifier
 from foyer.language.text import TextRules
 from foyer.understanding.contest import Judge, open_scorer
-from foyer.understanding.evidence import evidence
+from foyer.understanding.evidence import evidence, lacks_its_name
 from foyer.understanding.model_data import ModelData, Thresholds, tagged
 from foyer.understanding.reading import Reading
 from foyer.understanding.scorers.general import Floats, GeneralScorer, Match
@@ -24,6 +24,7 @@ RELATED_FROM = 0.45  # the general score at which an answer is worth suggesting
 RELATED_THING = 0.36  # a thing that scores this for an answer on its own is another word for its subject
 RECOGNISED_FROM = 0.6  # the probability of a need
 TUNED_SHARE = 0.5
+FOR_ANOTHER_KIND = 0.15  # off the score of the way to a ward, when a clinic is named
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class GeneralRanker:
         self.scorer = scorer
         self._tuned = tuned
         self._profiles = data.profiles
+        self._by_name = [label for label, profile in enumerate(data.profiles) if profile.needs]
         self._confidence = open_model(folder / CONFIDENCE)
         self._handicap = Judge("encoder", [profile.id for profile in data.profiles]).handicap
 
@@ -107,6 +109,8 @@ class GeneralRanker:
         if tuned_scores is not None:  # it orders the answers, and leaves the best score where it was
             blended = (1 - TUNED_SHARE) * scores + TUNED_SHARE * tuned_scores
             scores = blended - blended.max() + scores[blended.argmax()]
+        if reading.subjects:
+            scores[[at for at in self._by_name if lacks_its_name(self._profiles[at], reading)]] -= FOR_ANOTHER_KIND
         scores[list(excluded)] = RULED_OUT
         order: list[int] = np.argsort(-scores, kind="stable").tolist()
         weighed = [label for label in order[:WEIGHED] if scores[label] >= scores[order[0]] - WITHIN]

@@ -49,6 +49,7 @@ class EventMention:
     place: Entry | None = None
     day: DayExpression | None = None  # the "Christmas" of "Christmas Fair" names none
     unwanted: frozenset[str] = frozenset()  # titles
+    span: range = range(0)  # the first run of a title's own words
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Reading:
         """Where it names one of the venue's things, or something like one. They are in order, and do not overlap."""
         spans = [name.span for name in self.unknown_names]
         spans += [name.span for name in (*self.names, self.partly_named) if name]
+        spans += [self.events.span] if self.events.span else []
         apart = [span for at, span in enumerate(spans) if all(set(span).isdisjoint(other) for other in spans[:at])]
         return sorted(apart, key=lambda span: span.start)
 

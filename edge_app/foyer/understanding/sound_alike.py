@@ -93,7 +93,10 @@ class SoundAlike:
         odd = {
             at
             for at, word in enumerate(reading.words)
-            if at not in real and word not in self._function_words and reading.stems[at] not in known_stems
+            if at in reading.asked
+            and at not in real
+            and word not in self._function_words
+            and reading.stems[at] not in known_stems
         }
         for length in range(1, LONGEST_SPAN + 1):
             for start in range(len(reading.words) - length + 1):

@@ -17,6 +17,7 @@ from foyer.understanding.reader import Reader
 from foyer.understanding.reading import Reading
 from foyer.understanding.scorers.general import GeneralScorer
 
+SHORTEST_PREAMBLE = 5  # words
 HYPOTHESES_READ = 6
 # Where the best hypothesis has no answer, a close one may. The clearer the speech, the closer it must be.
 CLOSE_NATS, DOUBT_NATS = 1.5, 25.0
@@ -34,7 +35,9 @@ class Understander:
         self.profiles = data.profiles
         learnt = LearntRanker(classifier, bundle.folder / FOLDER, data, text) if f"{FOLDER}/{HEAD}" in bundle else None
         # A format 1 bundle has no general encoder, and finds emergencies among its other answers.
-        self._general = GeneralScorer(bundle.folder / GENERAL) if bundle.manifest.format > 1 else None
+        self._general = (
+            GeneralScorer(bundle.folder / GENERAL, data.profiles, text) if bundle.manifest.format > 1 else None
+        )
         self._detector = DangerDetector(bundle.folder / GENERAL, self._general.embed) if self._general else None
         self.ranker: Ranker
         if self._general and classifier == "encoder":
@@ -66,7 +69,7 @@ class Understander:
         if self.classifier.is_an_example(reading):
             return classify(reading)
         if reading.kept is None:
-            return replace(classify(reading), parts=tuple(map(classify, reading.parts)))
+            return replace(self._past_the_preamble(classify(reading)), parts=tuple(map(classify, reading.parts)))
         kept = self.interpret(reading.kept)
         if kept.verdict == "sure" or kept.reason == "unknown-name" or not reading.kept.unclaimed:
             return kept
@@ -75,6 +78,28 @@ class Understander:
             reading, barred=[one.id for one in refused if one.id and one.verdict == "sure" and not one.slots]
         )
         return whole if kept.verdict == "unknown" or whole.id == kept.id else kept
+
+    def _past_the_preamble(self, whole: Meaning) -> Meaning:
+        """Talk round a question blurs it. The question alone settles it, if all the words point the same way."""
+        reading = whole.reading
+        asking = [clause.span for clause in reading.clauses if clause.asks]
+        if whole.verdict == "sure" or whole.reason in ("unknown-name", "misheard") or len(asking) != 1:
+            return whole
+        if len(asking[0]) > len(reading.words) - SHORTEST_PREAMBLE or not whole.candidates:
+            return whole
+        alone = self.classifier.classify(self._reader.part(reading, asking[0]))
+        if alone.verdict != "sure" or alone.id != whole.candidates[0].id or alone.reading.signals.points_back:
+            return whole
+        if not alone.slots and whole.verdict == "unknown":
+            return whole
+        return replace(
+            whole,
+            verdict="sure",
+            reason=alone.reason,
+            id=alone.id,
+            confidence=alone.confidence,
+            slots={**whole.slots, **alone.slots},
+        )
 
     def _concern(self, texts: Sequence[str]) -> Concern:
         return self._detector.assess(texts) if self._detector else Concern()

@@ -1,6 +1,7 @@
 """Lays a venue's examples and answers out for the general encoder, and finds which needs each answer settles."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from foyer.core.templates import parse
+from foyer.core.templates import parse, placeholders
 from foyer.core.venue import Venue, is_builtin
 from foyer.understanding.model_data import OFF_TOPIC, as_masked
 from foyer.understanding.scorers.general import (
@@ -22,6 +23,7 @@ from foyer.understanding.scorers.general import (
     GeneralIndex,
     Link,
 )
+from foyer.understanding.venue_name import VenueName
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample, grouped
 from foyer_models.general.model import need_vectors
@@ -34,8 +36,11 @@ MOST_SENTENCES = 6
 MOST_ENTRIES_LINKED = 300
 # An answer settles a need more and more surely between these cosines, unless another answer is this much closer.
 LINKED_FROM, LINKED_AT, CLOSER_BY = 0.55, 0.8, 0.08
-INHERITS_WORDS_AT = 0.5
+INHERITS_WORDS_AT, INHERITS_SHAPES_AT = 0.5, 0.8
 CONFUSABLE = 0.88
+NEEDS_BY_FORM = {"hours": ("opening_hours", "hours_of"), "events": ("whats_on", "when_is", "events_at")}
+NAMED_IN, NAMED_AT_LEAST = 0.2, 4  # of the answers: a name that so many give is the venue's own
+_NAME = re.compile(r"(?<=\w )[A-Z][\w']+(?: [A-Z][\w']+)+")
 
 
 @dataclass(frozen=True)
@@ -57,9 +62,13 @@ def build_index(
         for number, label in enumerate(labels)
         for kind, text in dict.fromkeys(_texts(example_set, label, by_label[label]))
     ]
-    vectors = embed([text.text for text in texts])
-    owners, kinds = np.array([text.label for text in texts]), np.array([text.kind for text in texts])
-    starts = np.searchsorted(owners, range(len(labels) + 1))
+    names = _venue_names(example_set)
+    without_name = VenueName(names, example_set.language.text).left_out_of
+    # An answer that looks up hours or events is asked for as the library asks for them, whatever its examples.
+    lent = [(number, need) for number, label in enumerate(labels) for need in _looked_up(example_set, label, library)]
+    owners = np.array([*(text.label for text in texts), *(number for number, _ in lent)])
+    kinds = np.array([*(text.kind for text in texts), *(MASKED_EXAMPLE if masked[n] else EXAMPLE for _, n in lent)])
+    vectors = np.vstack([embed([without_name(text.text) for text in texts]), needs[[need for _, need in lent]]])
 
     def means(kind: int) -> Floats:
         sums = np.zeros((len(labels), vectors.shape[1]), np.float32)
@@ -67,11 +76,26 @@ def build_index(
         return _unit(sums)
 
     centres, masked_centres = _unit(means(EXAMPLE) + TEXT_SHARE * means(ANSWER_TEXT)), means(MASKED_EXAMPLE)
-    nearest = np.maximum.reduceat(vectors @ needs.T * (masked == (kinds == MASKED_EXAMPLE)[:, None]), starts[:-1])
+    nearest = np.zeros((len(labels), len(needs)), np.float32)
+    np.maximum.at(nearest, owners, vectors @ needs.T * (masked == (kinds == MASKED_EXAMPLE)[:, None]))
     central = np.where(masked, masked_centres @ needs.T, centres @ needs.T)
     links = _links(np.maximum(central, (central + 3 * nearest) / 4), example_set, labels, library)
+    # A question about a name is all shape, so an answer takes every shape of the needs that it surely settles.
+    shapes = [
+        (one.label, shape) for one in links if one.strength >= INHERITS_SHAPES_AT for shape in library.shapes[one.need]
+    ]
+    if shapes:
+        owners = np.append(owners, [label for label, _ in shapes])
+        kinds = np.append(kinds, [MASKED_EXAMPLE] * len(shapes))
+        vectors = np.vstack([vectors, embed([shape for _, shape in shapes])])
+    in_order = np.argsort(owners, kind="stable")
+    starts, kinds, vectors = (
+        np.searchsorted(owners[in_order], range(len(labels) + 1)),
+        kinds[in_order],
+        vectors[in_order],
+    )
     links += _entry_links(example_set, labels, library, embed, links)
-    refused = [" ".join(example.words) for example in by_label[OFF_TOPIC]]
+    refused = [without_name(" ".join(example.words)) for example in by_label[OFF_TOPIC]]
     stems = [set[str]() for _ in labels]
     for link in links:
         stems[link.label] |= library.stems[link.need] if link.strength >= INHERITS_WORDS_AT else set()
@@ -82,9 +106,10 @@ def build_index(
         [*library.ids, *[""] * len(refused)],
         [*library.abouts, *[""] * len(refused)],
         list(map(frozenset, stems)),
-        library.commonness,
+        library.commonness | dict.fromkeys(example_set.language.text.content_stems(" ".join(names).split()), 1.0),
         [_novelty(example_set, by_label[label], library) for label in labels],
         [len(by_label[label]) for label in labels],
+        names,
     )
     # What the author said must not be answered competes as a need that nothing settles.
     needs = np.vstack([needs, *([embed(refused)] if refused else [])])
@@ -106,6 +131,22 @@ def write_index(index: GeneralIndex, vectors: dict[str, Floats], folder: Path) -
     )
 
 
+def _venue_names(example_set: ExampleSet) -> list[str]:
+    """An FAQ often calls the venue by another name than its settings do."""
+    venue, text = example_set.venue, example_set.language.text
+    written = {row.text for row in venue.answers if not is_builtin(row.id)}
+    counts = Counter(name for one in written for name in set(_NAME.findall(one)))
+    often = [name for name, count in counts.items() if count >= max(NAMED_IN * len(written), NAMED_AT_LEAST)]
+    names = ([word for word in text.words(name) if word not in text.articles] for name in (venue.settings.name, *often))
+    return sorted({" ".join(name) for name in names if len(name) > 1 and not example_set.lexicon.find(name)})
+
+
+def _looked_up(example_set: ExampleSet, label: int, library: LibrarySummary) -> list[int]:
+    rows = example_set.rows[example_set.ids[label]]
+    forms = {found.form for row in rows for found in placeholders(row.text)}
+    return [library.ids.index(need) for form in sorted(forms) for need in NEEDS_BY_FORM.get(form, ())]
+
+
 def _texts(example_set: ExampleSet, label: int, examples: list[TaggedExample]) -> Iterator[tuple[int, str]]:
     answer_id, language = example_set.ids[label], example_set.language
     half = MOST_EXAMPLES // 2
@@ -123,6 +164,9 @@ def _texts(example_set: ExampleSet, label: int, examples: list[TaggedExample]) -
 def _links(closeness: Floats, example_set: ExampleSet, labels: Sequence[int], library: LibrarySummary) -> list[Link]:
     """`closeness` is by label and need."""
     behind = closeness.max(axis=0) - closeness
+    # The way to a ward and the way to a clinic may be two answers, which settle one need.
+    with_names = closeness * library.masked
+    behind[(with_names == with_names.max(axis=1, keepdims=True)) & (with_names >= LINKED_AT)] = 0
     strengths = _strength(closeness) * np.clip(1 - behind / CLOSER_BY, 0, 1)
     numbers = {example_set.ids[label]: number for number, label in enumerate(labels)}
     for ruling in example_set.venue.rulings:

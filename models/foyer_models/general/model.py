@@ -18,6 +18,7 @@ from foyer_models.vectors import Embed, KeptVectors
 
 MODEL = Path(__file__).with_name("model")
 ADAPTER, NEED_VECTORS = MODEL / "adapter.npz", MODEL / "needs.npy"
+SUMMARY_RECIPE = 1
 VECTOR_SCALE = 400  # a unit vector's values, as int8
 THRESHOLDS = Thresholds(answer=0.7, ask_back=0.25)
 
@@ -51,7 +52,11 @@ def library_summary(language: Language) -> LibrarySummary:
     def write(folder: Path) -> None:
         (folder / "summary.json").write_bytes(msgspec.json.encode(summarise(language)))
 
-    folder = cached("library", (language.folder.name, [checksum(path) for path in sorted(DATA.glob("needs/*"))]), write)
+    folder = cached(
+        "library",
+        (SUMMARY_RECIPE, language.folder.name, [checksum(path) for path in sorted(DATA.glob("needs/*"))]),
+        write,
+    )
     return msgspec.json.decode((folder / "summary.json").read_bytes(), type=LibrarySummary)
 
 

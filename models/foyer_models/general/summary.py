@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from foyer.language.language import Language
-from foyer_models.general.library import needs
+from foyer_models.general.library import in_normal_form, needs
 
 COMMON_FROM, COMMON_AT = 8, 150  # needs that use a word, between which it says less and less
 
@@ -17,6 +17,7 @@ class LibrarySummary:
     ids: list[str]
     abouts: list[str]
     masked: list[bool]  # its questions have a name masked
+    shapes: list[list[str]]  # those questions, in normal form
     stems: list[frozenset[str]]
     commonness: dict[str, float]
 
@@ -30,4 +31,5 @@ def summarise(language: Language) -> LibrarySummary:
         stem: round(min(1, math.log(n / COMMON_FROM) / span), 2) for stem, n in users.items() if n > COMMON_FROM
     }
     abouts = ["" if need.has_name else need.about for need in needs()]
-    return LibrarySummary([need.id for need in needs()], abouts, [need.has_name for need in needs()], stems, commonness)
+    shapes = [[in_normal_form(one, language) for one in need.questions] if need.has_name else [] for need in needs()]
+    return LibrarySummary([need.id for need in needs()], abouts, list(map(bool, shapes)), shapes, stems, commonness)

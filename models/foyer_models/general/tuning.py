@@ -13,6 +13,7 @@ from foyer_models.pretrained.catalogue import encoder_spec
 from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
 
 STEPS, ROWS, PACE = 1000, 12, 0.8
+DANGER_STEPS, DANGER_PACE, DANGER_WEIGHT = 300, 0.6, 3  # at the end, danger and its look-alikes count for more
 SEEDS = 4  # sentences of each class, whose mean is its first direction
 LIKE_A_NEED = 0.6  # a look-alike this close to a need is taught as that need; the rest as none
 
@@ -33,4 +34,13 @@ def tune_on_library(language: Language) -> list[Layer]:
     tuner = Tuner(encoder_spec(FOR_TUNING), *load_encoder(FOR_TUNING), directions)
     tokens, labels = [pieces(text, ROW_TOKENS) for text, _ in rows], [label for _, label in rows]
     tuner.train(tokens, labels, np.ones(len(rows)), STEPS, "Learning the library", PACE, ROWS)
+    stressed = np.where(
+        [
+            *(label != OFF_TOPIC and not harmless[label] for label in labels[: -len(look_alikes)]),
+            *[True] * len(look_alikes),
+        ],
+        DANGER_WEIGHT,
+        1,
+    )
+    tuner.train(tokens, labels, stressed, DANGER_STEPS, "Learning danger", DANGER_PACE, ROWS)
     return tuner.layers

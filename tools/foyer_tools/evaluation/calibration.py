@@ -68,7 +68,9 @@ def evidence_rows(bundle: Bundle, cases: list[Case]) -> Iterator[Row]:
 
 
 def fit_confidence(rows: list[Row]) -> Steps:
-    model = make_pipeline(StandardScaler(), MLPClassifier((16,), "tanh", solver="lbfgs", alpha=8, random_state=0))
+    model = make_pipeline(
+        StandardScaler(), MLPClassifier((16,), "tanh", solver="lbfgs", alpha=25, max_iter=2000, random_state=0)
+    )
     return model.fit(np.array([evidence for evidence, _ in rows], np.float32), [int(right) for _, right in rows])
 
 
