@@ -86,6 +86,7 @@ def test_every_reply_is_counted_once():
         topic_right=80,
         answered_rightly=30,
         answered_wrongly=20,
+        helped=30,
         asked_back=10,
         declined=20,
         builtin=10,

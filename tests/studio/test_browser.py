@@ -106,7 +106,7 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
 
         assert "The update is installed." in carry(stick, port, screen)
         assert ANSWER in ask(screen, PARAPHRASE)
-        offers = ask(screen, "bicycle polish recipes for penguins")
+        offers = ask(screen, "what can I ask?")
         assert OFFERED in offers
         assert "my bicycle" not in offers
 

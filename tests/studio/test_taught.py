@@ -33,7 +33,7 @@ def test_a_visitors_words_are_never_offered_or_asked_back(tmp_path):
     labels = "question,id\ncan i park my car,parking\nhow do i get online,wifi\n"
     folder = taught(tmp_path, labels=labels, answers="id,answer\nparking,Behind the hall.\n")
     answerer = Answerer(Reader(read_venue(folder), ENGLISH), date(2027, 1, 1))
-    assert answerer.suggest(["parking"], None, child=False) == ("Is there wifi?",)
+    assert answerer.suggest(["parking", "wifi"], None, child=False) == ("Is there wifi?",)
     assert answerer.examples.like("parking", {}) is None
     assert answerer.examples.like("wifi", {}).text == "Is there wifi?"
 

@@ -46,10 +46,10 @@ def test_free_phrasing(ask, question, answer_id, slots):
         "tell me about the zumba class",
     ],
 )
-def test_what_the_venue_lacks_is_declined_with_suggestions(ask, question):
+def test_what_the_venue_lacks_is_declined_and_points_to_staff(ask, question):
     reply = ask(question)
     assert (reply.outcome, reply.id) == ("unknown", None)
-    assert reply.suggestions and reply.candidates
+    assert "member of staff" in reply.text and reply.candidates
 
 
 @pytest.mark.parametrize("question", ["I can smell smoke", "my daughter has gone missing", "somebody has collapsed"])

@@ -40,9 +40,13 @@ def test_near_misses_and_other_topics_are_declined(tiny, question):
 
 
 def test_smoking_is_no_fire_and_help_is_understood(tiny):
-    outcomes = [tiny.visit().answer_text(question) for question in ("may I smoke inside", "I smell smoke", "help")]
+    outcomes = [
+        tiny.visit().answer_text(question)
+        for question in ("may I smoke inside", "I smell smoke", "help", "can you help me")
+    ]
     assert [(reply.outcome, reply.mood) for reply in outcomes] == [
         ("unknown", "sorry"),
+        ("builtin", "urgent"),
         ("builtin", "urgent"),
         ("builtin", "neutral"),
     ]

@@ -91,7 +91,7 @@ def test_inventions_left_in_a_renamed_venue_are_listed(starter):
 def test_every_venue_inherits_small_talk_and_emergencies(tmp_path):
     venue = read_venue(write_venue(tmp_path, venue='agent_name = "Ada"'))
     answers, examples = {row.id: row for row in venue.answers}, Counter(example.id for example in venue.examples)
-    assert all(examples[answer_id] >= 8 for answer_id in filter(is_builtin, answers))
+    assert all(count >= 8 for answer_id, count in examples.items() if is_builtin(answer_id or ""))
     assert "Ada" in answers["foyer.who"].text
     for name in ("foyer.fire", "foyer.injury", "foyer.lost_child"):
         assert answers[name].mood == "urgent" and "staff at once" in answers[name].text and examples[name] >= 20

@@ -11,8 +11,9 @@ from foyer.core.venue import Venue, is_builtin
 from foyer.language.loading import language_of
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer_models.examples.example_set import ExampleSet
-from foyer_models.general.indexing import INHERITS_WORDS_AT, build_index
+from foyer_models.general.indexing import build_index
 from foyer_models.general.library import NAME, Need, needs
+from foyer_models.general.linking import INHERITS_WORDS_AT
 from foyer_models.general.model import general_embedder, library_summary
 
 EVERYWHERE = "all"

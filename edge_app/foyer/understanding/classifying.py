@@ -122,8 +122,8 @@ class QuestionClassifier:
                 if claimed.isdisjoint(name.span):
                     return name
                 continue
-            about_it = any(
-                entry.kind in (*profile.needs, *profile.only) or profile.looks_up for entry in name.near.entries
+            about_it = self._reader.requirements.of(profile.id).any_subject or any(
+                entry.kind in (*profile.needs, *profile.only) for entry in name.near.entries
             )
             if about_it and not profile.vocabulary.issuperset(reading.stems[name.span.start : name.near.start]):
                 known = (plain(other) for entry in name.near.entries for other in names_of(entry))

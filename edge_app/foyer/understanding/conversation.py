@@ -59,8 +59,10 @@ class Conversation:
                 *(one for one in decisions if isinstance(one, Give) and not is_builtin(one.question.id)),
                 CallStaff(),
             ]
-        if meaning.concern.distress and not (
-            isinstance(decisions[0], Give) and not is_builtin(decisions[0].question.id)
+        if (
+            meaning.concern.distress
+            and meaning.reason != "misheard"
+            and not (isinstance(decisions[0], Give) and not is_builtin(decisions[0].question.id))
         ):
             return [Give(Question(DISTRESS), "distress")]
         return decisions
@@ -213,8 +215,13 @@ class Conversation:
     def _about_the_same(self, meaning: Meaning) -> Give | AskBack | None:
         """A question that names nothing is read again with the last subject in it: "how much is it?"."""
         reading, subjects = meaning.reading, self._follow_ups.last_named
-        required = self._requirements.of(meaning.id or next(iter(meaning.related), ""))
-        if len(subjects) == 1 and not reading.subjects and (reading.signals.points_back or required.kinds):
+        required = self._requirements.of(meaning.id or "")
+        wants_a_name = required.kinds or (
+            not meaning.id and any(self._requirements.of(one).kinds for one in meaning.related)
+        )
+        # A class and the room that it is in are one subject. Two rooms are not.
+        one_subject = len({entry.kind for entry in subjects}) == len(subjects) > 0
+        if one_subject and not reading.subjects and (reading.signals.points_back or wants_a_name):
             name = self._reader.language.text.words(subjects[0].name)
             again = self._interpret(
                 self._reader.with_name(reading, self._reader.language.cues.pointer(reading.words), name)
@@ -239,7 +246,7 @@ class Conversation:
                 meaning.verdict == "sure"
                 and reading.signals.points_back
                 and len(reading.unclaimed) < 3
-                and not (required.kinds or required.any_subject or is_builtin(meaning.id or ""))
+                and not (required.forms or is_builtin(meaning.id or ""))
             ):
                 return AskBack((Question.of(meaning),), "low-score")
         follow_up = self._follow_ups.referred_to(meaning)

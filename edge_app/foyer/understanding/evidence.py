@@ -7,7 +7,15 @@ import numpy as np
 
 from foyer.understanding.model_data import Profile
 from foyer.understanding.reading import Reading
-from foyer.understanding.scorers.general import ANSWER_TEXT, EXAMPLE, MASKED_EXAMPLE, Floats, GeneralScorer, Match
+from foyer.understanding.scorers.general import (
+    ANSWER_TEXT,
+    EXAMPLE,
+    INHERITED,
+    MASKED_EXAMPLE,
+    Floats,
+    GeneralScorer,
+    Match,
+)
 
 ALL_BUT_THE_SAME = 0.85  # a cosine
 MOST_WORDS_WEIGHED = 3  # each takes a pass through the encoder
@@ -28,6 +36,7 @@ def evidence(
         example,
         text,
         max(example, text) - rival,
+        max(scorer.nearest(label, match.vectors[0], INHERITED) - max(example, text), 0),
         float(match.inherited[label]),
         float(match.needs[view] @ scorer.unmet),
         *_unexplained(scorer, reading, label, profile, bool(view)),
@@ -45,9 +54,9 @@ def evidence(
 
 
 def lacks_its_name(profile: Profile, reading: Reading) -> bool:
-    """Whether the answer is given for an entry of some kind, and the question names none."""
-    names = filter(None, [*reading.names, reading.partly_named])
-    return bool(profile.needs) and profile.needs.isdisjoint(entry.kind for name in names for entry in name.entries)
+    """Whether the answer is given for an entry of some kind, and the question names only other kinds."""
+    kinds = {entry.kind for name in reading.names if name not in reading.landmarks for entry in name.entries}
+    return bool(profile.needs and reading.subjects and kinds) and profile.needs.isdisjoint(kinds)
 
 
 def _unexplained(scorer: GeneralScorer, reading: Reading, label: int, profile: Profile, masked: bool) -> list[float]:
@@ -76,7 +85,7 @@ def _unexplained(scorer: GeneralScorer, reading: Reading, label: int, profile: P
 
 
 def _likeness(scorer: GeneralScorer, word: str, label: int) -> float:
-    return scorer.nearest(label, scorer.embed(word), EXAMPLE, ANSWER_TEXT)
+    return scorer.nearest(label, scorer.embed(word), EXAMPLE, ANSWER_TEXT, INHERITED)
 
 
 def _weight(positions: Sequence[int], weights: dict[int, float]) -> float:

@@ -1,22 +1,22 @@
-"""Lays a venue's examples and answers out for the general encoder, and finds which needs each answer settles."""
+"""Lays a venue's examples and answers out for the general encoder, with what they inherit from the library."""
 
 import random
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from foyer.core.templates import parse, placeholders
-from foyer.core.venue import Venue, is_builtin
+from foyer.core.venue import is_builtin
 from foyer.understanding.model_data import OFF_TOPIC, as_masked
 from foyer.understanding.scorers.general import (
     ANSWER_TEXT,
     EXAMPLE,
     INDEX,
+    INHERITED,
     MASKED_EXAMPLE,
     VECTORS,
     Floats,
@@ -26,28 +26,20 @@ from foyer.understanding.scorers.general import (
 from foyer.understanding.venue_name import VenueName
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample, grouped
+from foyer_models.general.linking import INHERITS_WORDS_AT, find_links
 from foyer_models.general.model import need_vectors
 from foyer_models.general.summary import LibrarySummary
+from foyer_models.general.texts import Texts
 from foyer_models.vectors import Embed
 
 MOST_EXAMPLES = 40  # of one answer, spread over all that it has, with its latest
-TEXT_SHARE = 0.6  # of the answer's own words in its centre, against its examples' mean
 MOST_SENTENCES = 6
-MOST_ENTRIES_LINKED = 300
-# An answer settles a need more and more surely between these cosines, unless another answer is this much closer.
-LINKED_FROM, LINKED_AT, CLOSER_BY = 0.55, 0.8, 0.08
-INHERITS_WORDS_AT, INHERITS_SHAPES_AT = 0.5, 0.8
+INHERITS_QUESTIONS_AT, MOST_NEEDS_INHERITED = 0.8, 200
 CONFUSABLE = 0.88
 NEEDS_BY_FORM = {"hours": ("opening_hours", "hours_of"), "events": ("whats_on", "when_is", "events_at")}
 NAMED_IN, NAMED_AT_LEAST = 0.2, 4  # of the answers: a name that so many give is the venue's own
 _NAME = re.compile(r"(?<=\w )[A-Z][\w']+(?: [A-Z][\w']+)+")
-
-
-@dataclass(frozen=True)
-class _Text:
-    label: int
-    kind: int
-    text: str
+_Text = tuple[int, int, str]  # its label, its kind, and its words in normal form
 
 
 def build_index(
@@ -55,53 +47,33 @@ def build_index(
 ) -> tuple[GeneralIndex, dict[str, Floats]]:
     """`examples` are those that the bundle keeps. Its labels are theirs, renumbered in order."""
     labels = sorted({example.label for example in examples} - {OFF_TOPIC})
-    needs, masked = need_vectors(), np.array(library.masked)
-    by_label = grouped(examples)
-    texts = [
-        _Text(number, kind, text)
-        for number, label in enumerate(labels)
-        for kind, text in dict.fromkeys(_texts(example_set, label, by_label[label]))
-    ]
-    names = _venue_names(example_set)
+    needs, by_label, names = need_vectors(), grouped(examples), _venue_names(example_set)
     without_name = VenueName(names, example_set.language.text).left_out_of
+
+    def embedded(texts: list[_Text]) -> list[tuple[int, int, Floats]]:
+        vectors = embed([without_name(text) for *_, text in texts]) if texts else []
+        return [(number, kind, vector) for (number, kind, _), vector in zip(texts, vectors, strict=True)]
+
+    rows = embedded(
+        [
+            (number, kind, text)
+            for number, label in enumerate(labels)
+            for kind, text in dict.fromkeys(_texts(example_set, label, by_label[label]))
+        ]
+    )
     # An answer that looks up hours or events is asked for as the library asks for them, whatever its examples.
     lent = [(number, need) for number, label in enumerate(labels) for need in _looked_up(example_set, label, library)]
-    owners = np.array([*(text.label for text in texts), *(number for number, _ in lent)])
-    kinds = np.array([*(text.kind for text in texts), *(MASKED_EXAMPLE if masked[n] else EXAMPLE for _, n in lent)])
-    vectors = np.vstack([embed([without_name(text.text) for text in texts]), needs[[need for _, need in lent]]])
-
-    def means(kind: int) -> Floats:
-        sums = np.zeros((len(labels), vectors.shape[1]), np.float32)
-        np.add.at(sums, owners[kinds == kind], vectors[kinds == kind])
-        return _unit(sums)
-
-    centres, masked_centres = _unit(means(EXAMPLE) + TEXT_SHARE * means(ANSWER_TEXT)), means(MASKED_EXAMPLE)
-    nearest = np.zeros((len(labels), len(needs)), np.float32)
-    np.maximum.at(nearest, owners, vectors @ needs.T * (masked == (kinds == MASKED_EXAMPLE)[:, None]))
-    central = np.where(masked, masked_centres @ needs.T, centres @ needs.T)
-    links = _links(np.maximum(central, (central + 3 * nearest) / 4), example_set, labels, library)
-    # A question about a name is all shape, so an answer takes every shape of the needs that it surely settles.
-    shapes = [
-        (one.label, shape) for one in links if one.strength >= INHERITS_SHAPES_AT for shape in library.shapes[one.need]
-    ]
-    if shapes:
-        owners = np.append(owners, [label for label, _ in shapes])
-        kinds = np.append(kinds, [MASKED_EXAMPLE] * len(shapes))
-        vectors = np.vstack([vectors, embed([shape for _, shape in shapes])])
-    in_order = np.argsort(owners, kind="stable")
-    starts, kinds, vectors = (
-        np.searchsorted(owners[in_order], range(len(labels) + 1)),
-        kinds[in_order],
-        vectors[in_order],
-    )
-    links += _entry_links(example_set, labels, library, embed, links)
-    refused = [without_name(" ".join(example.words)) for example in by_label[OFF_TOPIC]]
+    rows += [(number, MASKED_EXAMPLE if library.masked[need] else EXAMPLE, needs[need]) for number, need in lent]
+    own = Texts.of(rows)
+    links = find_links(example_set, labels, own, library, embed)
+    texts = Texts.of(rows + embedded(list(_inherited(example_set, labels, links, lent, library))))
+    refused = embedded([(OFF_TOPIC, EXAMPLE, " ".join(example.words)) for example in by_label[OFF_TOPIC]])
     stems = [set[str]() for _ in labels]
     for link in links:
         stems[link.label] |= library.stems[link.need] if link.strength >= INHERITS_WORDS_AT else set()
     index = GeneralIndex(
-        starts.tolist(),
-        kinds.tolist(),
+        texts.starts(),
+        texts.kinds.tolist(),
         links,
         [*library.ids, *[""] * len(refused)],
         [*library.abouts, *[""] * len(refused)],
@@ -111,9 +83,13 @@ def build_index(
         [len(by_label[label]) for label in labels],
         names,
     )
-    # What the author said must not be answered competes as a need that nothing settles.
-    needs = np.vstack([needs, *([embed(refused)] if refused else [])])
-    return index, {"centres": centres, "masked_centres": masked_centres, "needs": needs, "texts": vectors}
+    return index, {
+        "centres": own.centres(),
+        "masked_centres": own.means(MASKED_EXAMPLE),
+        # What the author said must not be answered competes as a need that nothing settles.
+        "needs": np.vstack([needs, *(vector for *_, vector in refused)]),
+        "texts": texts.vectors,
+    }
 
 
 def nearest_answers(vectors: dict[str, Floats]) -> list[tuple[int, int]]:
@@ -147,6 +123,23 @@ def _looked_up(example_set: ExampleSet, label: int, library: LibrarySummary) -> 
     return [library.ids.index(need) for form in sorted(forms) for need in NEEDS_BY_FORM.get(form, ())]
 
 
+def _inherited(
+    example_set: ExampleSet,
+    labels: Sequence[int],
+    links: list[Link],
+    lent: list[tuple[int, int]],
+    library: LibrarySummary,
+) -> Iterator[_Text]:
+    """The library's own questions, for the needs that an answer surely settles."""
+    sure = sorted((link for link in links if link.strength >= INHERITS_QUESTIONS_AT), key=lambda link: -link.strength)
+    for link in sure[:MOST_NEEDS_INHERITED]:
+        profile, questions = example_set.profiles[labels[link.label]], library.questions[link.need]
+        if not library.masked[link.need]:
+            yield from ((link.label, INHERITED, one) for one in questions if not is_builtin(profile.id))
+        elif profile.needs or (link.label, link.need) in lent:
+            yield from ((link.label, MASKED_EXAMPLE, one) for one in questions)
+
+
 def _texts(example_set: ExampleSet, label: int, examples: list[TaggedExample]) -> Iterator[tuple[int, str]]:
     answer_id, language = example_set.ids[label], example_set.language
     half = MOST_EXAMPLES // 2
@@ -161,59 +154,6 @@ def _texts(example_set: ExampleSet, label: int, examples: list[TaggedExample]) -
             yield from ((ANSWER_TEXT, text) for text in map(language.text.plain, sentences) if text)
 
 
-def _links(closeness: Floats, example_set: ExampleSet, labels: Sequence[int], library: LibrarySummary) -> list[Link]:
-    """`closeness` is by label and need."""
-    behind = closeness.max(axis=0) - closeness
-    # The way to a ward and the way to a clinic may be two answers, which settle one need.
-    with_names = closeness * library.masked
-    behind[(with_names == with_names.max(axis=1, keepdims=True)) & (with_names >= LINKED_AT)] = 0
-    strengths = _strength(closeness) * np.clip(1 - behind / CLOSER_BY, 0, 1)
-    numbers = {example_set.ids[label]: number for number, label in enumerate(labels)}
-    for ruling in example_set.venue.rulings:
-        strengths[:, library.ids.index(ruling.need)] = np.arange(len(labels)) == numbers.get(ruling.id or "")
-    return [
-        Link(int(need), int(label), round(float(strengths[label, need]), 2))
-        for label, need in np.argwhere(strengths > 0.05)
-    ]
-
-
-def _entry_links(
-    example_set: ExampleSet, labels: Sequence[int], library: LibrarySummary, embed: Embed, links: list[Link]
-) -> list[Link]:
-    """ "I'm bursting" is met by the way to the Toilets, where no answer of its own is closer."""
-    venue: Venue = example_set.venue
-    directions = library.ids.index("directions_to")
-    guides = [link.label for link in links if link.need == directions and link.strength >= INHERITS_WORDS_AT]
-    by_label, text = grouped(example_set.examples), example_set.language.text
-    asked = [
-        (
-            number,
-            at,
-            " ".join([*example.words[: mention.start], *text.words(entry.name), *example.words[mention.end :]]),
-        )
-        for number in guides
-        for example in [one for one in by_label[labels[number]] if len(one.mentions) == 1][:1]
-        for mention in example.mentions
-        for at, entry in enumerate(venue.lexicon)
-        if entry.kind in example_set.profiles[labels[number]].needs
-    ][:MOST_ENTRIES_LINKED]
-    closed = {library.ids.index(ruling.need) for ruling in venue.rulings}
-    closed |= {link.need for link in links if link.strength >= INHERITS_WORDS_AT and link.label not in guides}
-    needs, masked = need_vectors(), np.array(library.masked)
-    closeness = embed([question for *_, question in asked]) @ needs.T * ~masked if asked else []
-    best: dict[int, Link] = {}
-    for (number, at, _), row in zip(asked, closeness, strict=True):
-        link = Link(int(row.argmax()), number, round(float(_strength(row.max())), 2), at)
-        if link.need not in closed and link.strength > best.get(link.need, Link(0, 0, INHERITS_WORDS_AT)).strength:
-            best[link.need] = link
-    return list(best.values())
-
-
-def _strength(closeness: Floats) -> Floats:
-    strength: Floats = np.clip((closeness - LINKED_FROM) / (LINKED_AT - LINKED_FROM), 0, 1)
-    return strength
-
-
 def _novelty(example_set: ExampleSet, examples: list[TaggedExample], library: LibrarySummary) -> float:
     """With few examples nothing is known of this, so it starts from what is typical."""
     stems = [
@@ -222,8 +162,3 @@ def _novelty(example_set: ExampleSet, examples: list[TaggedExample], library: Li
     counts = Counter(stem for own in stems for stem in own)
     novel = sum(any(counts[stem] == 1 for stem in own) for own in stems) if len(stems) > 3 else len(stems) / 2
     return round((novel + 2) / (len(stems) + 4), 2)
-
-
-def _unit(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return unit

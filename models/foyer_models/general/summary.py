@@ -17,7 +17,7 @@ class LibrarySummary:
     ids: list[str]
     abouts: list[str]
     masked: list[bool]  # its questions have a name masked
-    shapes: list[list[str]]  # those questions, in normal form
+    questions: list[list[str]]  # in normal form
     stems: list[frozenset[str]]
     commonness: dict[str, float]
 
@@ -31,5 +31,6 @@ def summarise(language: Language) -> LibrarySummary:
         stem: round(min(1, math.log(n / COMMON_FROM) / span), 2) for stem, n in users.items() if n > COMMON_FROM
     }
     abouts = ["" if need.has_name else need.about for need in needs()]
-    shapes = [[in_normal_form(one, language) for one in need.questions] if need.has_name else [] for need in needs()]
-    return LibrarySummary([need.id for need in needs()], abouts, list(map(bool, shapes)), shapes, stems, commonness)
+    questions = [[in_normal_form(one, language) for one in need.questions] for need in needs()]
+    masked = [need.has_name for need in needs()]
+    return LibrarySummary([need.id for need in needs()], abouts, masked, questions, stems, commonness)

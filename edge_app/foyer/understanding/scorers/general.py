@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -37,7 +37,7 @@ class GeneralIndex:
     """The vectors beside it are `centres` and `masked_centres` by label, `needs`, and `texts`, grouped by label."""
 
     text_starts: list[int]
-    text_kinds: list[int]  # one of the three below
+    text_kinds: list[int]  # one of the four below
     links: list[Link]
     need_ids: list[str]
     abouts: list[str]
@@ -48,7 +48,7 @@ class GeneralIndex:
     venue_names: list[str]  # in normal form
 
 
-EXAMPLE, MASKED_EXAMPLE, ANSWER_TEXT = range(3)
+EXAMPLE, MASKED_EXAMPLE, ANSWER_TEXT, INHERITED = range(4)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class GeneralScorer:
             )
         self._name = VenueName(index.venue_names, text)
         self._users = lru_cache(4096)(lambda stem: [at for at, one in enumerate(profiles) if stem in one.vocabulary])
-        self._kinds = np.array(index.text_kinds)
+        self._of_kinds = cache(lambda kinds: np.isin(index.text_kinds, kinds))
         self._link_needs = np.array([link.need for link in index.links], np.intp)
         self._link_labels = np.array([link.label for link in index.links], np.intp)
         self._link_strengths = np.array([link.strength for link in index.links], np.float32)
@@ -99,8 +99,7 @@ class GeneralScorer:
     def nearest(self, label: int, vector: Vector, *kinds: int) -> float:
         """The cosine to the closest of an answer's texts of these kinds."""
         run = slice(self.index.text_starts[label], self.index.text_starts[label + 1])
-        wanted = [kind in kinds for kind in self.index.text_kinds[run]]
-        return float((self._texts[run] @ vector).max(where=wanted, initial=0))
+        return float((self._texts[run] @ vector).max(where=self._of_kinds(kinds)[run], initial=0))
 
     def _own_words(self, reading: Reading) -> Floats:
         shares, total = np.zeros(len(self.centres), np.float32), 0.5
@@ -114,7 +113,7 @@ class GeneralScorer:
         scores: Floats = (self._masked_centres if masked else self.centres) @ vector
         shares = needs[self._link_needs] * self._link_strengths
         inherited = np.bincount(self._link_labels, shares, len(scores)).astype(np.float32).clip(max=1)
-        kinds = (MASKED_EXAMPLE,) if masked else (EXAMPLE, ANSWER_TEXT)
+        kinds = (MASKED_EXAMPLE,) if masked else (EXAMPLE, ANSWER_TEXT, INHERITED)
         for label in np.argsort(-scores - inherited - own_words)[:SHORTLIST].tolist():
             scores[label] += NEAREST_SHARE * (self.nearest(label, vector, *kinds) - scores[label])
         return scores + INHERITED_SHARE * inherited + WORDS_SHARE * own_words, inherited
