@@ -4,22 +4,26 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from foyer.language.language import Language
-from foyer.understanding.danger import CLASSES
+from foyer.understanding.danger import CLASSES, DANGERS
 from foyer_models.general.library import LOOK_ALIKE, classes, danger_sentences
-from foyer_models.vectors import Embed
+from foyer_models.general.model import Embed
 
-HARMLESS_PER_CLASS = 4  # of each need and each kind of small talk
+EVERY_NTH_HARMLESS = 5  # of the library's sentences; all of them would swamp the dangers
+ALARMING_FROM, ALARMING_WEIGHT = 0.15, 2  # a harmless sentence that the first fit doubts is taught in the second
 
 
 def fit_detector(language: Language, embed: Embed) -> MLPClassifier:
     plain = language.text.plain
     rows = [(plain(text), kind) for kind, texts in danger_sentences().items() for text in texts]
     rows += [(plain(text), LOOK_ALIKE) for text in language.off_topic_remarks]
-    for name, texts in classes(language).items():
-        rows += (
-            []
-            if name.startswith("danger.")
-            else [(text, LOOK_ALIKE) for text in texts[:: len(texts) // HARMLESS_PER_CLASS]]
-        )
-    labels = np.array([0 if kind == LOOK_ALIKE else CLASSES.index(kind) for _, kind in rows])
-    return MLPClassifier((64,), alpha=0.05, max_iter=40, random_state=0).fit(embed([text for text, _ in rows]), labels)
+    vectors = embed([text for text, _ in rows])
+    labels = [0 if kind == LOOK_ALIKE else CLASSES.index(kind) for _, kind in rows]
+    harmless = embed([text for name, own in classes(language).items() if not name.startswith("danger.") for text in own])
+
+    def fit(taught: list[int]) -> MLPClassifier:
+        model = MLPClassifier((64,), alpha=0.05, tol=0.002, n_iter_no_change=4, random_state=0)
+        return model.fit(np.vstack([vectors, harmless[taught]]), labels + [0] * len(taught))
+
+    sample = list(range(0, len(harmless), EVERY_NTH_HARMLESS))
+    danger = fit(sample).predict_proba(harmless)[:, -len(DANGERS) :].sum(axis=1)
+    return fit(sample + np.flatnonzero(danger >= ALARMING_FROM).tolist() * ALARMING_WEIGHT)
