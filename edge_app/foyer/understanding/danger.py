@@ -1,7 +1,9 @@
 """Notices that someone may be in danger, is in distress, or wants a person. No venue's examples can change it."""
 
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +11,15 @@ import numpy as np
 from foyer.core.encoder import Vector
 from foyer.core.inference import open_model
 from foyer.core.venue import BUILTIN_PREFIX
+from foyer.language.text import TextRules
+from foyer.understanding.odds import between
 
-MODEL = "danger.onnx"
+MODEL, WORD_MODEL = "danger.onnx", "danger_words.onnx"
+WORD_SLOTS = 2**15
 # The model's classes, in order. Each but the first has a built-in answer of the same name.
 DANGERS = ("emergency", "fire", "injury", "lost_child", "self_harm", "trapped", "violence", "weapon")
 CLASSES = ("none", "distress", "person", *DANGERS)
-URGENT_FROM = 0.3
+URGENT_FROM = 0.2
 WORTH_A_WORD_FROM = 0.08  # a reply that gives no answer then says where help is
 SURE_FROM = 0.5  # of distress, or of wanting a person
 
@@ -31,15 +36,29 @@ class Concern:
         return self.danger >= URGENT_FROM
 
 
+def word_slots(said: str, text: TextRules) -> list[int]:
+    """One for each stem, and for each pair of them."""
+    stems = list(map(text.stem, said.split()))
+    return sorted({zlib.crc32(term.encode()) % WORD_SLOTS for term in (*stems, *map(" ".join, pairwise(stems)))})
+
+
 class DangerDetector:
-    def __init__(self, folder: Path, embed: Callable[[str], Vector]) -> None:
+    """One model judges the meaning and one the words. Each is wrong where the other seldom is."""
+
+    def __init__(self, folder: Path, embed: Callable[[str], Vector], text: TextRules) -> None:
+        self._word_model = open_model(folder / WORD_MODEL)
+        self._text = text
         self._model = open_model(folder / MODEL)
         self._embed = embed
 
-    def assess(self, texts: Iterable[str]) -> Concern:
+    def assess(self, texts: Sequence[str]) -> Concern:
         """The worst of the ways in which the words may have been said. They are in normal form, the likeliest first."""
         shares = self._model.run(["probabilities"], {"vector": np.array([*map(self._embed, texts)])})[0]
         dangers = shares[:, -len(DANGERS) :]
-        worst = dangers[dangers.sum(axis=1).argmax()]
+        words = np.zeros((len(texts), WORD_SLOTS), np.float32)
+        for row, said in zip(words, texts, strict=True):
+            row[word_slots(said, self._text)] = 1
+        chances = between(dangers.sum(axis=1), self._word_model.run(["probabilities"], {"words": words})[0][:, 1])
+        kind = DANGERS[dangers[chances.argmax()].argmax()]
         distress, person = (bool(shares[0, CLASSES.index(name)] >= SURE_FROM) for name in ("distress", "person"))
-        return Concern(float(worst.sum()), BUILTIN_PREFIX + DANGERS[worst.argmax()], distress, person)
+        return Concern(float(chances.max()), BUILTIN_PREFIX + kind, distress, person)

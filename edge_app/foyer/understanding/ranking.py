@@ -13,6 +13,7 @@ from foyer.language.text import TextRules
 from foyer.understanding.contest import Judge, open_scorer
 from foyer.understanding.evidence import evidence, lacks_its_name
 from foyer.understanding.model_data import ModelData, Thresholds, tagged
+from foyer.understanding.odds import between
 from foyer.understanding.reading import Reading
 from foyer.understanding.scorers.general import Floats, GeneralScorer, Match
 
@@ -94,7 +95,7 @@ class GeneralRanker:
         order, signs = self.shortlist(reading, match, excluded, second[0] if second else None)
         chances = self._confidence.run(["probabilities"], {"evidence": np.array(signs, np.float32)})[0][:, 1]
         if second:
-            chances = _between(chances, second[1][order[: len(chances)]])
+            chances = between(chances, second[1][order[: len(chances)]])
         chances /= max(1.0, float(chances.sum()))
         ranked = np.argsort(-chances, kind="stable").tolist()
         order[: len(ranked)] = [order[place] for place in ranked]
@@ -125,11 +126,3 @@ class GeneralRanker:
             return "", None
         entry = next((link.entry for link in index.links if (link.need, link.label) == (need, best)), None)
         return index.abouts[need] if self.scorer.unmet[need] > 0.8 else "", entry
-
-
-def _between(general: Floats, tuned: Floats) -> Floats:
-    """Their mean, in log odds."""
-    both = np.clip([general, tuned], 1e-4, 1 - 1e-4)
-    odds = np.exp(np.dot([1 - TUNED_SHARE, TUNED_SHARE], np.log(both / (1 - both))))
-    chances: Floats = (odds / (1 + odds)).astype(np.float32)
-    return chances

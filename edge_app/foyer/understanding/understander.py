@@ -38,7 +38,7 @@ class Understander:
         self._general = (
             GeneralScorer(bundle.folder / GENERAL, data.profiles, text) if bundle.manifest.format > 1 else None
         )
-        self._detector = DangerDetector(bundle.folder / GENERAL, self._general.embed) if self._general else None
+        self._detector = DangerDetector(bundle.folder / GENERAL, self._general.embed, text) if self._general else None
         self.ranker: Ranker
         if self._general and classifier == "encoder":
             self.ranker = GeneralRanker(self._general, bundle.folder / GENERAL, data, learnt)

@@ -9,7 +9,7 @@ from foyer.language.loading import load
 from foyer.understanding import danger
 from foyer_models.classifiers.encoder.export import load_encoder
 from foyer_models.general.adapter import write_adapter
-from foyer_models.general.danger import fit_detector
+from foyer_models.general.danger import fit_detector, fit_word_detector
 from foyer_models.general.library import classes, needs
 from foyer_models.general.model import ADAPTER, MODEL, NEED_VECTORS, VECTOR_SCALE, general_embedder
 from foyer_models.general.tuning import tune_on_library
@@ -35,6 +35,7 @@ def main() -> None:
     embed = general_embedder()
     write_need_vectors(language, embed)
     export_classifier(fit_detector(language, embed), "vector", MODEL / danger.MODEL)
+    export_classifier(fit_word_detector(language), "words", MODEL / danger.WORD_MODEL)
 
 
 if __name__ == "__main__":

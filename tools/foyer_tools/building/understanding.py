@@ -36,7 +36,7 @@ def add_understanding(
     )
     writer.copy(general_encoder(), GENERAL)
     writer.write_json(f"{GENERAL}/{MODEL_INFO}", encoder_info(FOR_TUNING))
-    for name in (danger.MODEL, CONFIDENCE):
+    for name in (danger.MODEL, danger.WORD_MODEL, CONFIDENCE):
         writer.copy(MODEL / name, f"{GENERAL}/{name}")
     write_index(index, vectors, writer.folder / GENERAL)
     thresholds = THRESHOLDS
