@@ -85,3 +85,13 @@ def test_any_text_gets_a_reply_with_ordered_candidates(starter_pipeline, text):
     assert reply.spoken and 0 <= reply.confidence <= 1
     assert scores == sorted(scores, reverse=True)
     assert not any(is_builtin(candidate.id) for candidate in reply.candidates)
+
+
+@pytest.mark.parametrize("question", ["I'm bursting", "I need to spend a penny"])
+def test_what_visitors_say_everywhere_leads_to_the_venues_own_place(ask, question):
+    reply = ask(question)
+    assert (reply.id, reply.slots, reply.urgent) == ("where", {"place": "Toilets"}, False)
+
+
+def test_a_word_that_only_shares_a_names_stem_is_not_that_name(ask):
+    assert ask("Is there any parking?").id == "parking"

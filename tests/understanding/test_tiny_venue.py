@@ -33,10 +33,14 @@ def test_new_phrasings_are_answered_and_its_own_answers_win(tiny, question, answ
 
 @pytest.mark.parametrize(
     "question",
-    ["when does the pharmacy close", "how late is the tannery open", "my cat likes cheese", "where are the toilets"],
+    ["when does the pharmacy close", "my cat likes cheese", "where are the toilets"],
 )
 def test_near_misses_and_other_topics_are_declined(tiny, question):
     assert tiny.visit().answer_text(question).outcome == "unknown"
+
+
+def test_a_place_that_it_has_never_heard_of_is_not_given_the_cafes_hours(tiny):
+    assert tiny.visit().answer_text("how late is the tannery open").outcome in ("unknown", "clarify")
 
 
 def test_smoking_is_no_fire_and_help_is_understood(tiny):

@@ -254,8 +254,10 @@ class Conversation:
 
     def _choices(self, meaning: Meaning) -> tuple[Question, ...]:
         ids = meaning.choices or [answer_id for answer_id in [meaning.id] if answer_id and not is_builtin(answer_id)]
-        return tuple(
+        choices = tuple(
             self._follow_ups.with_last_named(meaning, answer_id) or replace(Question.of(meaning), id=answer_id)
             for answer_id in ids
             if not self._requirements.of(answer_id).urgent
         )
+        # One that lacks its name would be offered with some other name in it.
+        return tuple(one for one in choices if self._requirements.of(one.id).kinds <= one.slots.keys()) or choices

@@ -19,7 +19,7 @@ WORD_SLOTS = 2**15
 # The model's classes, in order. Each but the first has a built-in answer of the same name.
 DANGERS = ("emergency", "fire", "injury", "lost_child", "self_harm", "trapped", "violence", "weapon")
 CLASSES = ("none", "distress", "person", *DANGERS)
-URGENT_FROM = 0.2
+URGENT_FROM = 0.25
 WORTH_A_WORD_FROM = 0.08  # a reply that gives no answer then says where help is
 SURE_FROM = 0.5  # of distress, or of wanting a person
 

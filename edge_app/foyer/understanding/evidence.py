@@ -18,6 +18,7 @@ from foyer.understanding.scorers.general import (
 )
 
 ALL_BUT_THE_SAME = 0.85  # a cosine
+INHERITED_DISCOUNT = 0.05  # the author's own example counts for more
 MOST_WORDS_WEIGHED = 3  # each takes a pass through the encoder
 
 
@@ -28,7 +29,8 @@ def evidence(
     view = int(match.masked[label])
     vector, score = match.vectors[view], float(scores[label])
     rival = float((match.need_cosines[view] * (scorer.unmet > 0.5)).max())
-    example = scorer.nearest(label, vector, MASKED_EXAMPLE if view else EXAMPLE)
+    inherited = 0.0 if view else scorer.nearest(label, vector, INHERITED) - INHERITED_DISCOUNT
+    example = max(scorer.nearest(label, vector, MASKED_EXAMPLE if view else EXAMPLE), inherited)
     text = scorer.nearest(label, match.vectors[0], ANSWER_TEXT)
     return [
         score,
@@ -36,7 +38,6 @@ def evidence(
         example,
         text,
         max(example, text) - rival,
-        max(scorer.nearest(label, match.vectors[0], INHERITED) - max(example, text), 0),
         float(match.inherited[label]),
         float(match.needs[view] @ scorer.unmet),
         *_unexplained(scorer, reading, label, profile, bool(view)),

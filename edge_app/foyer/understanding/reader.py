@@ -105,7 +105,7 @@ class Reader:
                 *(name for name in unknown if name.span.start not in ruled_out),
                 *self._names.qualified(words, [name for name in names if name not in landmarks], free),
             ),
-            partly_named=self._names.partly_named(stems, [thing for thing in things if free.issuperset(thing.span)]),
+            partly_named=self._names.partly_named(words, [thing for thing in things if free.issuperset(thing.span)]),
             unwanted=frozenset(unwanted).difference(subjects),
             things=things,
             day=day,

@@ -10,6 +10,7 @@ from foyer.understanding.lexicon import Lexicon, Mention
 from foyer.understanding.reading import Thing, UnknownName
 
 MOST_PARTLY_NAMED = 6
+LONGEST_ENDING = 2  # letters, as of a plural
 Numbered = tuple[str, str]  # "ward" and "14b"
 
 
@@ -48,14 +49,19 @@ class WholeNames:
             if start and words[start - 1] in text.before_a_qualifier and not own.issuperset(map(text.stem, telling)):
                 yield UnknownName(range(start, name.end), " ".join(words[start : name.end]), name)
 
-    def partly_named(self, stems: Sequence[str], things: Sequence[Thing]) -> Mention | None:
+    def partly_named(self, words: Sequence[str], things: Sequence[Thing]) -> Mention | None:
         """The entries whose names hold all the words of a thing."""
         for thing in sorted(things, key=lambda thing: thing.is_place)[:1]:
-            holders = [self._by_stem.get(stems[at], {}) for at in thing.span]
+            holders = [self._holders(words[at]) for at in thing.span]
             entries = [entry for entry in holders[0] if all(entry in others for others in holders[1:])]
             if entries:
                 return Mention(thing.span.start, thing.span.stop, tuple(entries[:MOST_PARTLY_NAMED]))
         return None
+
+    def _holders(self, said: str) -> list[Entry]:
+        """The entries with this word in a name. "Parking" has the stem of "park", and is another word."""
+        found = self._by_stem.get(self._text.stem(said), {})
+        return list(dict.fromkeys(entry for word, entry in found if abs(len(word) - len(said)) <= LONGEST_ENDING))
 
     def _numbered(self, words: Sequence[str], text: str, tokens: Sequence[Token]) -> Iterator[tuple[range, Numbered]]:
         for at, word in enumerate(words[:-1]):
@@ -119,9 +125,9 @@ class WholeNames:
         return {found for text, said in tokenised for _, found in self._numbered([t.word for t in said], text, said)}
 
     @cached_property
-    def _by_stem(self) -> dict[str, dict[Entry, None]]:
-        entries: dict[str, dict[Entry, None]] = {}
+    def _by_stem(self) -> dict[str, dict[tuple[str, Entry], None]]:
+        entries: dict[str, dict[tuple[str, Entry], None]] = {}
         for name, entry in self._lexicon.names:
             for word in name:
-                entries.setdefault(self._text.stem(word), {})[entry] = None
+                entries.setdefault(self._text.stem(word), {})[word, entry] = None
         return entries

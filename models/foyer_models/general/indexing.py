@@ -66,7 +66,8 @@ def build_index(
     rows += [(number, MASKED_EXAMPLE if library.masked[need] else EXAMPLE, needs[need]) for number, need in lent]
     own = Texts.of(rows)
     links = find_links(example_set, labels, own, library, embed)
-    texts = Texts.of(rows + embedded(list(_inherited(example_set, labels, links, lent, library))))
+    inherited = sorted(_inherited(example_set, labels, links, lent, library), key=lambda one: one[0].label)
+    texts = Texts.of(rows + embedded([(link.label, kind, text) for link, kind, text in inherited]))
     refused = embedded([(OFF_TOPIC, EXAMPLE, " ".join(example.words)) for example in by_label[OFF_TOPIC]])
     stems = [set[str]() for _ in labels]
     for link in links:
@@ -74,6 +75,7 @@ def build_index(
     index = GeneralIndex(
         texts.starts(),
         texts.kinds.tolist(),
+        [link.need for link, kind, _ in inherited if kind == INHERITED],
         links,
         [*library.ids, *[""] * len(refused)],
         [*library.abouts, *[""] * len(refused)],
@@ -129,15 +131,15 @@ def _inherited(
     links: list[Link],
     lent: list[tuple[int, int]],
     library: LibrarySummary,
-) -> Iterator[_Text]:
+) -> Iterator[tuple[Link, int, str]]:
     """The library's own questions, for the needs that an answer surely settles."""
     sure = sorted((link for link in links if link.strength >= INHERITS_QUESTIONS_AT), key=lambda link: -link.strength)
     for link in sure[:MOST_NEEDS_INHERITED]:
         profile, questions = example_set.profiles[labels[link.label]], library.questions[link.need]
         if not library.masked[link.need]:
-            yield from ((link.label, INHERITED, one) for one in questions if not is_builtin(profile.id))
+            yield from ((link, INHERITED, one) for one in questions if not is_builtin(profile.id))
         elif profile.needs or (link.label, link.need) in lent:
-            yield from ((link.label, MASKED_EXAMPLE, one) for one in questions)
+            yield from ((link, MASKED_EXAMPLE, one) for one in questions)
 
 
 def _texts(example_set: ExampleSet, label: int, examples: list[TaggedExample]) -> Iterator[tuple[int, str]]:

@@ -18,6 +18,7 @@ from foyer.understanding.venue_name import VenueName
 INDEX, VECTORS = "index.json", "vectors.npz"
 NEED_SHARPNESS, NO_NEED_COSINE = 20.0, 0.5  # turn cosines into the probability of each need
 NEAREST_SHARE, INHERITED_SHARE, WORDS_SHARE = 0.5, 0.2, 0.15
+ONE_QUESTION_DISCOUNT = 0.2
 SHORTLIST = 8  # answers whose texts are looked at one by one
 Floats = NDArray[np.float32]
 
@@ -38,6 +39,7 @@ class GeneralIndex:
 
     text_starts: list[int]
     text_kinds: list[int]  # one of the four below
+    inherited_needs: list[int]  # of each inherited text, in order
     links: list[Link]
     need_ids: list[str]
     abouts: list[str]
@@ -75,6 +77,8 @@ class GeneralScorer:
         self._name = VenueName(index.venue_names, text)
         self._users = lru_cache(4096)(lambda stem: [at for at, one in enumerate(profiles) if stem in one.vocabulary])
         self._of_kinds = cache(lambda kinds: np.isin(index.text_kinds, kinds))
+        self._inherited = self._texts[self._of_kinds((INHERITED,))]
+        self._inherited_needs = np.array(index.inherited_needs, np.intp)
         self._link_needs = np.array([link.need for link in index.links], np.intp)
         self._link_labels = np.array([link.label for link in index.links], np.intp)
         self._link_strengths = np.array([link.strength for link in index.links], np.float32)
@@ -87,6 +91,8 @@ class GeneralScorer:
         vectors = tuple(self.embed(self._name.left_out_of(text)) for text in dict.fromkeys([said, masked]))
         own_words = self._own_words(reading)
         cosines = tuple(self._needs @ vector for vector in vectors)
+        # An idiom lies far from the middle of its need, so being all but one of the need's questions counts too.
+        np.maximum.at(cosines[0], self._inherited_needs, self._inherited @ vectors[0] - ONE_QUESTION_DISCOUNT)
         needs = tuple(map(_probabilities, cosines))
         scores, inherited = self._scores(vectors[0], needs[0], own_words, masked=False)
         is_masked = np.zeros(len(scores), bool)
