@@ -64,6 +64,7 @@ def test_a_known_word_in_another_question_is_not_answered(hospital, question):
         "Where is the fire station?",
         "where is the science museum",
         "where is the church hall",
+        "church hall",
         "when is the book club",
         "when is baby yoga",
         "where is room 101",

@@ -50,7 +50,7 @@ class Conversation:
         """More than one where the visitor asked for several things. The first is the main one."""
         pending, self._pending = self._pending, None
         if help := self._danger(meaning):
-            return [help, *self._ways_asked(meaning)]
+            return [help, *(self._in_case_it_is_none(meaning) or self._ways_asked(meaning))]
         resumed = pending and self._resume(meaning, pending)
         decisions = [resumed] if resumed else self._several(meaning) or [self._begin(meaning)]
         self._note_subjects(meaning)
@@ -97,6 +97,14 @@ class Conversation:
             if no_detector or ((sure or concern.urgent) if own else (backed and not concern.urgent)):
                 return SendToHelp(question)
         return SendToHelp(Question(concern.answer_id, child=question.child)) if concern.urgent else None
+
+    def _in_case_it_is_none(self, meaning: Meaning) -> list[Give]:
+        """A doubtful alarm does not cost a visitor the answer to a plain question."""
+        question, required = Question.of(meaning), self._requirements.of(meaning.id or "")
+        asked = any(clause.asks for clause in meaning.reading.clauses)
+        plain = asked and meaning.verdict == "sure" and required.kinds <= question.slots.keys()
+        own = not (is_builtin(question.id) or required.urgent)
+        return [Give(question, "understood")] if plain and own and meaning.concern.is_doubtful else []
 
     def _ways_asked(self, meaning: Meaning) -> Iterator[Give]:
         """Someone in danger who asked the way still gets it, and nothing else."""

@@ -20,7 +20,8 @@ WORD_SLOTS = 2**15
 DANGERS = ("emergency", "fire", "injury", "lost_child", "self_harm", "trapped", "violence", "weapon")
 CLASSES = ("none", "distress", "person", *DANGERS)
 URGENT_FROM = 0.25
-WORTH_A_WORD_FROM = 0.08  # a reply that gives no answer then says where help is
+PLAIN_FROM = 0.6
+WORTH_A_WORD_FROM = 0.15  # a reply that gives no answer then says where help is
 SURE_FROM = 0.5  # of distress, or of wanting a person
 
 
@@ -34,6 +35,11 @@ class Concern:
     @property
     def urgent(self) -> bool:
         return self.danger >= URGENT_FROM
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Nobody who may mean to harm themselves is told where the pharmacy is."""
+        return self.danger < PLAIN_FROM and self.answer_id != BUILTIN_PREFIX + "self_harm"
 
 
 def word_slots(said: str, text: TextRules) -> list[int]:

@@ -56,7 +56,8 @@ def evidence(
 
 def lacks_its_name(profile: Profile, reading: Reading) -> bool:
     """Whether the answer is given for an entry of some kind, and the question names only other kinds."""
-    kinds = {entry.kind for name in reading.names if name not in reading.landmarks for entry in name.entries}
+    names = [name for name in reading.names if name not in reading.landmarks or not reading.signals.asks_the_way]
+    kinds = {entry.kind for name in names for entry in name.entries}
     return bool(profile.needs and reading.subjects and kinds) and profile.needs.isdisjoint(kinds)
 
 

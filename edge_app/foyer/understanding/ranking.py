@@ -124,5 +124,6 @@ class GeneralRanker:
         index, need = self.scorer.index, int(match.needs[0].argmax())
         if match.needs[0][need] < RECOGNISED_FROM:
             return "", None
-        entry = next((link.entry for link in index.links if (link.need, link.label) == (need, best)), None)
+        entries = (link.entry for link in index.links if (link.need, link.label) == (need, best))
+        entry = next((one for one in entries if one is not None), None)
         return index.abouts[need] if self.scorer.unmet[need] > 0.8 else "", entry

@@ -46,7 +46,8 @@ class WholeNames:
                 start -= 1
             own = {text.stem(word) for entry in name.entries for word in self._words_about(entry)}
             telling = [word for word in words[start : name.start] if word not in text.neutral_qualifiers]
-            if start and words[start - 1] in text.before_a_qualifier and not own.issuperset(map(text.stem, telling)):
+            is_one_phrase = words[start - 1] in text.before_a_qualifier if start else name.end == len(words)
+            if is_one_phrase and not own.issuperset(map(text.stem, telling)):
                 yield UnknownName(range(start, name.end), " ".join(words[start : name.end]), name)
 
     def partly_named(self, words: Sequence[str], things: Sequence[Thing]) -> Mention | None:

@@ -134,7 +134,7 @@ def _inherited(
 ) -> Iterator[tuple[Link, int, str]]:
     """The library's own questions, for the needs that an answer surely settles."""
     sure = sorted((link for link in links if link.strength >= INHERITS_QUESTIONS_AT), key=lambda link: -link.strength)
-    for link in sure[:MOST_NEEDS_INHERITED]:
+    for link in {(link.label, link.need): link for link in sure[:MOST_NEEDS_INHERITED]}.values():
         profile, questions = example_set.profiles[labels[link.label]], library.questions[link.need]
         if not library.masked[link.need]:
             yield from ((link, INHERITED, one) for one in questions if not is_builtin(profile.id))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from statistics import median
 
@@ -12,14 +13,17 @@ from foyer.understanding.model_data import FOLDER, GENERAL, MODEL_DATA, OFF_TOPI
 from foyer.understanding.ranking import CONFIDENCE, HEAD
 from foyer_models.classifiers.training import train_classifier, training_items
 from foyer_models.examples.example_set import ExampleSet
-from foyer_models.general.indexing import build_index, nearest_answers, write_index
+from foyer_models.general.indexing import INHERITS_QUESTIONS_AT, build_index, nearest_answers, write_index
 from foyer_models.general.model import MODEL, THRESHOLDS, general_embedder, general_encoder, library_summary
 from foyer_models.pretrained.exported import FOR_TUNING, encoder_info
 from foyer_models.vectors import Embed
 from foyer_tools.building.writer import BundleWriter
 
-# With fewer examples than these, for a typical answer and in all, tuning learns their wording more than their meaning.
-TUNED_FROM, TUNED_FROM_IN_ALL = 10, 500
+# With fewer examples than this for a typical answer, tuning learns their wording more than their meaning.
+TUNED_FROM = 10
+# It then helps if there are so many in all, or if the library knows less than this share of the answers.
+TUNED_FROM_IN_ALL, KNOWN_SHARE = 500, 1 / 3
+TUNED_THRESHOLDS = replace(THRESHOLDS, answer=0.75)  # two models that learnt the same examples are too sure together
 MOST_LISTED = 10
 
 
@@ -39,13 +43,16 @@ def add_understanding(
     for name in (danger.MODEL, danger.WORD_MODEL, CONFIDENCE):
         writer.copy(MODEL / name, f"{GENERAL}/{name}")
     write_index(index, vectors, writer.folder / GENERAL)
+    ids = [example_set.ids[label] for label in labels]
+    known = {ids[link.label] for link in index.links if link.strength >= INHERITS_QUESTIONS_AT}
     thresholds = THRESHOLDS
-    if classifier != "encoder" or _is_worth_tuning(example_set):
+    if classifier != "encoder" or _is_worth_tuning(example_set, known):
         trained = train_classifier(example_set, items, classifier)
         writer.copy(trained.folder, FOLDER)
         writer.copy(trained.head, f"{FOLDER}/{HEAD}")
         if classifier == "encoder":
             writer.write_json(f"{FOLDER}/{MODEL_INFO}", encoder_info(FOR_TUNING))
+            thresholds = TUNED_THRESHOLDS
         else:
             thresholds = trained.thresholds
     renumbered = {label: number for number, label in enumerate(labels)} | {OFF_TOPIC: OFF_TOPIC}
@@ -55,13 +62,14 @@ def add_understanding(
     writer.write_json(
         MODEL_DATA, ModelData(tuple(example_set.profiles[label] for label in labels), exact, thresholds, sounds)
     )
-    ids = [example_set.ids[label] for label in labels]
     return list(_advice((ids[own], ids[other]) for own, other in nearest_answers(vectors)))
 
 
-def _is_worth_tuning(example_set: ExampleSet) -> bool:
+def _is_worth_tuning(example_set: ExampleSet, known: set[str]) -> bool:
     counts = Counter(example.id for example in example_set.venue.examples if example.id and not is_builtin(example.id))
-    return counts.total() >= TUNED_FROM_IN_ALL and median(counts.values()) >= TUNED_FROM
+    if not counts or median(counts.values()) < TUNED_FROM:
+        return False
+    return counts.total() >= TUNED_FROM_IN_ALL or len(known & counts.keys()) < KNOWN_SHARE * len(counts)
 
 
 def _advice(alike: Iterable[tuple[str, str]]) -> Iterator[str]:

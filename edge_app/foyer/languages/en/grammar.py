@@ -42,7 +42,7 @@ class EnglishGrammar(Grammar):
         yield tuple(word.replace("'", "") for word in name)
         if not last.endswith("s"):
             yield (*front, last + "s")
-        elif len(last) > SHORTEST_INFLECTED and not last.endswith("ss"):
+        elif len("".join(name)) > SHORTEST_INFLECTED and not last.endswith("ss"):
             yield (*front, last[:-1])
 
     def slurred_forms(self, name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
