@@ -24,6 +24,7 @@ from foyer.understanding.reader import MOST_PARTS, Reader
 from foyer.understanding.reading import Reading
 
 DISTRESS = "foyer.distress"
+SURE_ENOUGH_IN_DISTRESS = 0.9
 _KEEP_THE_THREAD = ("misheard", "unknown-name")  # after these, "and the gym?" still continues the last answer
 
 
@@ -59,11 +60,10 @@ class Conversation:
                 *(one for one in decisions if isinstance(one, Give) and not is_builtin(one.question.id)),
                 CallStaff(),
             ]
-        if (
-            meaning.concern.distress
-            and meaning.reason != "misheard"
-            and not (isinstance(decisions[0], Give) and not is_builtin(decisions[0].question.id))
-        ):
+        answered = isinstance(decisions[0], Give) and not is_builtin(decisions[0].question.id)
+        # A near miss is cruel here: "Is my mother going to die?" is not about the bereavement office.
+        doubtful = meaning.verdict == "sure" and meaning.confidence < SURE_ENOUGH_IN_DISTRESS
+        if meaning.concern.distress and meaning.reason != "misheard" and (doubtful or not answered):
             return [Give(Question(DISTRESS), "distress")]
         return decisions
 

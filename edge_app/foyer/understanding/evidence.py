@@ -87,7 +87,7 @@ def _unexplained(scorer: GeneralScorer, reading: Reading, label: int, profile: P
 
 
 def _likeness(scorer: GeneralScorer, word: str, label: int) -> float:
-    return scorer.nearest(label, scorer.embed(word), EXAMPLE, ANSWER_TEXT, INHERITED)
+    return scorer.nearest(label, scorer.embed_word(word), EXAMPLE, ANSWER_TEXT, INHERITED)
 
 
 def _weight(positions: Sequence[int], weights: dict[int, float]) -> float:

@@ -24,7 +24,7 @@ WITHIN = 0.25  # of the best score; an answer further behind is not weighed
 RELATED_FROM = 0.45  # the general score at which an answer is worth suggesting
 RELATED_THING = 0.36  # a thing that scores this for an answer on its own is another word for its subject
 RECOGNISED_FROM = 0.6  # the probability of a need
-TUNED_SHARE = 0.5
+TUNED_SHARE, TUNED_SHARE_OF_ODDS = 0.5, 0.85  # of the scores that order the answers, and of their confidence
 FOR_ANOTHER_KIND = 0.15  # off the score of the way to a ward, when a clinic is named
 
 
@@ -95,7 +95,7 @@ class GeneralRanker:
         order, signs = self.shortlist(reading, match, excluded, second[0] if second else None)
         chances = self._confidence.run(["probabilities"], {"evidence": np.array(signs, np.float32)})[0][:, 1]
         if second:
-            chances = between(chances, second[1][order[: len(chances)]])
+            chances = between(chances, second[1][order[: len(chances)]], TUNED_SHARE_OF_ODDS)
         chances /= max(1.0, float(chances.sum()))
         ranked = np.argsort(-chances, kind="stable").tolist()
         order[: len(ranked)] = [order[place] for place in ranked]

@@ -23,7 +23,8 @@ from foyer_tools.building.writer import BundleWriter
 TUNED_FROM = 10
 # It then helps if there are so many in all, or if the library knows less than this share of the answers.
 TUNED_FROM_IN_ALL, KNOWN_SHARE = 500, 1 / 3
-TUNED_THRESHOLDS = replace(THRESHOLDS, answer=0.75)  # two models that learnt the same examples are too sure together
+# The fewer things a venue answers, the more of what it is asked is a near miss, which a tuned encoder is too sure of.
+TUNED_ANSWERS_FROM, SMALL_TUNED_ANSWERS_FROM = 0.68, 0.88
 MOST_LISTED = 10
 
 
@@ -52,7 +53,8 @@ def add_understanding(
         writer.copy(trained.head, f"{FOLDER}/{HEAD}")
         if classifier == "encoder":
             writer.write_json(f"{FOLDER}/{MODEL_INFO}", encoder_info(FOR_TUNING))
-            thresholds = TUNED_THRESHOLDS
+            is_small = _example_counts(example_set).total() < TUNED_FROM_IN_ALL
+            thresholds = replace(THRESHOLDS, answer=SMALL_TUNED_ANSWERS_FROM if is_small else TUNED_ANSWERS_FROM)
         else:
             thresholds = trained.thresholds
     renumbered = {label: number for number, label in enumerate(labels)} | {OFF_TOPIC: OFF_TOPIC}
@@ -65,8 +67,12 @@ def add_understanding(
     return list(_advice((ids[own], ids[other]) for own, other in nearest_answers(vectors)))
 
 
+def _example_counts(example_set: ExampleSet) -> Counter[str]:
+    return Counter(example.id for example in example_set.venue.examples if example.id and not is_builtin(example.id))
+
+
 def _is_worth_tuning(example_set: ExampleSet, known: set[str]) -> bool:
-    counts = Counter(example.id for example in example_set.venue.examples if example.id and not is_builtin(example.id))
+    counts = _example_counts(example_set)
     if not counts or median(counts.values()) < TUNED_FROM:
         return False
     return counts.total() >= TUNED_FROM_IN_ALL or len(known & counts.keys()) < KNOWN_SHARE * len(counts)

@@ -19,6 +19,7 @@ INDEX, VECTORS = "index.json", "vectors.npz"
 NEED_SHARPNESS, NO_NEED_COSINE = 20.0, 0.5  # turn cosines into the probability of each need
 NEAREST_SHARE, INHERITED_SHARE, WORDS_SHARE = 0.5, 0.2, 0.15
 ONE_QUESTION_DISCOUNT = 0.2
+WORDS_REMEMBERED = 2048
 SHORTLIST = 8  # answers whose texts are looked at one by one
 Floats = NDArray[np.float32]
 
@@ -69,6 +70,7 @@ class Match:
 class GeneralScorer:
     def __init__(self, folder: Path, profiles: Sequence[Profile], text: TextRules) -> None:
         self.embed = lru_cache(64)(open_encoder(folder).embed)
+        self.embed_word = lru_cache(WORDS_REMEMBERED)(self.embed.__wrapped__)
         self.index = index = msgspec.json.decode((folder / INDEX).read_bytes(), type=GeneralIndex)
         with np.load(folder / VECTORS, allow_pickle=False) as stored:
             self.centres, self._masked_centres, self._needs, self._texts = (
