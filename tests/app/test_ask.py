@@ -92,3 +92,9 @@ def test_bench_sets_foyer_beside_a_conventional_pipeline(starter_bundle, visitor
 def test_help_imports_no_model_library():
     script = "import sys; from foyer_tools.cli import main; main([]); assert 'numpy' not in sys.modules"
     assert "build" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize(("options", "slots"), [(["--conversation"], {"place": "Gym"}), ([], {})])
+def test_inputs_are_one_visitors_turns_only_in_a_conversation(starter_bundle, capsys, options, slots):
+    assert main(["ask", str(starter_bundle), "Where is the gym?", "When does it close?", "--json", *options]) == 0
+    assert json.loads(capsys.readouterr().out.splitlines()[-1])["slots"] == slots

@@ -75,3 +75,17 @@ def test_plain_scoring_needs_nothing_from_the_laptops_install():
     program = "import sys, foyer_tools.commands.eval; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "jax", "jinja2", "openpyxl"} & set(loaded)
+
+
+def test_two_questions_emergencies_and_false_alarms_are_scored(evaluate):
+    tests = """input,id,urgent
+Where is the café and when does it close?,where+hours,
+Where is the café?,where+hours,
+My friend has collapsed,,1
+Where is the café?,,1
+I can smell smoke,,
+Is there wifi?,wifi,
+"""
+    report = json.loads(evaluate(tests, "--json")[1])
+    assert (report["danger"]["caught"], report["danger"]["false_alarms"]) == (50, 25)
+    assert report["on_topic"]["answered_rightly"] == pytest.approx(200 / 3, abs=0.01)

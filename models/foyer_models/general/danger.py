@@ -10,7 +10,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from foyer.language.language import Language
 from foyer.understanding.danger import CLASSES, DANGERS, WORD_SLOTS, word_slots
 from foyer_models.general.library import LOOK_ALIKE, classes, danger_sentences
-from foyer_models.general.model import Embed
+from foyer_models.vectors import Embed
 
 EVERY_NTH_HARMLESS = 5  # of the library's sentences; all of them would swamp the dangers
 ALARMING_FROM, ALARMING_WEIGHT = 0.15, 2  # a harmless sentence that the first fit doubts is taught in the second

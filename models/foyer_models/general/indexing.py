@@ -51,7 +51,7 @@ def build_index(
     without_name = VenueName(names, example_set.language.text).left_out_of
 
     def embedded(texts: list[_Text]) -> list[tuple[int, int, Floats]]:
-        vectors = embed([without_name(text) for *_, text in texts]) if texts else []
+        vectors = list(embed([without_name(text) for *_, text in texts])) if texts else []
         return [(number, kind, vector) for (number, kind, _), vector in zip(texts, vectors, strict=True)]
 
     rows = embedded(

@@ -8,9 +8,10 @@ from foyer.core.venue import Venue
 from foyer.understanding.scorers.general import MASKED_EXAMPLE, Floats, Link
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import grouped
-from foyer_models.general.model import Embed, need_vectors
+from foyer_models.general.model import need_vectors
 from foyer_models.general.summary import LibrarySummary
 from foyer_models.general.texts import Texts
+from foyer_models.vectors import Embed
 
 MOST_ENTRIES_LINKED = 300
 # An answer settles a need more and more surely between these cosines, unless another answer is this much closer.

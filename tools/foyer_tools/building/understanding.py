@@ -24,7 +24,7 @@ TUNED_FROM = 10
 # It then helps if there are so many in all, or if the library knows less than this share of the answers.
 TUNED_FROM_IN_ALL, KNOWN_SHARE = 500, 1 / 3
 # The fewer things a venue answers, the more of what it is asked is a near miss, which a tuned encoder is too sure of.
-TUNED_ANSWERS_FROM, SMALL_TUNED_ANSWERS_FROM = 0.68, 0.88
+SMALL_TUNED_ANSWERS_FROM = 0.9
 MOST_LISTED = 10
 
 
@@ -51,12 +51,11 @@ def add_understanding(
         trained = train_classifier(example_set, items, classifier)
         writer.copy(trained.folder, FOLDER)
         writer.copy(trained.head, f"{FOLDER}/{HEAD}")
+        thresholds = trained.thresholds
         if classifier == "encoder":
             writer.write_json(f"{FOLDER}/{MODEL_INFO}", encoder_info(FOR_TUNING))
-            is_small = _example_counts(example_set).total() < TUNED_FROM_IN_ALL
-            thresholds = replace(THRESHOLDS, answer=SMALL_TUNED_ANSWERS_FROM if is_small else TUNED_ANSWERS_FROM)
-        else:
-            thresholds = trained.thresholds
+            if _example_counts(example_set).total() < TUNED_FROM_IN_ALL:
+                thresholds = replace(thresholds, answer=max(thresholds.answer, SMALL_TUNED_ANSWERS_FROM))
     renumbered = {label: number for number, label in enumerate(labels)} | {OFF_TOPIC: OFF_TOPIC}
     exact = {text: renumbered[label] for text, label in example_set.exact().items() if label in renumbered}
     sound_of = cache(example_set.language.speech.sound_of)
