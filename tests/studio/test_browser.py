@@ -59,6 +59,12 @@ def carry(stick, port, kiosk_page):
     return notice["text"]
 
 
+def assert_nothing_is_left(page):
+    """The words may be there, hidden, from before the first question came."""
+    expect(page.locator("#nothing:visible")).to_contain_text("Nothing is left")
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+
 def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(browser, venue, tmp_path):
     bundle, key, stick, port = (tmp_path / name for name in ("bundle", "venue.pub", "stick", "usb"))
     stick.mkdir()
@@ -86,7 +92,7 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
         expect(page.locator("#words")).to_have_text(ASKED)
         expect(page.locator("#about")).to_contain_text("Declined")
         page.keyboard.type(f"n{ANSWER}\n{OFFERED}\n")
-        expect(page.locator("#nothing")).to_contain_text("Nothing is left")
+        assert_nothing_is_left(page)
 
         page.keyboard.press("Alt+1")
         expect(page.locator("#try-note")).to_contain_text("Learning the latest changes")
@@ -106,7 +112,7 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
 
         assert "The update is installed." in carry(stick, port, screen)
         assert ANSWER in ask(screen, PARAPHRASE)
-        offers = ask(screen, "what can I ask?")
+        offers = ask(screen, "can I hire a bicycle from you")
         assert OFFERED in offers
         assert "my bicycle" not in offers
 
@@ -152,7 +158,7 @@ def test_reviewing_by_keyboard_alone(browser, venue, tmp_path):
         press("o")
         expect(words).to_have_text("Do you have free wifi?")
         press("Enter")
-        expect(page.locator("#nothing")).to_contain_text("Nothing is left")
+        assert_nothing_is_left(page)
         assert [(row["question"], row["verdict"], row["id"]) for row in table(venue, "labels")] == [
             ("where is the loo", "answer", "where"),
             ("burble", "off topic", ""),

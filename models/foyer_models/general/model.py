@@ -20,7 +20,7 @@ MODEL = Path(__file__).with_name("model")
 ADAPTER, NEED_VECTORS = MODEL / "adapter.npz", MODEL / "needs.npy"
 SUMMARY_RECIPE = 2
 VECTOR_SCALE = 400  # a unit vector's values, as int8
-THRESHOLDS = Thresholds(answer=0.65, ask_back=0.25)
+THRESHOLDS = Thresholds(answer=0.7, ask_back=0.25)
 
 
 def general_encoder() -> Path:
