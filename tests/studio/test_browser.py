@@ -56,6 +56,8 @@ def carry(stick, port, kiosk_page):
     stick.rename(port / "sda1")
     notice = shown(kiosk_page, "notice", lambda notice: "\nYou can pull" in notice["text"])
     (port / "sda1").rename(stick)
+    while json.loads(kiosk_page.recv(300)).get("notice", True):  # no visit begins until the kiosk is done with a stick
+        pass
     return notice["text"]
 
 
