@@ -16,11 +16,11 @@ from foyer.understanding.odds import between
 
 MODEL, WORD_MODEL = "danger.onnx", "danger_words.onnx"
 WORD_SLOTS = 2**15
-# The model's classes, in order. Each but the first has a built-in answer of the same name.
+# Each has a built-in answer of the same name.
 DANGERS = ("emergency", "fire", "injury", "lost_child", "self_harm", "trapped", "violence", "weapon")
-CLASSES = ("none", "distress", "person", *DANGERS)
+CLASSES = ("none", "distress", "person", *DANGERS)  # the model's, in order
 URGENT_FROM = 0.25
-PLAIN_FROM = 0.6
+PLAIN_FROM = 0.6  # below this it may be a false alarm
 WORTH_A_WORD_FROM = 0.15  # a reply that gives no answer then says where help is
 SURE_FROM = 0.5  # of distress, or of wanting a person
 

@@ -48,17 +48,21 @@ def evidence(
         math.log(len(reading.words) + 1),
         view,
         bool(profile.needs or profile.looks_up),
-        lacks_its_name(profile, reading),
+        lacks_its_name(profile, kinds_named(reading)),
         max(example - ALL_BUT_THE_SAME, 0),
         len(reading.unclaimed) < 2,
     ]
 
 
-def lacks_its_name(profile: Profile, reading: Reading) -> bool:
-    """Whether the answer is given for an entry of some kind, and the question names only other kinds."""
+def kinds_named(reading: Reading) -> set[str]:
+    """A landmark does not count where the way is asked, nor does any name unless one is a subject."""
     names = [name for name in reading.names if name not in reading.landmarks or not reading.signals.asks_the_way]
-    kinds = {entry.kind for name in names for entry in name.entries}
-    return bool(profile.needs and reading.subjects and kinds) and profile.needs.isdisjoint(kinds)
+    return {entry.kind for name in names for entry in name.entries} if reading.subjects else set()
+
+
+def lacks_its_name(profile: Profile, kinds: set[str]) -> bool:
+    """Whether the answer is given for an entry of some kind, and the question names only other kinds."""
+    return bool(profile.needs and kinds) and profile.needs.isdisjoint(kinds)
 
 
 def _unexplained(scorer: GeneralScorer, reading: Reading, label: int, profile: Profile, masked: bool) -> list[float]:

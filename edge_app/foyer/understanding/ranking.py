@@ -11,7 +11,7 @@ from foyer.core.inference import open_model
 from foyer.core.venue import Classifier
 from foyer.language.text import TextRules
 from foyer.understanding.contest import Judge, open_scorer
-from foyer.understanding.evidence import evidence, lacks_its_name
+from foyer.understanding.evidence import evidence, kinds_named, lacks_its_name
 from foyer.understanding.model_data import ModelData, Thresholds, tagged
 from foyer.understanding.odds import between
 from foyer.understanding.reading import Reading
@@ -110,8 +110,8 @@ class GeneralRanker:
         if tuned_scores is not None:  # it orders the answers, and leaves the best score where it was
             blended = (1 - TUNED_SHARE) * scores + TUNED_SHARE * tuned_scores
             scores = blended - blended.max() + scores[blended.argmax()]
-        if reading.subjects:
-            scores[[at for at in self._by_name if lacks_its_name(self._profiles[at], reading)]] -= FOR_ANOTHER_KIND
+        if kinds := kinds_named(reading):
+            scores[[at for at in self._by_name if lacks_its_name(self._profiles[at], kinds)]] -= FOR_ANOTHER_KIND
         scores[list(excluded)] = RULED_OUT
         order: list[int] = np.argsort(-scores, kind="stable").tolist()
         weighed = [label for label in order[:WEIGHED] if scores[label] >= scores[order[0]] - WITHIN]

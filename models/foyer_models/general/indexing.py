@@ -77,7 +77,6 @@ def build_index(
         texts.kinds.tolist(),
         [link.need for link, kind, _ in inherited if kind == INHERITED],
         links,
-        [*library.ids, *[""] * len(refused)],
         [*library.abouts, *[""] * len(refused)],
         list(map(frozenset, stems)),
         library.commonness | dict.fromkeys(example_set.language.text.content_stems(" ".join(names).split()), 1.0),

@@ -42,8 +42,7 @@ class GeneralIndex:
     text_kinds: list[int]  # one of the four below
     inherited_needs: list[int]  # of each inherited text, in order
     links: list[Link]
-    need_ids: list[str]
-    abouts: list[str]
+    abouts: list[str]  # by need
     inherited_stems: list[frozenset[str]]  # by label
     commonness: dict[str, float]  # from 0 to 1, for stems that many needs use
     novelty: list[float]  # by label: how often one of its examples has a word that the others lack
@@ -69,8 +68,8 @@ class Match:
 
 class GeneralScorer:
     def __init__(self, folder: Path, profiles: Sequence[Profile], text: TextRules) -> None:
-        self.embed = lru_cache(64)(open_encoder(folder).embed)
-        self.embed_word = lru_cache(WORDS_REMEMBERED)(self.embed.__wrapped__)
+        encoder = open_encoder(folder)
+        self.embed, self.embed_word = lru_cache(64)(encoder.embed), lru_cache(WORDS_REMEMBERED)(encoder.embed)
         self.index = index = msgspec.json.decode((folder / INDEX).read_bytes(), type=GeneralIndex)
         with np.load(folder / VECTORS, allow_pickle=False) as stored:
             self.centres, self._masked_centres, self._needs, self._texts = (
