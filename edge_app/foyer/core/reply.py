@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from foyer.core.heard import AgeGroup
-from foyer.core.venue import Entry, Mood
+from foyer.core.venue import Entry, Means, Mood
 
 Outcome = Literal["answered", "builtin", "clarify", "found", "unknown", "noise"]
 
@@ -41,6 +41,44 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One sentence of a route, and the stretch that it tells of."""
+
+    text: str
+    spoken: str = ""
+    by: Means = "walk"
+    map: str = ""  # a picture in media/; empty when the stretch is on no map
+    line: tuple[tuple[float, float], ...] = ()  # in percent of the map; one point where it only changes floor
+
+
+@dataclass(frozen=True)
+class Route:
+    title: str
+    points: tuple[str, ...]  # the names of the points walked, from start to end
+    steps: tuple[Step, ...]
+    to_take_away: str  # the title and every step, as plain text for a QR code
+    step_free: bool = False  # it was asked for without steps
+
+
+@dataclass(frozen=True)
+class Departure:
+    """One line of a board, in words."""
+
+    time: str
+    route: str
+    to: str
+    stop: str = ""  # empty when the venue has only one
+    day: str = ""  # empty for today
+
+
+@dataclass(frozen=True)
+class Board:
+    title: str
+    departures: tuple[Departure, ...]  # earliest first
+    note: str = ""  # why there are none, or what to bear in mind
+
+
+@dataclass(frozen=True)
 class FurtherAnswer:
     id: str
     slots: dict[str, str] = field(default_factory=dict)
@@ -63,8 +101,12 @@ class Reply:
     show: str | None = None  # a picture or page in the bundle
     places: tuple[Entry, ...] = ()  # to mark on a map, where they have the facts `map`, `x` and `y`
     table: Table | None = None
+    route: Route | None = None
+    board: Board | None = None
     passage: Passage | None = None
     suggestions: tuple[str, ...] = ()  # things to say or tap next; always the author's words
+    next_questions: tuple[str, ...] = ()  # what naturally follows an answer: shown as buttons, never said
+    step_free: bool = False  # the visit's routes avoid steps from now on
     ends_visit: bool = False  # a goodbye
     urgent: bool = False  # someone may be in danger, and is sent to help
     also: tuple[FurtherAnswer, ...] = ()  # given in the same reply

@@ -9,6 +9,7 @@ from typing import Literal
 
 Classifier = Literal["encoder", "svm", "overlap"]
 Mood = Literal["neutral", "pleased", "puzzled", "sorry", "urgent"]
+Means = Literal["walk", "stairs", "lift", "ramp", "escalator"]
 
 BUILTIN_PREFIX = "foyer."
 

@@ -8,6 +8,8 @@ MAX_ENTRIES = 12_000
 MAX_HOURS = 50_000
 MAX_EVENTS = 50_000
 MAX_KIOSKS = 500
+MAX_WAYPOINTS = 20_000
+MAX_PATHS = 60_000
 MAX_ANSWER_LETTERS = 4_000
 MAX_QUESTION_LETTERS = 1_000
 MAX_NAME_LETTERS = 200
@@ -113,6 +115,30 @@ KIOSKS = Layout(
     open_ended=True,
     max_rows=MAX_KIOSKS,
 )
+WAYPOINTS = Layout(
+    "waypoints",
+    (
+        Column("name", "Optional table. A name for a corner, a stair head or a lift door.", required=True),
+        Column("map", "The picture of its floor, in the media folder.", hints=("plan", "picture", "image")),
+        Column("x", "How far across the picture it is, from 0 at the left to 100."),
+        Column("y", "How far down the picture it is, from 0 at the top to 100."),
+        Column("floor", "Optional. Such as ground or 2. Needed only if no place on that map has a floor."),
+    ),
+    max_rows=MAX_WAYPOINTS,
+)
+PATHS = Layout(
+    "paths",
+    (
+        Column("start", "Optional table. A waypoint, a name from lexicon, or a kiosk.", True, ("from",)),
+        Column("end", "The other end of one straight stretch.", True, ("to",)),
+        Column("by", "Optional. walk, stairs, lift, ramp or escalator.", hints=("type", "kind", "via", "means")),
+        Column("metres", "Optional. Its length. If empty, it is measured on the map.", also=("meters", "length")),
+        Column("one_way", "Optional. yes, if it may be used only from start to end."),
+        Column("closed_from", "Optional. The first day on which it is closed.", hints=("closed",)),
+        Column("closed_until", "Optional. The last day on which it is closed.", hints=UNTIL),
+    ),
+    max_rows=MAX_PATHS,
+)
 NEEDS = Layout(
     "needs",
     (
@@ -122,4 +148,6 @@ NEEDS = Layout(
     max_rows=MAX_ENTRIES,
 )
 
-LAYOUTS = {layout.name: layout for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS, NEEDS)}
+LAYOUTS = {
+    layout.name: layout for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS, WAYPOINTS, PATHS, NEEDS)
+}
