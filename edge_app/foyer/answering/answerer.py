@@ -27,6 +27,7 @@ class Answerer:
     """In every method, `now` is None when the clock cannot be trusted."""
 
     def __init__(self, reader: Reader, built: date, kiosk_name: str | None = None) -> None:
+        self.reader = reader
         self.venue = venue = reader.venue
         self.wording = reader.language.wording
         self.rows = AnswerRows(venue.answers, kiosk_name, self.wording)

@@ -11,6 +11,7 @@ from foyer.core.errors import FoyerError
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
+from foyer.core.taps import Tap
 from foyer.hearing.engine import HearingEngine
 from foyer.hearing.listening import PATIENCE_S, Listening
 from foyer.language.language import Language
@@ -19,6 +20,7 @@ from foyer.search.finder import PassageFinder
 from foyer.speaking.voice import Voice
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.reader import Reader
+from foyer.understanding.taps import meaning_of
 from foyer.understanding.understander import Understander
 
 MAX_QUESTION_CHARACTERS = 1000
@@ -101,6 +103,9 @@ class Visit:
         if len(text) > MAX_QUESTION_CHARACTERS:
             raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
         return self._respond(self._pipeline.understander.understand_text(text.strip()))
+
+    def answer_tap(self, tap: Tap) -> Reply:
+        return self._respond(meaning_of(tap, self._pipeline.reader))
 
     def call_staff(self) -> Reply:
         return self._dialogue.call_staff()

@@ -10,6 +10,7 @@ from typing import Literal
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.speech import Phoneme
+from foyer.core.taps import Tap
 
 State = Literal["idle", "listening", "thinking", "speaking"]
 Cause = Literal["button", "motion", "touch"]
@@ -125,6 +126,13 @@ class Typed:
 
 
 @dataclass(frozen=True)
+class Tapped:
+    """A button whose meaning is known, such as a place in the A to Z."""
+
+    tap: Tap
+
+
+@dataclass(frozen=True)
 class Touched:
     """Someone is using the touch screen. It begins or prolongs a visit, without listening."""
 
@@ -151,7 +159,7 @@ class SetVolume:
     percent: int
 
 
-Input = Pressed | Moved | Typed | Touched | Finished | WantsStaff | Chose | SetVolume
+Input = Pressed | Moved | Typed | Tapped | Touched | Finished | WantsStaff | Chose | SetVolume
 
 
 def describe_safely(error: Exception) -> str:

@@ -11,7 +11,7 @@ from functools import partial
 from foyer.audio.ports import Microphone, Speaker
 from foyer.core import events
 from foyer.core.errors import FoyerError
-from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, WantsStaff, describe_safely
+from foyer.core.events import Finished, Moved, Pressed, SetVolume, Tapped, Touched, Typed, WantsStaff, describe_safely
 from foyer.core.heard import Heard
 from foyer.core.reply import READING_S, URGENT_READING_S, Reply
 from foyer.turns.inbox import Clock, Closed, Cue, Inbox, Message, RealClock, Sound
@@ -27,11 +27,12 @@ MAX_TURNS_PER_CUE = 10  # a television is sometimes understood
 MOTION_REST_S = 120.0  # after either limit, movement starts nothing for this long
 LINGER_S = 12.0  # after an answer, a press within this time continues the visit, unless the screen is in use
 
-_INTERRUPTING = (Pressed, Typed, WantsStaff, Finished)
+_INTERRUPTING = (Pressed, Typed, Tapped, WantsStaff, Finished)
 _CAUSES: dict[type, events.Cause] = {
     Pressed: "button",
     Moved: "motion",
     Typed: "touch",
+    Tapped: "touch",
     Touched: "touch",
     WantsStaff: "touch",
 }
@@ -160,6 +161,8 @@ class TurnMachine:
             self._note_touch(cue.at)
         elif isinstance(cue.input, WantsStaff):
             self._answer(visit.call_staff, None)
+        elif isinstance(cue.input, Tapped):
+            self._answer(partial(visit.answer_tap, cue.input.tap), None)
         elif isinstance(cue.input, Typed):
             with suppress(FoyerError):  # empty, or far longer than the screen lets anyone type
                 self._answer(partial(visit.answer_text, cue.input.text), None)

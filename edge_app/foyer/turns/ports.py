@@ -6,6 +6,7 @@ from foyer.answering.answerer import Answerer
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
+from foyer.core.taps import Tap
 from foyer.hearing.listening import Listening
 from foyer.speaking.voice import Voice
 
@@ -21,6 +22,8 @@ class Visit(Protocol):
 
     def answer_text(self, text: str) -> Reply:
         """Raises FoyerError if the text is empty or too long."""
+
+    def answer_tap(self, tap: Tap) -> Reply: ...
 
     def call_staff(self) -> Reply:
         """For the screen's button."""

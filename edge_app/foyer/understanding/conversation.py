@@ -50,6 +50,8 @@ class Conversation:
     def decide(self, meaning: Meaning) -> list[Decision]:
         """More than one where the visitor asked for several things. The first is the main one."""
         pending, self._pending = self._pending, None
+        if meaning.reason == "tapped":
+            return [Give(Question.of(meaning), meaning.reason)]
         if help := self._danger(meaning):
             return [help, *(self._in_case_it_is_none(meaning) or self._ways_asked(meaning))]
         resumed = pending and self._resume(meaning, pending)

@@ -10,7 +10,7 @@ from foyer.understanding.danger import Concern
 from foyer.understanding.reading import Reading, UnknownName
 
 Verdict = Literal["sure", "unsure", "unknown", "noise"]
-Reason = Literal["understood", "silence", "not-speech", "misheard", "low-score", "off-topic", "unknown-name"]
+Reason = Literal["understood", "tapped", "silence", "not-speech", "misheard", "low-score", "off-topic", "unknown-name"]
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,8 @@ class Programme:
         if asked.unlisted:
             return NotKnown((_that("not-listed"),), "unknown-name")
         since = now or self._start_without_clock(built)
-        events = list(islice(self._matching(since, asked, period), MOST_ROWS + 1))
-        coming = events or list(islice(self._matching(since, replace(asked, place=None)), MOST_ROWS + 1))
+        events = list(islice(self.matching(since, asked, period), MOST_ROWS + 1))
+        coming = events or list(islice(self.matching(since, replace(asked, place=None)), MOST_ROWS + 1))
         grid = Grid(_that("title"), tuple(_row(event, now) for event in coming), _HEADER) if coming else None
         held_in: tuple[Entry, ...] = ()
         if asked.titles and coming:
@@ -91,7 +91,7 @@ class Programme:
         place = self._names.as_subject(entry) if entry else Name(event.place) if event.place else None
         return _that("one", title=event.title, when=_when(event, now, with_day), place=place)
 
-    def _matching(self, since: datetime, asked: EventMention, period: Period | None = None) -> Iterator[Event]:
+    def matching(self, since: datetime, asked: EventMention, period: Period | None = None) -> Iterator[Event]:
         windows = _windows(period) if period else [(since, datetime.max)]
         if period and period.days[-1] < since.date():  # a past day was asked for
             since = windows[0][0]

@@ -71,7 +71,7 @@ class OpeningHours:
         again = [self._that("later", times=OpeningTimes(later))] if later else []
         yet_to_open = all(opens > now.time() for opens, _ in times)  # so if it is open, that began yesterday
         for day in (today - DAY, today) if until and yet_to_open else (today,):
-            if self._in_doubt(day):
+            if self.in_doubt(day):
                 return [self._day(day, today), self._that("venue-differs")]
         if until == datetime.max:
             more = [self._that("never-closes")]
@@ -92,19 +92,19 @@ class OpeningHours:
             sentence = self._that("later-on", day=Day(day, today), times=OpeningTimes(self.timetable.times(day)))
         else:
             sentence = self._reopens(opens, today)
-        return [sentence, self._that("venue-differs")] if self._in_doubt(day) else [sentence]
+        return [sentence, self._that("venue-differs")] if self.in_doubt(day) else [sentence]
 
     def _days(self, period: Period, today: date) -> list[Statement]:
         days = period.days
         if len(days) > MOST_DAYS_SAID_SINGLY and len({day.weekday() for day in days}) > 1:
             week = {day.weekday(): self.timetable.times(day) for day in days if day < days[0] + WEEK}
             sentences = [self._that("week-from", first=Date(days[0])), *_week_sentences(week)]
-            if any(self.timetable.times(day) != week[day.weekday()] or self._in_doubt(day) for day in days):
+            if any(self.timetable.times(day) != week[day.weekday()] or self.in_doubt(day) for day in days):
                 sentences.append(self._that("some-dates-differ"))
             return sentences
         unlisted = [day for day in days if period.holiday and not self.timetable.season_of(day)]
         sentences = [self._day(day, today, usually=day in unlisted) for day in days]
-        if any(map(self._in_doubt, days)):
+        if any(map(self.in_doubt, days)):
             return [*sentences, self._that("venue-differs")]
         if any(map(self.timetable.times, unlisted)):
             return [*sentences, self._that("no-special")]
@@ -114,12 +114,12 @@ class OpeningHours:
 
     def _day(self, day: date, today: date, usually: bool = False) -> Statement:
         times = self.timetable.times(day)
-        if times and (usually or self._in_doubt(day)):
+        if times and (usually or self.in_doubt(day)):
             return self._that("usually-open-on", day=Day(day, today), times=OpeningTimes(times))
         # An exception is given with its date, so that nobody takes it for the rule.
         return self._on(Day(day, today, dated=self.timetable.is_unusual(day)), times)
 
-    def _in_doubt(self, day: date) -> bool:
+    def in_doubt(self, day: date) -> bool:
         """Whether the venue's special hours may shut this place, which its usual hours suggest is inside it."""
         venue = self.venue
         if venue is None or self.timetable.season_of(day) or not venue.is_unusual(day):
@@ -132,7 +132,7 @@ class OpeningHours:
     def _coming_week(self, now: datetime) -> list[Statement]:
         days = run_of_days(now.date(), 7)
         week = _week_sentences(self._week_from(now.date()))
-        if any(map(self._in_doubt, days)):
+        if any(map(self.in_doubt, days)):
             return [self._that("coming"), *week, self._that("some-dates-differ")]
         status = self._status(self.timetable.open_until(now) is not None)
         if not any(map(self.timetable.times, days)):

@@ -1,0 +1,17 @@
+"""What a button on the screen can ask for. A tap needs no understanding, so it cannot be misunderstood."""
+
+from dataclasses import dataclass
+
+from foyer.core.venue import Entry
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One answer, about one entry of the lexicon."""
+
+    text: str  # shown and logged in place of the visitor's words
+    id: str
+    entry: Entry
+
+
+Tap = Offer
