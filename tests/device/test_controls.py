@@ -1,11 +1,15 @@
+import sys
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from gpiozero import Device
+from gpiozero.pins.mock import MockFactory
 
 from foyer.core.events import Fault, FaultsChanged, Moved, Pressed, Replied, StateChanged
 from foyer.core.reply import Reply
 from foyer.device import call_bell
-from foyer.device.controls import Controls, header_chip
+from foyer.device.controls import Controls
 from foyer.device.settings import DeviceSettings
 from support.waiting import wait_for
 
@@ -76,15 +80,36 @@ def test_new_pins_take_effect(panel, pins):
     assert (panel.sent, panel.controls.motion, panel.controls.faults) == ([Pressed()], None, [])
 
 
-def test_the_header_is_found_whatever_number_its_chip_has(tmp_path, monkeypatch):
-    for number, compatible in enumerate(["brcm,bcm7445-gpio\0brcm,brcmstb-gpio\0"] * 2 + ["raspberrypi,rp1-gpio\0"]):
+def test_a_late_header_is_waited_for_and_no_other_chip_is_ever_opened(tmp_path, monkeypatch):
+    def add_chip(number, compatible):
         (tmp_path / f"gpiochip{number}/of_node").mkdir(parents=True)
         (tmp_path / f"gpiochip{number}/of_node/compatible").write_text(compatible)
-    monkeypatch.setattr("foyer.device.controls.GPIO_CHIPS", tmp_path)
+
+    def factory(chip=None):
+        opened.append(chip)
+        if len(opened) == 1:
+            raise RuntimeError("can not open gpiochip")  # udev has not yet given it its group
+        return MockFactory()
+
+    opened, sent = [], []
+    monkeypatch.setattr("foyer.device.gpio_chip.GPIO_CHIPS", tmp_path)
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=factory))
+    monkeypatch.setattr(Device, "pin_factory", None)
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
-    assert header_chip() == 2
-    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
-    assert header_chip() is None
+    for number in (0, 1):
+        add_chip(number, "brcm,bcm7445-gpio\0brcm,brcmstb-gpio\0")
+    with closing(Controls(sent.append, lambda: None)) as controls:
+
+        def causes():
+            controls.connect(DeviceSettings())
+            return [fault.cause for fault in controls.faults]
+
+        assert causes() == ["no GPIO chip of a Raspberry Pi's header was found"] and not opened
+        add_chip(12, "raspberrypi,rp1-gpio\0")
+        assert causes() == ["this computer has no GPIO pins that Foyer may use"]
+        assert causes() == causes() == [] and opened == [12, 12]
+        Device.pin_factory.pin(17).drive_low()
+        assert sent == [Pressed()]
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ import pytest
 from foyer.core.events import Broker, Fault, FaultsChanged, TurnFailed, TurnFinished
 from foyer.device import board, browser
 from foyer.device.board import Board
+from foyer.device.findings import verdict
 from foyer.device.health import Health
 from foyer.device.journal import MESSAGES_AN_HOUR, RateLimit
 from foyer.device.systemd import notify
@@ -55,6 +56,61 @@ def test_heat_is_a_fault_that_does_not_flicker(sysfs):
     for degrees, expected in ((78, []), (81, ["temperature"]), (78, ["temperature"]), (70, [])):
         write(sysfs / "thermal/thermal_zone0/temp", f"{degrees}000\n")
         assert parts(pi.check()) == expected
+
+
+def judged(pi):
+    return {finding.part: (finding.status, finding.detail.partition(":")[0]) for finding in pi.findings()}
+
+
+def test_what_the_kernel_cannot_read_is_not_measured_until_its_driver_comes(tmp_path, monkeypatch):
+    monkeypatch.setattr(board, "SYSFS", tmp_path)
+    write(tmp_path / "hwmon/hwmon1/name", "rpi_volt\n")  # a name is not a reading
+    pi = Board(tmp_path, "boot")
+    assert [judged(pi)[part] for part in ("power", "temperature", "fan")] == [("skipped", "not measured")] * 3
+    assert [pi.readings()[name] for name in ("under_voltage", "temperature_c", "fan_rpm")] == [None] * 3
+    assert "Not measured: power, temperature, fan" in verdict(list(pi.findings()))
+    for name, text in {
+        "hwmon/hwmon1/in0_lcrit_alarm": "0",
+        "hwmon/hwmon2/name": "pwmfan",
+        "hwmon/hwmon2/pwm1": "75",
+        "hwmon/hwmon2/fan1_input": "2900",
+        "thermal/thermal_zone0/type": "cpu-thermal",
+        "thermal/thermal_zone0/temp": "0",
+    }.items():
+        write(tmp_path / name, text)
+    assert [judged(pi)[part][0] for part in ("power", "temperature", "fan")] == ["ok"] * 3
+    assert [pi.readings()[name] for name in ("under_voltage", "temperature_c", "fan_rpm")] == [False, 0, 2900]
+    write(tmp_path / "hwmon/hwmon2/fan1_input", "0")
+    assert judged(pi)["fan"][0] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("listed", "status"), [("cpu io memory pids", "ok"), ("cpu io pids", "failed"), (None, "skipped")]
+)
+def test_a_memory_limit_that_the_kernel_ignores_is_told(tmp_path, monkeypatch, listed, status):
+    monkeypatch.setattr(board, "CONTROLLERS", tmp_path / "controllers")
+    if listed:
+        write(tmp_path / "controllers", listed)
+    assert judged(Board(tmp_path, "boot"))["memory limit"][0] == status
+
+
+def test_why_it_last_stopped_is_known_after_the_next_start_and_the_next_boot(tmp_path):
+    def started(boot):
+        pi = Board(tmp_path, boot)
+        pi.note_start()
+        pi.note_ready()
+        return pi
+
+    assert started("1").last_stop == ""
+    assert "crashed" in started("1").last_stop
+    pi = started("2")
+    assert "power was cut" in pi.last_stop
+    pi.note_failure("ValueError at kiosk.py:1")
+    assert Board(tmp_path, "2").readings()["crashes_since_boot"] == 1
+    pi = started("3")
+    assert pi.last_stop == "ValueError at kiosk.py:1"
+    pi.note_clean_exit()
+    assert Board(tmp_path, "4").last_stop == "it was told to stop"
 
 
 def test_a_nearly_full_disk_is_a_fault(sysfs, monkeypatch):

@@ -16,6 +16,7 @@ from foyer.app.selftest import self_test
 from foyer.audio.files import read_sound
 from foyer.core import events
 from foyer.core.bundle import Bundle
+from foyer.core.errors import FoyerError
 from foyer.core.events import Fault
 from foyer.core.memory import return_memory
 from foyer.core.samples import RATE_HZ
@@ -75,7 +76,15 @@ class Kiosk:
 
     def run(self, port: int | None) -> None:
         """Serves until a KeyboardInterrupt. This thread checks the kiosk's health and feeds the watchdog."""
-        back_off_s = self._board.note_start()
+        try:
+            self._serve(port, back_off_s=self._board.note_start())
+        except Exception as error:
+            self._board.note_failure(str(error) if isinstance(error, FoyerError) else events.describe_safely(error))
+            raise
+        self._settings.save()
+        self._board.note_clean_exit()
+
+    def _serve(self, port: int | None, back_off_s: float) -> None:
         with suppress(KeyboardInterrupt), ExitStack() as stack:
             stack.callback(self._servicer.close)  # last, so that a stick which waits for a visitor to leave is let go
             if "NOTIFY_SOCKET" in os.environ:
@@ -100,8 +109,6 @@ class Kiosk:
             while True:
                 time.sleep(CHECK_EVERY_S)
                 self._check_health()
-        self._settings.save()
-        self._board.note_clean_exit()
 
     @property
     def name(self) -> str | None:
@@ -203,25 +210,26 @@ class Kiosk:
             self._screen.show_bell(self._hardware.controls.bell.state)
 
     def _check_health(self) -> None:
+        self._hardware.controls.connect(self._settings.current)
         self._show_bell()
         self._settings.save()
         if self._screen:
             self._screen.tell(keeps_words=self._state.keeps_words, knows_as_of=self._state.knows_as_of)
-        self._health.check([*self._hardware.faults, *self._standing_faults()])
+        self._health.check([*self._hardware.faults, *self._board.check(), *self._standing_faults()])
         if self._health.turns_progress and not self._hardware.needs_restart:
             notify("WATCHDOG=1")
         else:
             log.error("turns, capture or playback have stopped, so the watchdog is not being fed")
 
     def _standing_faults(self) -> list[Fault]:
-        faults = [*self._board.check(), *self._state.faults(), *filter(None, [self._state.no_bundle])]
+        faults = [*self._state.faults(), *filter(None, [self._state.no_bundle])]
         if self._screen and self._settings.current.screens and (self._screen.undrawn_s() or 0) > UNDRAWN_FAULT_S:
             faults.append(Fault("screen", "the page has stopped drawing", "Check the monitor's power and cable"))
         return faults
 
     def _call_doctor(self) -> None:
         def examine() -> None:
-            doctor = Doctor(self._hardware, self._turns.inbox, self._turns.output, self._pipeline)
+            doctor = Doctor(self._hardware, self._board, self._turns.inbox, self._turns.output, self._pipeline)
             doctor.examine_aloud(self._standing_faults(), self._broker)
 
         self._turns.send(events.Finished())  # the press that began the hold also began a visit

@@ -4,16 +4,14 @@ import math
 import os
 import threading
 import time
-import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from foyer.audio.devices import INSTALL_HINT
 from foyer.core import events
 from foyer.core.events import Fault
-from foyer.core.sysfs import read_or_nothing
 from foyer.device import call_bell
+from foyer.device.gpio_chip import header_chip
 from foyer.device.settings import DeviceSettings
 
 SETTLED_S = 0.05  # contacts bounce for less than this
@@ -21,16 +19,28 @@ HOLD_S = 10.0  # longer than a visitor who takes it for push-to-talk holds it
 STUCK_BUTTON_S = 60.0
 STUCK_MOTION_S = 2 * 3600.0  # a crowd can keep the sensor high for a good while
 LAMP_FAULTS = {"microphone", "speaker", "button", "answering", "bundle"}  # those that a visitor would run into
-GPIO_CHIPS = Path("/sys/bus/gpio/devices")
-HEADER_CHIPS = ("raspberrypi,rp1-gpio", "brcm,bcm2711-gpio")  # of the Pi 5 and the Pi 4
+ENTER_HINT = "In a terminal, Enter is the button"
 
 
-def header_chip() -> int | None:
-    """The GPIO chip behind the header. gpiozero guesses 0 or 4, which holds only for Raspberry Pi's own kernel."""
-    if "GPIOZERO_PIN_FACTORY" not in os.environ:
-        for chip in GPIO_CHIPS.glob("gpiochip*"):
-            if any(name in read_or_nothing(chip / "of_node/compatible") for name in HEADER_CHIPS):
-                return int(chip.name.removeprefix("gpiochip"))
+def _reach_pins() -> Fault | None:
+    """Gives gpiozero the header's chip, or the back end that GPIOZERO_PIN_FACTORY names, and never lets it choose."""
+    try:
+        from gpiozero import Device
+    except ImportError:
+        return Fault("button", "gpiozero is not installed", f"{INSTALL_HINT}. {ENTER_HINT}")
+    try:
+        if "GPIOZERO_PIN_FACTORY" in os.environ:
+            Device.ensure_pin_factory()
+        elif Device.pin_factory is None:
+            if (chip := header_chip()) is None:
+                remedy = f"On a Pi its driver may be late, and Foyer keeps trying. {ENTER_HINT}"
+                return Fault("button", "no GPIO chip of a Raspberry Pi's header was found", remedy)
+            from gpiozero.pins.lgpio import LGPIOFactory
+
+            Device.pin_factory = LGPIOFactory(chip)
+    except Exception:  # each back end raises its own kinds, also while udev has yet to give the chip its group
+        remedy = f"On a Pi, install lgpio and put the user in the group `gpio`. {ENTER_HINT}"
+        return Fault("button", "this computer has no GPIO pins that Foyer may use", remedy)
     return None
 
 
@@ -57,8 +67,8 @@ class Controls:
 
     @property
     def faults(self) -> list[Fault]:
-        faults = [*self._unavailable, *filter(None, [self.bell.fault])]
         with self._lock:
+            faults = [*self._unavailable, *filter(None, [self.bell.fault])]
             if self.button and self.button.is_active and self._now() > self._pressed_at + STUCK_BUTTON_S:
                 faults.append(Fault("button", "it is stuck down", "Free it, or look for a short in its wires"))
             if self.motion and self.motion.is_active and self._now() > self._moved_at + STUCK_MOTION_S:
@@ -67,11 +77,16 @@ class Controls:
         return faults
 
     def connect(self, settings: DeviceSettings) -> None:
+        """Call it often: while the header's chip is missing or refused, each call tries it again."""
         with self._lock:
             pins = (settings.button_pin, settings.motion_pin, settings.lamp_pin, settings.call_pin)
             if pins == self._pins:
                 return
             self.close()
+            unreachable = _reach_pins() if set(pins) != {"none"} else None
+            if unreachable:
+                self._pins, self._unavailable = (), [unreachable]
+                return
             self._pins, self._unavailable = pins, []
             self._pressed_at = self._moved_at = self._now()
             # gpiozero's MotionSensor polls, and its debouncing delays a press and can swallow a short one.
@@ -118,25 +133,14 @@ class Controls:
     def _open(self, part: str, kind: str, pin: int | str, **options: bool) -> Any:
         if pin == "none":
             return None
+        import gpiozero
+
         try:
-            import gpiozero
-
-            if gpiozero.Device.pin_factory is None and (chip := header_chip()) is not None:
-                from gpiozero.pins.lgpio import LGPIOFactory
-
-                gpiozero.Device.pin_factory = LGPIOFactory(chip)
-            with warnings.catch_warnings(action="ignore"):  # one for each back end that it tries in vain
-                return getattr(gpiozero, kind)(pin, **options)
-        except ImportError as error:  # gpiozero's own BadPinFactory is one too
-            missing = error.name == "gpiozero"
-            cause = "gpiozero is not installed" if missing else "this computer has no GPIO pins that Foyer may use"
-            remedy = INSTALL_HINT if missing else "On a Pi, install lgpio and put the user in the group `gpio`"
-            fault = Fault("button", cause, f"{remedy}. In a terminal, Enter is the button")
+            return getattr(gpiozero, kind)(pin, **options)
         except Exception as error:  # each back end raises its own kinds
-            fault = Fault(part, f"GPIO {pin} cannot be used ({error})", "Choose another pin in the device settings")
-        if fault not in self._unavailable:
-            self._unavailable.append(fault)
-        return None
+            remedy = "Choose another pin in the device settings"
+            self._unavailable.append(Fault(part, f"GPIO {pin} cannot be used ({error})", remedy))
+            return None
 
     def _on_press(self) -> None:
         now = self._now()

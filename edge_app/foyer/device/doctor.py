@@ -12,7 +12,8 @@ from foyer.core.events import Fault
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.core.speech import Speech
 from foyer.device import call_bell
-from foyer.device.findings import Finding, failures, judge_hall, judge_level
+from foyer.device.board import Board
+from foyer.device.findings import Finding, failures, judge_hall, judge_level, verdict
 from foyer.device.hardware import Hardware
 from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
 from foyer.turns.inbox import Cue, Inbox
@@ -24,12 +25,9 @@ LONGEST_QUESTION_S = 4.5  # with its echo, it must fit in what the inbox remembe
 STEP_S = 20.0
 REPORT_S = 45.0
 
-# Parts that are well unless a fault names them.
-_ASSUMED_WELL = {
+# Parts that are always checked, and so are well unless a fault names them.
+_WELL = {
     "clock": "it is trusted",
-    "power": "no dip in voltage is reported",
-    "temperature": "no overheating is reported",
-    "disk": "there is room",
     "settings": "they hold no mistake",
 }
 
@@ -43,9 +41,10 @@ class Doctor:
     """It reads the inbox, so it runs on the turn machine's thread or where there is none."""
 
     def __init__(
-        self, hardware: Hardware, inbox: Inbox, output: SpeechOutput, pipeline: ExaminedPipeline | None
+        self, hardware: Hardware, board: Board, inbox: Inbox, output: SpeechOutput, pipeline: ExaminedPipeline | None
     ) -> None:
         self._hardware = hardware
+        self._board = board
         self._inbox = inbox
         self._output = output
         self._pipeline = pipeline
@@ -66,7 +65,8 @@ class Doctor:
         else:
             yield from self._test_sound()
         yield from self._walk_through(faulty, ask)
-        yield from (Finding(part, "ok", detail) for part, detail in _ASSUMED_WELL.items() if part not in faulty)
+        yield from (Finding(part, "ok", detail) for part, detail in _WELL.items() if part not in faulty)
+        yield from self._board.findings()
         if self._pipeline:
             yield Finding("bundle", "ok", f"{self._pipeline.bundle.version}; every file matches its checksum")
 
@@ -83,9 +83,8 @@ class Doctor:
             findings = list(self.examine(standing, tell))
             failed = [finding for finding in findings if finding.status == "failed"]
             shown = [*failed, *(finding for finding in findings if finding.part in ("hall noise", "level"))]
-            verdict = f"{len(failed)} of {len(findings)} checks failed." if failed else "Every check passed."
-            broker.publish(events.Notice("\n".join([verdict, *map(str, dict.fromkeys(shown))]), ("Close",)))
-            self._say(" ".join([verdict, *map(str, failed)]))
+            broker.publish(events.Notice("\n".join([verdict(findings), *map(str, dict.fromkeys(shown))]), ("Close",)))
+            self._say(" ".join([verdict(findings), *map(str, failed)]))
             self._wait(self._output.voice_ends_at + REPORT_S, events.Pressed, events.Chose)
         finally:
             self._output.hush(self._now())

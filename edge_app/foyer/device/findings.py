@@ -1,6 +1,6 @@
 """What `foyer doctor` concludes from what it measured."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,6 +29,19 @@ class Finding:
 
 def failures(faults: Iterable[Fault]) -> list[Finding]:
     return [Finding(fault.part, "failed", fault.cause, fault.remedy) for fault in faults]
+
+
+def not_measured(part: str, why: str) -> Finding:
+    return Finding(part, "skipped", f"not measured: {why}")
+
+
+def verdict(findings: Sequence[Finding]) -> str:
+    made = [finding.status for finding in findings if finding.status != "skipped"]
+    unmade = ", ".join(finding.part for finding in findings if finding.status == "skipped")
+    result = (
+        f"{made.count('failed')} of {len(made)} checks failed." if "failed" in made else f"{len(made)} checks passed."
+    )
+    return f"{result} Not measured: {unmade}." if unmade else result
 
 
 def level_db(sound: Samples) -> float:
