@@ -1,6 +1,6 @@
 """All that one kiosk can say from the venue's tables, shared by its visitors' dialogues."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property, lru_cache
@@ -8,16 +8,18 @@ from itertools import chain, islice, zip_longest
 
 from foyer.answering.clock import LocalTime, local_time
 from foyer.answering.filling import Filled, Filler, tells_time
-from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.results import Missing, NotKnown
 from foyer.answering.lookups.tables import Tables, period_of
 from foyer.answering.rows import AnswerRows
 from foyer.answering.suggestions import Suggestions
+from foyer.core.templates import fold
 from foyer.core.venue import Answer, Entry, is_builtin
 from foyer.language.statements import Statement
+from foyer.routes.graph import WITH_STEPS
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.question import Question
 from foyer.understanding.reader import Reader
+from foyer.understanding.way_reader import KIOSK
 
 MOST_SUGGESTIONS = 3
 MOST_ANSWERS_TRIED = 50  # for suggestions, so that a venue of expired notices still declines at once
@@ -31,7 +33,7 @@ class Answerer:
         self.venue = venue = reader.venue
         self.wording = reader.language.wording
         self.rows = AnswerRows(venue.answers, kiosk_name, self.wording)
-        self.tables = Tables(venue, reader.directory, Names(venue.answers, reader.language.grammar), built, kiosk_name)
+        self.tables = Tables(venue, reader.directory, reader.language, built, kiosk_name)
         self.filler = Filler(self.tables, self.wording)
         self.examples = Suggestions(reader)
         self.own_ids = [answer_id for answer_id in self.rows.ids if not is_builtin(answer_id)]
@@ -55,6 +57,11 @@ class Answerer:
         self.suggest(self.varied_ids, None, child=False)
         self.filler.fill("{events}", Question(""), None)
         self.spoken_form("1")
+        for entry in list(filter(self.has_route_to, self.venue.lexicon))[:1]:
+            self.filler.fill(route_alone(fold(entry.kind)), Question("", {fold(entry.kind): entry}), None)
+
+    def has_route_to(self, entry: Entry) -> bool:
+        return self.tables.routes is not None and self.tables.routes.leads_to(entry)
 
     def local(self, now: datetime | None) -> LocalTime | None:
         return local_time(now, self.venue.settings.timezone)
@@ -78,6 +85,8 @@ class Answerer:
     def fill(self, row: Answer, question: Question, now: LocalTime | None) -> Filled | Missing | NotKnown:
         """A place with no hours of its own gets the venue's only where the author's examples ask for just that."""
         required, subjects = self._requirements.of(row.id), question.subjects
+        if question.way.only_the_way and (kinds := required.routes & question.slots.keys()):
+            return self.filler.fill(route_alone(min(kinds)), question, now)
         lacks_hours = subjects and "hours" in required.forms and not any(map(self.tables.has_hours, subjects))
         if lacks_hours and not required.kinds and all(self._is_named_by_examples(entry, row.id) for entry in subjects):
             result = self.filler.fill(row.text, replace(question, subjects=()), now)
@@ -107,7 +116,20 @@ class Answerer:
         found = filter(None, (self.suggestion(answer_id, now, child) for answer_id in ids if answer_id != but))
         return tuple(question for _, question in islice(found, MOST_SUGGESTIONS))
 
+    def next_questions(self, question: Question, filled: Filled) -> Iterator[str]:
+        """Each is in words that the conversation takes as a follow-up."""
+        if walk := filled.walk:
+            if any(step.by in WITH_STEPS for step in walk.steps):
+                yield self.wording.say(Statement("next.step-free"))
+            if all(entry.kind != KIOSK for entry in question.slots.values()):
+                yield self.wording.say(Statement("next.way-back"))
+
     def _is_named_by_examples(self, entry: Entry, answer_id: str) -> bool:
         text = self._language.text
         names = (text.content_stems(text.words(name)) for name in names_of(entry))
         return any(name and name <= self._requirements.vocabulary(answer_id) for name in names)
+
+
+def route_alone(kind: str) -> str:
+    """The template for the way to an entry of this kind, and nothing else."""
+    return f"{{{kind}.route}}"

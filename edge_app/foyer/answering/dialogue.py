@@ -10,6 +10,7 @@ from foyer.answering.answerer import Answerer
 from foyer.answering.clock import LocalTime
 from foyer.answering.filling import Filled
 from foyer.answering.lookups.results import Missing, NotKnown
+from foyer.answering.lookups.routes import in_words
 from foyer.answering.staff import staff_called, where_help_is
 from foyer.core.reply import FurtherAnswer, Outcome, Reply
 from foyer.core.venue import Answer, Mood, is_builtin
@@ -25,12 +26,14 @@ from foyer.understanding.question import (
     Decision,
     Decline,
     Give,
+    NoteWish,
     Question,
     Search,
     SendToHelp,
 )
 from foyer.understanding.reader import Reader
 from foyer.understanding.reading import Reading
+from foyer.understanding.way_reader import KIOSK
 
 REPEAT, HELP, GOODBYE, PRIVACY = "foyer.repeat", "foyer.help", "foyer.goodbye", "foyer.privacy"
 SUGGESTIONS_SAID_AS_HELP = 2
@@ -110,16 +113,27 @@ class Dialogue:
             heard=meaning.reading.text,
             topic=reply.topic or meaning.topic,
             slots=reply.slots
-            if reply.also or meaning.unknown_name
+            if reply.also or reply.route or meaning.unknown_name
             else {kind: entry.name for kind, entry in meaning.slots.items()} | reply.slots,
             confidence=reply.confidence or meaning.confidence,
             speaker=meaning.speaker,
             candidates=meaning.candidates,
+            step_free=self._conversation.ways.step_free,
         )
+
+    def set_step_free(self, wanted: bool, now: datetime | None) -> Reply:
+        """For the screen's button. The visit's last route is given again."""
+        ways = self._conversation.ways
+        ways.step_free = wanted
+        turn, question = _Turn(self._answerer.local(now), False, ()), ways.again()
+        self._last_reply = reply = self._answer(turn, question, "tapped") if question else self._note_wish()
+        return replace(reply, spoken=self._answerer.spoken_form(reply.text), step_free=wanted)
 
     def call_staff(self) -> Reply:
         reply = self._call_staff()
-        return replace(reply, spoken=self._answerer.spoken_form(reply.text))
+        return replace(
+            reply, spoken=self._answerer.spoken_form(reply.text), step_free=self._conversation.ways.step_free
+        )
 
     def _take_turn(self, meaning: Meaning, now: datetime | None) -> Reply:
         turn = _Turn(self._answerer.local(now), meaning.speaker == "child", meaning.related)
@@ -141,6 +155,8 @@ class Dialogue:
             show=first.show or second.show,
             places=tuple(dict.fromkeys([*first.places, *second.places])),
             table=first.table or second.table,
+            route=first.route or second.route,
+            board=first.board or second.board,
             suggestions=second.suggestions if second.outcome == "clarify" else first.suggestions,
             choices=first.choices or second.choices,
             called_staff=first.called_staff or second.called_staff,
@@ -152,6 +168,8 @@ class Dialogue:
                 return self._answer(turn, question, reason)
             case SendToHelp(question):
                 return self._send_to_help(turn, question)
+            case NoteWish():
+                return self._note_wish()
             case CallStaff():
                 return self._call_staff()
             case AskBack(questions, reason):
@@ -168,6 +186,7 @@ class Dialogue:
     def _answer(self, turn: _Turn, question: Question, reason: str) -> Reply:
         if question.id == PRIVACY and not self._surroundings.keeps_words():
             return self._reply("builtin", reason, Statement("dialogue.nothing-kept"))
+        question = self._answerer.tables.with_nearest(question, turn.now)
         row = self._answerer.row(question, turn.now)
         if row is None:
             return self._no_row(turn, question)
@@ -185,9 +204,10 @@ class Dialogue:
             )
         else:
             assert isinstance(row, Answer)
-            self._conversation.answered(question, result.places)
+            self._conversation.answered(question, result.places[:1] if result.walk else result.places)
             reply = self._tell(turn, row, result, reason)
-        slots = {entry.kind: entry.name for entry in question.slots.values()}
+            reply = replace(reply, next_questions=tuple(self._answerer.next_questions(question, result)))
+        slots = {entry.kind: entry.name for entry in question.slots.values() if entry.kind != KIOSK}
         return replace(
             reply, topic=row.topic if isinstance(row, Answer) else "", slots=slots, confidence=question.confidence
         )
@@ -207,6 +227,7 @@ class Dialogue:
             show=row.show,
             places=filled.places,
             table=filled.table,
+            route=in_words(filled.walk, self._answerer.wording, self._answerer.spoken_form) if filled.walk else None,
             suggestions=suggestions,
             ends_visit=row.id == GOODBYE,
         )
@@ -223,6 +244,10 @@ class Dialogue:
         self._conversation.went_unanswered("urgent")
         text = self._answerer.wording.say(reply.text, *staff_called(self._settings, called, reply.text))
         return replace(reply, text=text, urgent=True, mood="urgent", called_staff=called)
+
+    def _note_wish(self) -> Reply:
+        noted = "routes.will-be-step-free" if self._conversation.ways.step_free else "routes.will-be-any"
+        return self._reply("builtin", "way-wish", Statement(noted), Statement("routes.where-to"))
 
     def _call_staff(self) -> Reply:
         called = self._surroundings.ring()

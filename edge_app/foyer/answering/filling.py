@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from foyer.answering.clock import LocalTime
-from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown
+from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown, Walk
 from foyer.answering.lookups.tables import Tables
 from foyer.core.reply import Table
 from foyer.core.templates import SLOT_FORMS, fold, parse, placeholders
@@ -21,6 +21,7 @@ class Filled:
     text: str
     table: Table | None = None
     places: tuple[Entry, ...] = ()
+    walk: Walk | None = None
 
 
 class Filler:
@@ -45,7 +46,8 @@ class Filler:
             parts.append(part if isinstance(part, str) else results[-1].filling)
         table = next((self._wording.tabulate(result.grid) for result in results if result.grid), None)
         places = tuple(dict.fromkeys(entry for result in results for entry in result.places))
-        return Filled(self._wording.fill(parts), table, places)
+        walk = next((result.walk for result in results if result.walk), None)
+        return Filled(self._wording.fill(parts), table, places, walk)
 
     def text_of(self, result: Filled | Missing | NotKnown) -> str:
         match result:
@@ -77,7 +79,8 @@ class Filler:
         entries = [entry for entry in entries if entry not in question.unwanted] if question.unwanted else entries
         if not entries:
             return NotKnown()
-        if group is None or len(entries) > MOST_TOLD_IN_TURN:
+        is_a_route = self._tables.routes and any(found.is_route for found in placeholders(template))
+        if group is None or len(entries) > (1 if is_a_route else MOST_TOLD_IN_TURN):
             return Missing(entries[0].kind, tuple(entry.name for entry in entries[:MOST_CHOICES_SHOWN]))
         each = [
             self.fill(template, replace(question, slots=question.slots | {kind: entry}, subjects=(entry,)), now)
@@ -87,7 +90,7 @@ class Filler:
             return each[0]
         places = tuple(dict.fromkeys(entry for result in filled for entry in result.places))
         table = next((result.table for result in filled if result.table), None)
-        return Filled(self._wording.say(*(result.text for result in filled)), table, places)
+        return Filled(self._wording.say(*(result.text for result in filled)), table, places, filled[0].walk)
 
 
 def tells_time(template: str) -> bool:

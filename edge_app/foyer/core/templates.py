@@ -44,6 +44,11 @@ class Placeholder:
         """Whether it is a `{list kind by fact}`."""
         return self.form == "list" and bool(self.fact) and not self.value
 
+    @property
+    def is_route(self) -> bool:
+        """Whether it is a `{kind.route}`, which the paths fill for an entry that has no fact of that name."""
+        return self.form == "fact" and self.fact == "route"
+
 
 def fold(name: str) -> str:
     """The form in which kinds and facts are compared: letter case, underscores and spacing do not count."""

@@ -110,6 +110,30 @@ class Kiosk:
 
 
 @dataclass(frozen=True)
+class Point:
+    """A waypoint, a place or a kiosk that some path leads to."""
+
+    name: str
+    map: str = ""  # a file in media/
+    spot: tuple[float, float] | None = None  # per cent from the map's left and from its top
+    floor: str = ""
+    building: str = ""
+
+
+@dataclass(frozen=True)
+class WalkingPath:
+    """One row of `paths`. Its ends are the names of points."""
+
+    start: str
+    end: str
+    by: Means = "walk"
+    metres: float | None = None
+    one_way: bool = False
+    closed_from: date | None = None  # both days are included
+    closed_until: date | None = None
+
+
+@dataclass(frozen=True)
 class Ruling:
     """One row of `needs`: the author's word on which answer settles a need of the library."""
 
@@ -129,3 +153,6 @@ class Venue:
     events: tuple[Event, ...] = ()
     kiosks: tuple[Kiosk, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    points: tuple[Point, ...] = ()
+    paths: tuple[WalkingPath, ...] = ()
+    map_shapes: dict[str, float] = field(default_factory=dict, hash=False)  # height over width, by picture

@@ -14,6 +14,7 @@ from foyer.language.grammar import Grammar
 from foyer.language.search_rules import SearchRules
 from foyer.language.speech import SpeechRules
 from foyer.language.text import TextRules
+from foyer.language.ways import WayCues
 from foyer.language.wording import Wording
 
 
@@ -43,6 +44,10 @@ class Language:
     @cached_property
     def days(self) -> DayReader:
         return DayReader(self._data("days"), self.text, self.calendar)
+
+    @cached_property
+    def ways(self) -> WayCues:
+        return WayCues(self._data("ways"), self.text)
 
     @cached_property
     def wording(self) -> Wording:

@@ -16,12 +16,14 @@ from foyer.understanding.question import (
     Decision,
     Decline,
     Give,
+    NoteWish,
     Question,
     Search,
     SendToHelp,
 )
 from foyer.understanding.reader import MOST_PARTS, Reader
 from foyer.understanding.reading import Reading
+from foyer.understanding.way_talk import WayTalk
 
 DISTRESS = "foyer.distress"
 SURE_ENOUGH_IN_DISTRESS = 0.9
@@ -46,9 +48,17 @@ class Conversation:
         self._requirements = reader.requirements
         self._follow_ups = FollowUps(reader.requirements, reader.directory)
         self._pending: _Pending | None = None
+        self.ways = WayTalk(reader)
 
     def decide(self, meaning: Meaning) -> list[Decision]:
         """More than one where the visitor asked for several things. The first is the main one."""
+        self.ways.hear(meaning)
+        return [
+            replace(one, question=self.ways.completed(one.question, meaning)) if isinstance(one, Give) else one
+            for one in self._decide(meaning)
+        ]
+
+    def _decide(self, meaning: Meaning) -> list[Decision]:
         pending, self._pending = self._pending, None
         if meaning.reason == "tapped":
             return [Give(Question.of(meaning), meaning.reason)]
@@ -63,6 +73,7 @@ class Conversation:
                 CallStaff(),
             ]
         answered = isinstance(decisions[0], Give) and not is_builtin(decisions[0].question.id)
+        answered |= isinstance(decisions[0], NoteWish)
         # A near miss is cruel here: "Is my mother going to die?" is not about the bereavement office.
         doubtful = meaning.verdict == "sure" and meaning.confidence < SURE_ENOUGH_IN_DISTRESS
         if meaning.concern.distress and meaning.reason != "misheard" and (doubtful or not answered):
@@ -78,6 +89,7 @@ class Conversation:
     def looked_up(self, question: Question) -> None:
         if not is_builtin(question.id):
             self._follow_ups.last_question = question
+            self.ways.given(question)
 
     def answered(self, question: Question, places: tuple[Entry, ...]) -> None:
         self._follow_ups.answered(question, places)
@@ -203,8 +215,12 @@ class Conversation:
                 if name.near
                 else Decline("no-such-number", unknown_name=name.written)
             )
+        if way := self.ways.asked(meaning, follow_ups.last_named):
+            return Give(way, "understood" if sure and way.id == question.id else "in-the-tables")
         if follow_up := follow_ups.continued(meaning):
             return Give(follow_up, "follow-up")
+        if not (sure and not is_builtin(question.id)) and self.ways.only_wishes(meaning):
+            return NoteWish()
         if not sure and signals.agrees is not None:
             return Acknowledge(signals.agrees, "nothing-pending")
         if signals.search_for and not (sure and not is_builtin(question.id)):

@@ -19,6 +19,7 @@ WORD_SLOTS = 2**15
 # Each has a built-in answer of the same name.
 DANGERS = ("emergency", "fire", "injury", "lost_child", "self_harm", "trapped", "violence", "weapon")
 CLASSES = ("none", "distress", "person", *DANGERS)  # the model's, in order
+FIRE = BUILTIN_PREFIX + "fire"
 URGENT_FROM = 0.25
 PLAIN_FROM = 0.6  # below this it may be a false alarm
 WORTH_A_WORD_FROM = 0.15  # a reply that gives no answer then says where help is

@@ -52,5 +52,6 @@ class FactValues:
         """Those by whose values an answer may be chosen, and whether the visitor must name the column too."""
         wanted = sorted(self._requirements.placeholders, key=lambda found: found.written)
         columns = {(found.kind, found.fact): True for found in wanted if found.form == "fact"}
+        columns |= {(found.kind, "floor"): True for found in wanted if found.is_route}  # "the toilets on floor two"
         lists = [(found.kind, found.fact) for found in wanted if found.is_chosen_by_visitor]
         return columns | dict.fromkeys([*lists, *self._directory.categories], False)

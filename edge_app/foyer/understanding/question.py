@@ -14,6 +14,19 @@ from foyer.understanding.reading import EventMention
 
 
 @dataclass(frozen=True)
+class WayAsked:
+    start: Entry | None = None  # None: this kiosk
+    unknown_start: bool = False  # the visitor named one that the venue lacks
+    among: tuple[Entry, ...] = ()  # the nearest of these is wanted
+    nearest_first: bool = False  # of a list
+    step_free: bool = False
+    shuns_lifts: bool = False
+    on_fire: bool = False  # no lift may be used
+    only_the_way: bool = False  # it is asked anew, so the rest of the answer is left out
+    is_read: bool = False  # it already holds all that this turn's words say of the way
+
+
+@dataclass(frozen=True)
 class Question:
     """One question, perhaps put together from several turns."""
 
@@ -26,6 +39,7 @@ class Question:
     hours_aspects: frozenset[HoursAspect] = frozenset()
     partly_named: tuple[Entry, ...] = ()
     unwanted: frozenset[Entry] = frozenset()
+    way: WayAsked = field(default_factory=WayAsked)
     child: bool = False
     confidence: float = 0.0
 
@@ -84,6 +98,11 @@ class Acknowledge:
 
 
 @dataclass(frozen=True)
+class NoteWish:
+    """For "I'm in a wheelchair", before any route was asked for."""
+
+
+@dataclass(frozen=True)
 class SendToHelp:
     question: Question  # a built-in answer, or the venue's own urgent one
 
@@ -93,4 +112,4 @@ class CallStaff:
     pass
 
 
-Decision = Give | AskBack | Search | Decline | Acknowledge | SendToHelp | CallStaff
+Decision = Give | AskBack | Search | Decline | Acknowledge | NoteWish | SendToHelp | CallStaff

@@ -17,6 +17,7 @@ from foyer.understanding.lexicon import Mention
 from foyer.understanding.reading import EventMention, Positions, Reading
 from foyer.understanding.requirements import AnswerRequirements
 from foyer.understanding.things import things_in
+from foyer.understanding.way_reader import WayReader
 from foyer.understanding.whole_names import WholeNames
 
 MOST_PARTS = 3
@@ -28,6 +29,7 @@ class Reader:
         self.language = language
         self.directory = Directory(venue.lexicon, language)
         self.requirements = AnswerRequirements(venue, language.text)
+        self.ways = WayReader(venue, self.directory, language) if venue.paths else None
         self._text = language.text
         self._names = WholeNames(venue, self.directory.lexicon, language.text)
         self._values = FactValues(self.directory, self.requirements, language.text)
@@ -36,7 +38,10 @@ class Reader:
     def warm(self) -> None:
         """Builds ahead what the first question would otherwise wait for."""
         names = [entry.name for entry in self.venue.lexicon[-1:]]
-        self.read(" ".join([self._text.definite_article, *names, "1", self.language.calendar.weekday_names[0]]))
+        words = [self._text.definite_article, *names, "1", self.language.calendar.weekday_names[0]]
+        reading = self.read(" ".join(words))
+        if self.ways:
+            self.ways.warm(reading)
 
     def read(self, text: str) -> Reading:
         return self._read_whole(text, self._text.tokens(text))

@@ -19,6 +19,7 @@ class Requirements:
     forms: frozenset[str]
     kinds: frozenset[str]  # of the slots that it cannot do without
     lists: frozenset[Column]  # by which the visitor chooses a list
+    routes: frozenset[str]  # the kinds to which it gives the way
     urgent: bool
     dated: bool  # it has a notice
 
@@ -30,7 +31,7 @@ class Requirements:
     @property
     def day(self) -> bool:
         """Whether the answer changes with the day that is asked about."""
-        return self.dated or self.any_subject or "entry_hours" in self.forms
+        return self.dated or self.any_subject or "entry_hours" in self.forms or bool(self.routes)
 
 
 class AnswerRequirements:
@@ -51,6 +52,7 @@ class AnswerRequirements:
                 forms=frozenset(found.form for found in wanted),
                 kinds=frozenset(found.kind for found in wanted if found.form in SLOT_FORMS),
                 lists=frozenset((found.kind, found.fact) for found in wanted if found.is_chosen_by_visitor),
+                routes=frozenset(found.kind for found in wanted if found.is_route and self._venue.paths),
                 urgent=any(row.mood == "urgent" for row in rows),
                 dated=any(row.starts or row.expires for row in rows),
             )
@@ -72,6 +74,14 @@ class AnswerRequirements:
         """Those of all the answers."""
         texts = (text for row in self._venue.answers for text in (row.text, row.child_text) if "{" in text)
         return {found for text in texts for found in placeholders(text)}
+
+    @cached_property
+    def route_ids(self) -> list[str]:
+        return [answer_id for answer_id in self._looking_up if self.of(answer_id).routes]
+
+    @cached_property
+    def _looking_up(self) -> list[str]:
+        return list(dict.fromkeys(row.id for row in self._venue.answers if "{" in row.text + row.child_text))
 
     @cached_property
     def _rows(self) -> dict[str, list[Answer]]:

@@ -9,7 +9,7 @@ from rapidfuzz.distance.Levenshtein import normalized_similarity
 from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
 from foyer.understanding.classifying import QuestionClassifier
-from foyer.understanding.danger import Concern, DangerDetector
+from foyer.understanding.danger import FIRE, Concern, DangerDetector
 from foyer.understanding.meaning import Meaning, Verdict
 from foyer.understanding.model_data import FOLDER, GENERAL, read_model_data
 from foyer.understanding.ranking import HEAD, GeneralRanker, LearntRanker, Ranker
@@ -51,7 +51,7 @@ class Understander:
     def understand_text(self, text: str) -> Meaning:
         reading = self._reader.read(text)
         concern = self._concern([" ".join(reading.words)])
-        return replace(self.interpret(reading), concern=concern)
+        return replace(self.interpret(reading), concern=self._with_fire(concern, reading))
 
     def understand(self, heard: Heard) -> Meaning:
         if heard.kind != "speech":
@@ -61,6 +61,7 @@ class Understander:
         )
         concern = self._concern([self._reader.language.text.plain(one.text) for one in close])
         meaning = self._as_heard(self._understand_n_best(heard), heard)
+        concern = self._with_fire(concern, meaning.reading)
         return replace(meaning, concern=concern, parts=tuple(self._as_heard(part, heard) for part in meaning.parts))
 
     def interpret(self, reading: Reading) -> Meaning:
@@ -103,6 +104,16 @@ class Understander:
 
     def _concern(self, texts: Sequence[str]) -> Concern:
         return self._detector.assess(texts) if self._detector else Concern()
+
+    def _with_fire(self, concern: Concern, reading: Reading) -> Concern:
+        """An everyday question after "there's a fire" hides it from the detector, and the way given may be by lift."""
+        for clause in reading.clauses if len(reading.clauses) > 1 and not concern.urgent else ():
+            said = " ".join(reading.words[clause.span.start : clause.span.stop])
+            if not (clause.asks or clause.past) and self._reader.language.cues.tells_of_fire(said):
+                alone = self._concern([said])
+                if alone.answer_id == FIRE and not alone.is_doubtful:
+                    return alone
+        return concern
 
     def _likeness(self, one: str, other: str) -> float:
         return float(self._general.embed(one) @ self._general.embed(other)) if self._general else 0.0

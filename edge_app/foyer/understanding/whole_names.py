@@ -9,7 +9,6 @@ from foyer.language.text import TextRules, Token
 from foyer.understanding.lexicon import Lexicon, Mention
 from foyer.understanding.reading import Thing, UnknownName
 
-MOST_PARTLY_NAMED = 6
 LONGEST_ENDING = 2  # letters, as of a plural
 Numbered = tuple[str, str]  # "ward" and "14b"
 
@@ -56,7 +55,7 @@ class WholeNames:
             holders = [self._holders(words[at]) for at in thing.span]
             entries = [entry for entry in holders[0] if all(entry in others for others in holders[1:])]
             if entries:
-                return Mention(thing.span.start, thing.span.stop, tuple(entries[:MOST_PARTLY_NAMED]))
+                return Mention(thing.span.start, thing.span.stop, tuple(entries))
         return None
 
     def _holders(self, said: str) -> list[Entry]:

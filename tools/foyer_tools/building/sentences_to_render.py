@@ -1,5 +1,6 @@
 """Lists what is worth rendering as speech at build time, the most useful first."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from itertools import chain, islice, zip_longest
@@ -7,18 +8,21 @@ from itertools import chain, islice, zip_longest
 from foyer.answering.answerer import Answerer
 from foyer.answering.dialogue import could_ask, did_you_mean
 from foyer.answering.lookups.periods import resolve
+from foyer.answering.lookups.results import Found
+from foyer.answering.lookups.routes import When
 from foyer.answering.staff import staff_called, where_help_is
 from foyer.core.templates import SLOT_FORMS, TIMED_FORMS, placeholders
 from foyer.core.venue import Venue
 from foyer.language.days import DayExpression
 from foyer.language.language import Language
 from foyer.language.statements import Statement
-from foyer.understanding.question import Question
+from foyer.understanding.question import Question, WayAsked
 from foyer.understanding.reader import Reader
 
 # Beyond the fixed answers and the stock sentences. At 0.15 s each, these take about half a minute to render.
 MOST_EXTRA_SENTENCES = 220
 MOST_ENTRIES_FOR_EACH_ANSWER = 40
+MOST_ROUTE_SENTENCES, MOST_KIOSKS_WITH_ROUTES, MOST_ROUTES_FROM_A_KIOSK = 100, 8, 200
 _COMMON_DAYS = (
     *(DayExpression("from-today"), DayExpression("from-today", count=1), DayExpression("from-today", part="night")),
     *(DayExpression("weekend"), DayExpression("week"), DayExpression("week", which="next")),
@@ -37,10 +41,27 @@ def fixed_texts(venue: Venue, language: Language) -> list[str]:
     known = {sentence for text in whole for sentence in split(text)}
     likely = chain(
         map(language.wording.say, _venue_hours(answerer)),
-        _in_turn(_expansions(answerer, text) for text in templates if not _is_fixed(text)),
+        _in_turn(_expansions(answerer, _without_route(text, venue)) for text in templates if not _is_fixed(text)),
         map(language.wording.say, chain(_places_open_or_closed(answerer), _asking_back(answerer))),
     )
-    return [*whole, *islice(_new_sentences(map(answerer.spoken_form, likely), split, known), MOST_EXTRA_SENTENCES)]
+    extra = list(islice(_new_sentences(map(answerer.spoken_form, likely), split, known), MOST_EXTRA_SENTENCES))
+    steps = Counter(sentence for text in _routes(answerer) for sentence in split(answerer.spoken_form(text)))
+    commonest = (sentence for sentence, _ in steps.most_common() if sentence not in known)
+    return [*whole, *extra, *islice(commonest, MOST_ROUTE_SENTENCES)]
+
+
+def _routes(answerer: Answerer) -> Iterator[str]:
+    """From each kiosk, with steps and without. Routes share most of their sentences."""
+    if (routes := answerer.tables.routes) is None:
+        return
+    today, venue = date.today(), answerer.venue
+    for routes.kiosk in venue.kiosks[:MOST_KIOSKS_WITH_ROUTES]:
+        for entry in islice(filter(routes.leads_to, venue.lexicon), MOST_ROUTES_FROM_A_KIOSK):
+            for step_free in (False, True):
+                if isinstance(
+                    way := routes.look_up(entry, WayAsked(step_free=step_free), When(today, today, today)), Found
+                ):
+                    yield answerer.wording.say(*way.filling.sentences)
 
 
 def _new_sentences(texts: Iterable[str], split: Callable[[str], list[str]], known: set[str]) -> Iterator[str]:
@@ -61,6 +82,12 @@ def _new_sentences(texts: Iterable[str], split: Callable[[str], list[str]], know
 def _is_fixed(template: str) -> bool:
     wanted = placeholders(template)
     return not any(found.form in SLOT_FORMS | TIMED_FORMS or found.is_chosen_by_visitor for found in wanted)
+
+
+def _without_route(template: str, venue: Venue) -> str:
+    for found in placeholders(template) if venue.paths else ():
+        template = template.replace(found.written, "") if found.is_route else template
+    return template
 
 
 def _filled(answerer: Answerer, template: str, question: Question) -> str:

@@ -17,10 +17,14 @@ from foyer_tools.venue_reader.folder import SETTINGS_FILE, Folder
 from foyer_tools.venue_reader.hours import read_hours
 from foyer_tools.venue_reader.leftovers import find_leftovers
 from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
+from foyer_tools.venue_reader.path_checks import check_paths
+from foyer_tools.venue_reader.paths import read_paths
 from foyer_tools.venue_reader.places import Places
 from foyer_tools.venue_reader.rulings import read_rulings, ruled_examples
 from foyer_tools.venue_reader.settings import read_settings
 from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
+
+_DATED_TABLES = ("answers", "hours", "events", "paths")
 
 
 def read_venue(folder: Path) -> Venue:
@@ -43,7 +47,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     tables["answers"] = with_ids(tables["answers"], text)
     taught = read_taught(path, problems)
     tables["answers"] += list(new_answers(taught["answers"], tables["answers"], problems))
-    cells = Cells(settings, (*tables["answers"], *tables["hours"], *tables["events"]), problems)
+    cells = Cells(settings, (row for name in _DATED_TABLES for row in tables[name]), problems)
     inherited = language.builtin_answers(settings)
 
     lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files, text), taught["names"], text, problems)
@@ -58,6 +62,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     find_untaught(answers, {example.id for example in (*written, *labelled)}, problems)
     rulings = read_rulings(tables["needs"], taught["needs"], answers.values(), problems)
     entries = (*lexicon, *places.added)
+    paths = read_paths(tables, entries, kiosks, cells, files, path)
     venue = Venue(
         settings,
         (*answers.values(), *_not_rewritten(inherited, answers.values())),
@@ -67,10 +72,15 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         tuple(events),
         tuple(kiosks),
         tuple(rulings),
+        paths.points,
+        tuple(paths.rows.values()),
+        paths.map_shapes,
     )
+    if paths.rows and len(paths.rows) == len(tables["paths"]):
+        check_paths(venue, paths.rows, problems)
 
     checks = AnswerChecks(venue, language.speech, problems)
-    if not any(folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks")):
+    if not any(folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks", "paths")):
         for place, answer in answers.items():
             checks.check_answer(place, answer)
         for place, example in examples:

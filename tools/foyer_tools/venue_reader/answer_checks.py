@@ -69,6 +69,10 @@ class AnswerChecks:
             names = [*(entries[0].kind for entries in self._kinds.values()), *STANDALONE_NAMES]
             advice = suggestion(placeholder.kind, names, "add rows of that kind, or correct the name")
             return f"lexicon has no kind called {quoted(placeholder.kind)}{advice}", ""
+        if placeholder.is_route and venue.paths:
+            return "", ""
+        if placeholder.is_route and not any("route" in entry.facts for entry in entries):
+            return "the venue has no rows in the table paths; draw them in `foyer studio`", ""
         if form == "entry_hours":
             with_hours = {hours.place for hours in venue.hours}
             if not any(entry.name in with_hours or "hours" in entry.facts for entry in entries):

@@ -11,7 +11,7 @@ from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Problems, quoted
 from foyer_tools.venue_reader import typed_dates
 
-DATE_COLUMNS = ("from", "until", "starts", "ends")
+DATE_COLUMNS = ("from", "until", "starts", "ends", "closed_from", "closed_until")
 DAY = timedelta(days=1)
 
 T = TypeVar("T")

@@ -16,6 +16,7 @@ WORKBOOKS = ("venue.xlsx", "venue.ods")
 TEXT_SUFFIXES = (".csv", ".tsv")
 TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 MISSPELT_NAME = 0.7
+EVERYDAY_NAMES = ("paths", "departures")  # a sheet called "baths" or "departments" is no slip
 
 
 def is_litter(path: Path) -> bool:
@@ -83,7 +84,9 @@ class Folder:
         for place, name in strays:
             meant = [nearest(word, absent, MISSPELT_NAME) for word in re.findall("[a-z]+", name.lower())]
             if table := next(filter(None, meant), None):
-                report = self._problems.error if len(meant) == 1 else self._problems.warn
+                report = (
+                    self._problems.error if len(meant) == 1 and table not in EVERYDAY_NAMES else self._problems.warn
+                )
                 report(place, f"is not read; did you mean `{table}.csv`, or a sheet `{table}` in venue.xlsx?")
             elif twin := next((table for table in self.sources if table in re.findall("[a-z]+", name.lower())), None):
                 self._problems.warn(place, f"is not read, since {twin} is in {self.sources[twin]}; keep one of the two")

@@ -61,11 +61,11 @@ def _facts(row: Row, layout: Layout, cells: Cells, files: Files) -> dict[str, st
         x, y = (column.removesuffix("map") + axis for axis in "xy")
         if (x in facts) != (y in facts):
             cells.problems.error(row.place, f"a mark on the map needs both {x} and {y}")
-        facts |= {axis: cells.read(row, axis, _per_cent) or "" for axis in (x, y) if axis in facts}
+        facts |= {axis: cells.read(row, axis, per_cent) or "" for axis in (x, y) if axis in facts}
     return facts
 
 
-def _per_cent(text: str) -> str:
+def per_cent(text: str) -> str:
     number = text.removesuffix("%").strip().replace(",", ".")
     if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", number) or float(number) > 100:
         raise ValueError("should be from 0 to 100: the per cent from the map's left for x, and from its top for y")

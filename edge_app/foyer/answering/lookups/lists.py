@@ -1,10 +1,12 @@
 """Lists the entries of a kind: all of them, or those with one value of a fact."""
 
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown, Result
 from foyer.core.templates import Placeholder
+from foyer.core.venue import Entry
 from foyer.language.statements import MOST_ROWS, Filling, Grid, Listing, Statement, Value
 from foyer.understanding.directory import Directory
 from foyer.understanding.question import Question
@@ -12,7 +14,13 @@ from foyer.understanding.question import Question
 MOST_SAID = 6
 
 
-def look_up_list(wanted: Placeholder, question: Question, directory: Directory, names: Names) -> Result:
+def look_up_list(
+    wanted: Placeholder,
+    question: Question,
+    directory: Directory,
+    names: Names,
+    in_order: Callable[[Sequence[Entry]], Sequence[Entry]],
+) -> Result:
     entries = directory.of_kind(wanted.kind)
     title: Value = Statement("heading", name=entries[0].kind) if entries else None
     if wanted.value:
@@ -25,6 +33,7 @@ def look_up_list(wanted: Placeholder, question: Question, directory: Directory, 
     entries = [entry for entry in entries if entry not in question.unwanted] if question.unwanted else entries
     if not entries:
         return NotKnown()
+    entries = in_order(entries)
     shown = tuple(entries[:MOST_ROWS])
     said = shown if len(shown) <= MOST_SAID + 1 else shown[:MOST_SAID]  # never "and 1 more"
     more = [Statement("list.more", count=len(entries) - len(said))] if len(entries) > len(said) else []

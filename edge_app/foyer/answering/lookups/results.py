@@ -2,10 +2,21 @@
 
 from dataclasses import dataclass
 
+from foyer.answering.lookups.route_steps import Told
 from foyer.core.venue import Entry
 from foyer.language.statements import Filling, Grid, Statement
 
 MOST_CHOICES_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A route that is not yet in words."""
+
+    title: Statement
+    points: tuple[str, ...]
+    steps: tuple[Told, ...]
+    step_free: bool
 
 
 @dataclass(frozen=True)
@@ -15,6 +26,7 @@ class Found:
     filling: Filling
     grid: Grid | None = None
     places: tuple[Entry, ...] = ()
+    walk: Walk | None = None
 
 
 @dataclass(frozen=True)

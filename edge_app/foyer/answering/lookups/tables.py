@@ -1,8 +1,9 @@
 """Looks one placeholder up in the venue's tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from foyer.answering.clock import LocalTime
 from foyer.answering.lookups.events import Programme
@@ -11,10 +12,13 @@ from foyer.answering.lookups.lists import look_up_list
 from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.periods import Period, resolve
 from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, WHICH_DAY, Found, Missing, NotKnown, Result
+from foyer.answering.lookups.routes import Routes, When
 from foyer.answering.lookups.timetable import Timetable
+from foyer.answering.staff import where_help_is
 from foyer.core.templates import Placeholder, fold
 from foyer.core.venue import Entry, Hours, Venue
 from foyer.language.days import DayExpression
+from foyer.language.language import Language
 from foyer.language.statements import Date, Filling, Name, Statement
 from foyer.understanding.directory import Directory, fact_of
 from foyer.understanding.question import Question
@@ -26,13 +30,16 @@ def period_of(day: DayExpression | None, now: LocalTime | None) -> Period | Miss
 
 
 class Tables:
-    def __init__(self, venue: Venue, directory: Directory, names: Names, built: date, kiosk_name: str | None) -> None:
+    def __init__(
+        self, venue: Venue, directory: Directory, language: Language, built: date, kiosk_name: str | None
+    ) -> None:
         self.directory = directory
-        self.names = names
+        self.names = Names(venue.answers, language.grammar)
         self._venue = venue
         self._built = built
         here = [kiosk for kiosk in venue.kiosks if kiosk_name is None or fold(kiosk.name) == fold(kiosk_name)]
         self.kiosk = here[0] if len(here) == 1 else None
+        self.routes = Routes(venue, language, self.names, self.kiosk) if venue.paths else None
         self._timetables: dict[str | None, Timetable] = {}
 
     def look_up(
@@ -44,6 +51,8 @@ class Tables:
             case "name":
                 entry = question.slots[wanted.kind]
                 return Found(Filling(Name(entry.name)), places=(entry,))
+            case "fact" if wanted.is_route:
+                return self._route(question.slots[wanted.kind], beside, question, now)
             case "fact":
                 return self._fact(question.slots[wanted.kind], wanted.fact)
             case "entry_hours":
@@ -60,7 +69,8 @@ class Tables:
             case "date" if now:
                 return Found(Filling(Date(now.shown.date(), year=True)))
             case "list":
-                return look_up_list(wanted, question, self.directory, self.names)
+                in_order = partial(self._nearest_first, question, now) if question.way.nearest_first else list
+                return look_up_list(wanted, question, self.directory, self.names, in_order)
             case "asked":
                 for chosen in (found for found in beside if found.is_chosen_by_visitor and found.fact == wanted.fact):
                     group = question.values.get((chosen.kind, chosen.fact))
@@ -73,6 +83,14 @@ class Tables:
                 if value := fact_of(self.kiosk.facts, wanted.fact) if wanted.fact else self.kiosk.name:
                     return Found(Filling(value))
         return NotKnown()
+
+    def with_nearest(self, question: Question, now: LocalTime | None) -> Question:
+        """About the nearest by walking, where any of several places would do."""
+        if not (self.routes and question.way.among and (when := self._when(question, now))):
+            return question
+        for entry in (self.routes.nearest_first(question.way.among, question.way, when) or [])[:1]:
+            return replace(question, slots=question.slots | {fold(entry.kind): entry}, subjects=(entry,))
+        return question
 
     def opening_hours(self, entry: Entry | None) -> OpeningHours | None:
         """An entry's, or the venue's; None where `hours` has no row for it."""
@@ -96,6 +114,31 @@ class Tables:
             return Found(Filling(value), places=(entry,))
         lacking = Statement("dialogue.no-fact", fact=fact, place=self.names.as_subject(entry))
         return NotKnown((Statement("dialogue.unknown"), lacking))
+
+    def _route(self, entry: Entry, beside: Sequence[Placeholder], question: Question, now: LocalTime | None) -> Result:
+        if self.routes is None or fact_of(entry.facts, "route"):
+            return self._fact(entry, "route")
+        if (when := self._when(question, now)) is None:
+            return WHICH_DAY
+        result = self.routes.look_up(entry, question.way, when)
+        if isinstance(result, NotKnown) and any(found.form == "fact" and not found.is_route for found in beside):
+            # Where the place is remains worth saying.
+            said = (*result.statements, where_help_is(self._venue.settings))
+            return Found(Filling(Statement("routes.not-known"), said, said), places=(entry,))
+        return result
+
+    def _nearest_first(self, question: Question, now: LocalTime | None, entries: Sequence[Entry]) -> Sequence[Entry]:
+        when = self._when(question, now)
+        return (self.routes and when and self.routes.nearest_first(entries, question.way, when)) or entries
+
+    def _when(self, question: Question, now: LocalTime | None) -> When | None:
+        """None if the day that the visitor named is unclear."""
+        if now is None:
+            return When(self._built, date.max, None)
+        if isinstance(period := period_of(question.day, now), Missing):
+            return None
+        days = period.days if period else (now.reached.date(),)
+        return When(days[0], days[-1], now.reached.date())
 
     def _hours(self, entry: Entry | None, question: Question, now: LocalTime | None) -> Result:
         if opening := self.opening_hours(entry):

@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.kiosk and arguments.kiosk.casefold() not in map(str.casefold, kiosks):
         raise FoyerError(f"--kiosk: the venue has no kiosk {arguments.kiosk!r}; it has {', '.join(kiosks) or 'none'}")
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), arguments.kiosk)
+    if (routes := pipeline.answerer.tables.routes) and kiosks and not arguments.kiosk:
+        routes.kiosk = bundle.venue.kiosks[0]
     spoken, failed, visit = [], False, pipeline.visit()
     for number, given in enumerate(arguments.inputs or _typed_lines(), start=1):
         text = given.encode("utf-8", "replace").decode()  # a shell can pass bytes that are no text
@@ -91,7 +93,8 @@ def _as_json(given: str, reply: Reply) -> str:
     names = "heard outcome reason id topic slots confidence speaker text spoken candidates show suggestions passage"
     names += " urgent also choices"
     fields = asdict(reply) | {"confidence": round(reply.confidence, 4)}
-    return json.dumps({"input": given} | {name: fields[name] for name in names.split()})
+    route = {"route": reply.route.points if reply.route else ()}
+    return json.dumps({"input": given} | {name: fields[name] for name in names.split()} | route)
 
 
 def _as_text(given: str, reply: Reply) -> str:

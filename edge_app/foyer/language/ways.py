@@ -1,0 +1,56 @@
+"""The words by which a visitor asks the way, says where from, and says what they cannot climb. Reads `ways.toml`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+from foyer.core.venue import Means
+from foyer.language.patterns import spans_of, with_parts
+from foyer.language.statements import Statement
+from foyer.language.text import TextRules, word_set
+
+Wish = Literal["needs-lift", "any-way", "denied", "no-lift", "step-free", "stairs"]
+WayCue = Literal["from", "is_at", "not_from", "here", "there", "back", "nearest", "asks", "to"]
+
+
+class WayCues:
+    def __init__(self, data: Mapping[str, Any], text: TextRules) -> None:
+        self._data = data
+        self._text = text
+        self.words = word_set(data["words"])
+        self.alike = frozenset(map(text.stem, word_set(data["alike"])))
+        self._wishes: dict[Wish, str] = with_parts(data["wishes"], data["parts"])
+        self._after_a_route = with_parts(data["after_a_route"], data["parts"])["step-free"]
+
+    def wishes(self, words: Sequence[str]) -> Iterator[tuple[Wish, range]]:
+        left = list(words)
+        for wish, pattern in self._wishes.items():
+            for _, span in spans_of(pattern, left):
+                left[span.start : span.stop] = ["_"] * len(span)
+                yield wish, span
+
+    def doubts_the_steps(self, words: Sequence[str]) -> bool:
+        """As "is there a lift?" does, when it follows a route."""
+        return bool(re.search(self._after_a_route, " ".join(words)))
+
+    def says(self, cue: WayCue, words: Sequence[str]) -> bool:
+        return bool(re.search(self._data["patterns"][cue], " ".join(words)))
+
+    def means_named(self, name: str) -> Means | None:
+        said = self._text.plain(name)
+        return next((means for means, pattern in self._data["means"].items() if re.fullmatch(pattern, said)), None)
+
+    def floor(self, written: str) -> Statement:
+        forms = (form for form, pattern in self._data["floors"].items() if re.fullmatch(pattern, written.lower()))
+        return Statement(f"routes.floor.{next(forms, 'other')}", floor=written)
+
+    def height(self, floor: str) -> int | None:
+        """Only for telling up from down. None where the name does not show it."""
+        if figures := re.fullmatch(r"(?:[^\W\d]{3,} )?(-?\d+)", floor):
+            return int(figures[1])
+        nouns = self._text.stems_of_fact(self._data["floor_fact"])
+        words = [word for word in self._text.words(floor) if self._text.stem(word) not in nouns]
+        said = " ".join(word for word in words if word not in self._text.articles)
+        named = (height for height, pattern in self._data["heights"].items() if re.fullmatch(pattern, said))
+        number = next(named, self._text.stem(said))
+        return int(number) if re.fullmatch(r"-?\d+", number) else None

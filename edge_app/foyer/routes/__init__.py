@@ -1,0 +1,1 @@
+"""The walking graph, and the shortest ways through it. It holds no words."""
