@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+WINDOWS_PYTHON ?= 3.13
 DATA ?= ../shared/data
 STARTER := build/starter.bundle
 RELEASE_COMMIT := 22b41da
@@ -10,7 +11,7 @@ RELEASE := build/release
 RECORD := FOYER_CACHE=$(RELEASE)/cache PYTHONPATH=$(RELEASE)/tests:tests/upgrade \
 	$(RELEASE)/.venv/bin/python tests/upgrade/recorder/record.py
 
-.PHONY: demo test lint install soak learning-curve upgrade-test upgrade-fixtures
+.PHONY: demo test lint install soak learning-curve upgrade-test upgrade-fixtures wheels-test windows-test
 
 demo: $(VENV)/.installed
 	$(BIN)/foyer demo
@@ -33,6 +34,13 @@ soak: $(VENV)/.test-tools $(STARTER)
 learning-curve: $(VENV)/.installed
 	$(BIN)/python benchmarks/learning_curve.py $(DATA)/clinc150
 
+wheels-test: $(VENV)/.laptop-checks
+	$(BIN)/pytest -v tests/laptops/wheels.py
+
+windows-test: $(VENV)/.laptop-checks
+	tools/apt-install wine wine64 binutils-mingw-w64-x86-64 mtools dosfstools
+	WINDOWS_PYTHON=$(WINDOWS_PYTHON) $(BIN)/pytest -vx --durations=0 -p no:cacheprovider tests/laptops/windows.py
+
 upgrade-test: $(VENV)/.test-tools $(RELEASE)/.recorded
 	FOYER_RELEASED_DATA=$(RELEASE)/stored $(BIN)/pytest -q tests/upgrade
 
@@ -46,8 +54,10 @@ $(RELEASE)/.recorded: $(RELEASE)/.installed tests/upgrade/readings.py $(wildcard
 	touch $@
 
 $(RELEASE)/.installed: | $(VENV)/.installed
+	tools/apt-install git
 	mkdir -p $(RELEASE)
-	git archive $(RELEASE_COMMIT) | tar -x -C $(RELEASE)
+	git archive --output $(RELEASE).tar $(RELEASE_COMMIT)
+	tar -xf $(RELEASE).tar -C $(RELEASE)
 	$(PYTHON) -m venv $(RELEASE)/.venv
 	$(RELEASE)/.venv/bin/pip install --quiet "./$(RELEASE)[train]" time-machine
 	touch $@
@@ -70,6 +80,10 @@ $(VENV)/.test-tools: $(VENV)/.installed package.json
 	command -v npm >/dev/null || tools/apt-install npm
 	npm ci --silent
 	$(BIN)/pip install --quiet --editable ".[train,device,dev]"
+	touch $@
+
+$(VENV)/.laptop-checks: $(VENV)/.installed
+	$(BIN)/pip install --quiet --editable ".[train,device,dev,laptop-checks]"
 	touch $@
 
 FORCE:
