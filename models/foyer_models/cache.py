@@ -2,15 +2,15 @@
 
 import hashlib
 import os
-import shutil
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
+from foyer.core.held_files import move
 from foyer.core.scratch import scratch_folder
 
 UNUSED_S = 30 * 24 * 3600
@@ -34,12 +34,12 @@ def cached(step: str, inputs: object, make: Callable[[Path], object], *, prune: 
             os.utime(folder)
     else:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with scratch_folder(cache_folder() / ".making", "step-") as scratch:
+        with _scratch() as scratch:
             draft = scratch / key
             draft.mkdir()
             make(draft)
             try:
-                draft.rename(folder)
+                move(draft, folder)
             except OSError:
                 if not folder.is_dir():  # otherwise another build made it first
                     raise
@@ -52,4 +52,9 @@ def _forget_unused(step: Path) -> None:
     with suppress(OSError):
         for used, folder in sorted((folder.stat().st_mtime, folder) for folder in step.iterdir())[:-ALWAYS_KEPT]:
             if used < time.time() - UNUSED_S:
-                shutil.rmtree(folder)
+                with _scratch() as scratch:  # out of sight first, as half a folder would pass for a result
+                    move(folder, scratch / folder.name)
+
+
+def _scratch() -> AbstractContextManager[Path]:
+    return scratch_folder(cache_folder() / ".making", "step-")

@@ -8,19 +8,11 @@ from foyer.understanding.ranking import HEAD
 from foyer_models.classifiers.encoder import train
 from foyer_tools.evaluation.calibration import understanding_only
 from foyer_tools.venue_reader import read_venue
-from support.venues import write_venue
-
-SHAPES = (
-    "How do I {}?|I want to {}|What is the way to {}?|Teach me to {}|I have never had to {}|Is it hard to {}?|"
-    "Show me how to {}|I must {} today|What do I need to {}?|Explain how to {}"
-)
-TASKS = {"temper": "temper a chisel", "warp": "warp a loom", "graft": "graft an apple tree"}
+from support.tuned_venue import SHAPES, write_tuned_venue
 
 
 def understood(folder, shapes=SHAPES, more=""):
-    rows = (f"{id},Page {id}.,{shape.format(task)}\n" for id, task in TASKS.items() for shape in shapes.split("|"))
-    venue = read_venue(write_venue(folder / "venue", answers="id,answer,questions\n" + "".join(rows) + more))
-    return understanding_only(venue, folder / "bundle")
+    return understanding_only(read_venue(write_tuned_venue(folder / "venue", shapes, more)), folder / "bundle")
 
 
 @pytest.fixture(scope="module")

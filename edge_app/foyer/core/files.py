@@ -13,6 +13,7 @@ from typing import BinaryIO, Generic, Protocol, TypeVar
 import msgspec
 
 from foyer.core.errors import FoyerError
+from foyer.core.held_files import move
 
 MAX_RECORD_BYTES = 2**20
 DRAFT_ENDING = ".part"
@@ -96,7 +97,7 @@ class StateFile(Generic[R]):
         if self.barred:
             raise OSError(errno.EPERM, self.barred)
         if self._is_damaged:
-            self.path.replace(self.path.with_name(f"{self.path.name}.damaged"))
+            move(self.path, self.path.with_name(f"{self.path.name}.damaged"))
             self._is_damaged = False
         write_record(self.path, record)
 
@@ -111,7 +112,7 @@ def replace_file(path: Path, content: bytes, mode: int = 0o600) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
             sync_file(file)
-        draft.replace(path)
+        move(draft, path)
     except BaseException:
         with suppress(OSError):
             draft.unlink()

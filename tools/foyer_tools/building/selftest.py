@@ -1,11 +1,14 @@
 """Records the questions that a kiosk asks itself before it trusts an update."""
 
+import gc
+
 import soundfile
 
 from foyer.app.pipeline import Pipeline
 from foyer.app.selftest import QUESTIONS, Question
 from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
+from foyer.core.held_files import patiently
 from foyer.core.samples import RATE_HZ
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.simulation.spoken_examples import speak, spoken_sample
@@ -18,6 +21,11 @@ CLEARLY_RIGHT = 0.9  # another processor rounds differently, so a close call wou
 def add_selftest(example_set: ExampleSet, writer: BundleWriter) -> None:
     """Comes last, since it tries each question on the rest of the bundle."""
     writer.list_files()
+    writer.write_json(QUESTIONS, _clear_questions(example_set, writer))
+    gc.collect()  # unmaps the draft's files, or a Windows drive or share would not let even Linux rename it
+
+
+def _clear_questions(example_set: ExampleSet, writer: BundleWriter) -> list[Question]:
     pipeline = Pipeline(Bundle(writer.folder))
     questions: list[Question] = []
     for example in spoken_sample(example_set)[:MOST_TRIED]:
@@ -28,7 +36,7 @@ def add_selftest(example_set: ExampleSet, writer: BundleWriter) -> None:
         if meaning.id == question.id and meaning.confidence >= CLEARLY_RIGHT:
             questions.append(question)
         else:
-            path.unlink()
+            patiently(path.unlink)
         if len(questions) == KEPT:
             break
-    writer.write_json(QUESTIONS, questions)
+    return questions

@@ -3,14 +3,16 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from foyer.core.bundle import FORMAT_VERSION, MANIFEST, Manifest, checksum
 from foyer.core.errors import FoyerError
+from foyer.core.held_files import is_held, move, patiently, remove_folder
 from foyer.core.scratch import scratch_folder
 
 
@@ -44,7 +46,7 @@ class BundleWriter:
     def seal(self) -> None:
         self.list_files()
         for path in filter(Path.is_file, self.folder.rglob("*")):
-            with path.open("rb+") as file:
+            with patiently(partial(path.open, "rb+")) as file:
                 os.fsync(file.fileno())
 
 
@@ -53,8 +55,8 @@ def write_bundle(destination: Path) -> Iterator[BundleWriter]:
     """The last bundle stays whole unless the body finishes."""
     destination = destination.resolve()
     previous = destination.with_name(f".{destination.name}.previous")
-    if previous.is_dir() and not destination.exists():  # a build was killed between the two renames below
-        previous.rename(destination)
+    if previous.is_dir() and not destination.exists():  # a build was killed in the middle of the swap
+        move(previous, destination)
     _refuse_other_files(destination)
     with scratch_folder(destination.parent, f".{destination.name}.building-") as scratch:
         writer = BundleWriter(scratch / "bundle")
@@ -62,11 +64,29 @@ def write_bundle(destination: Path) -> Iterator[BundleWriter]:
         yield writer
         writer.seal()
         _refuse_other_files(destination)  # again, since a build takes minutes
-        shutil.rmtree(previous, ignore_errors=True)
-        if destination.exists():
-            destination.rename(previous)
-        writer.folder.rename(destination)
-        shutil.rmtree(previous, ignore_errors=True)
+        try:
+            _swap(writer.folder, destination, previous)
+        except OSError as error:
+            if is_held(error):
+                raise FoyerError(
+                    f"{destination}: Windows would not let it be replaced, so it is unchanged; "
+                    "close any window or program that is using the folder, and build again"
+                ) from error
+            raise
+
+
+def _swap(draft: Path, destination: Path, previous: Path) -> None:
+    remove_folder(previous)
+    if destination.exists():
+        move(destination, previous)
+    try:
+        move(draft, destination)
+    except BaseException:
+        if previous.exists() and not destination.exists():
+            move(previous, destination)
+        raise
+    with suppress(OSError):  # the next build clears it
+        remove_folder(previous)
 
 
 def _refuse_other_files(destination: Path) -> None:

@@ -57,11 +57,11 @@ def train_tuned(
         export_encoder(FOR_TUNING, embeddings, tuner.layers, into)
         save_index(items, list(tuner.directions), into)
 
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         tune(seen, _shares(seen), FIRST_EPOCHS, 1.0, "Learning the questions (1 of 2)", Path(scratch))
         scorer = TunedScorer(Path(scratch))
         scores = np.array([scorer.scores(items[index].texts[0]) for index in sorted(held_out)], np.float32)
-        del scorer  # Windows cannot delete a file that is mapped
+        del scorer  # frees its memory for the second round
     catching_up = [share * (2 if index in held_out else 1) for index, share in enumerate(_shares(items))]
     tune(items, catching_up, FINAL_EPOCHS / (1 + HELD_OUT), FINAL_PACE, "Learning the questions (2 of 2)", folder)
     return sorted(held_out), scores.reshape(-1, class_count)
