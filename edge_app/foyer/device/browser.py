@@ -24,8 +24,7 @@ def point_browser(address: str, screens: int, touch: bool) -> None:
     if folder := os.environ.get("RUNTIME_DIRECTORY"):
         with suppress(OSError):
             path = Path(folder, ADDRESS_FILE)
-            # cage stretches a touch panel over both monitors, so that no tap would land where it was made.
-            page = address + ("both?touch=no" if screens == 2 else "" if touch else "?touch=no")
+            page = address + ("both" if screens == 2 else "") + ("" if touch else "?touch=no")
             path.write_text(page if screens else "")
             path.chmod(0o644)
 

@@ -78,6 +78,8 @@ class Report:
     clock_leap_s: Seconds = 0.0  # how far its clock has leapt ahead, which has not yet aged its log
     signer: KeyBytes | None = None  # the kiosk's own key, which signed this and its turns; 0.1.0 signed nothing
     supersedes: tuple[str, ...] = ()  # the names of its own unfinished log exports that it found on the stick
+    system: str | None = None  # its version; None: it takes no system from a stick
+    system_result: str = ""  # what became of the last system that it tried
     format: int = 1
 
     @property
