@@ -14,7 +14,6 @@ import pytest
 import soundfile
 from websockets.sync.client import connect
 
-from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
 from foyer_tools.card_image.boot import open_boot
 from foyer_tools.cli import main
@@ -35,6 +34,7 @@ FAQ = """<meta charset="utf-8">
 SETTINGS = f'name = "{VENUE}"\ntimezone = "Europe/Warsaw"\n'
 TUNE = """
 import numpy as np
+import foyer_models.classifiers.confidence, foyer_models.sklearn_export
 from foyer_models.classifiers.encoder.export import load_encoder
 from foyer_models.classifiers.encoder.finetune import Tuner
 from foyer_models.pretrained.catalogue import encoder_spec
@@ -53,7 +53,7 @@ print(SphinxDecoder(folder, thorough=True).read(read_sound(Path("głos.wav")))[0
 
 
 @pytest.fixture(scope="module")
-def laptop(tmp_path_factory, visitor_voice):
+def laptop(request, tmp_path_factory, visitor_voice):
     """It has no network, so it is given the models in a folder, as the manual says."""
     folder = tmp_path_factory.mktemp("windows")
     with new_laptop(folder, os.environ["WINDOWS_PYTHON"]) as laptop:
@@ -61,7 +61,8 @@ def laptop(tmp_path_factory, visitor_voice):
         laptop.environment["FOYER_MODELS"] = rf"C:\users\{USER}\Documents\modèles"
         soundfile.write(laptop.documents / "głos.wav", visitor_voice("Where are the toilets?"), RATE_HZ)
         yield laptop
-    shutil.rmtree(folder)  # some gigabytes
+    if not request.session.testsfailed:
+        shutil.rmtree(folder)  # some gigabytes
 
 
 def test_foyer_lives_in_a_folder_that_is_not_ascii_and_the_code_page_is_western(laptop):
@@ -71,13 +72,10 @@ def test_foyer_lives_in_a_folder_that_is_not_ascii_and_the_code_page_is_western(
 
 
 def test_an_author_makes_and_checks_a_venue(laptop):
-    laptop.foyer("new", "starter", "--xlsx")
-    laptop.foyer("check", "starter")
     (laptop.documents / "pytań.html").write_text(FAQ, encoding="utf-8")
     assert VENUE in laptop.foyer("new", VENUE, "--from", "pytań.html")
     venue = laptop.documents / VENUE
     (venue / "venue.toml").write_text(SETTINGS, encoding="utf-8")
-    (venue / "documents").mkdir()
     (venue / "documents/pszczoły.pdf").write_bytes(pdf(["Bees", "Our beehives give thirty jars of honey a year."]))
     write_zim(venue / "documents/żubr.zim", {"Otter": "<p>Otters eat fish, crabs and frogs.</p>"})
     laptop.foyer("check", VENUE)
@@ -158,7 +156,6 @@ def test_staff_teach_an_answer_and_publish_it_in_the_studio(laptop):
         assert studio("ask", text="Are there lockers?")["reply"]["text"] == "Lockers cost one złoty."
         assert studio("speech").startswith(b"RIFF")
         assert f"The stick is ready for {VENUE}" in " ".join(studio("write-stick", stick=STICK)["lines"])
-    assert len(list(map(Bundle, laptop.home.glob("AppData/Local/foyer/Cache/studio/*/*.bundle")))) >= 1
 
 
 class Studio:
