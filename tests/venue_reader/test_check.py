@@ -61,7 +61,7 @@ ERRORS = [
     ({"hours": "days,opens,from,until\nMon,closed,2027-12-25,2027-12-25"}, "hours.csv, row 2", "no day between"),
     ({"events": "title,starts,ends\nFair,2027-03-06,2027-03-05"}, "events.csv, row 2", "before the event starts"),
     ({"events": "title,starts\nQuiz,6 March 2027 7:30"}, "events.csv, row 2", "am or pm"),
-    ({"events": "title,starts,repeats\nQuiz,2027-03-06,weekly"}, "events.csv, row 2", "both repeats and until"),
+    ({"events": "title,starts,repeats\nQuiz,2027-03-06,biweekly"}, "events.csv, row 2", "two ways"),
     ({"events": "title,starts,repeats,until\nQuiz,2027-03-06,daily,2199-01-01"}, "events.csv, row 2", "limit"),
     ({"event": "title,starts\nQuiz,2027-03-06"}, "event.csv", "did you mean `events.csv`"),
 ]

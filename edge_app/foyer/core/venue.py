@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Literal
 
+from foyer.core.repeats import Repeats
+
 Classifier = Literal["encoder", "svm", "overlap"]
 Mood = Literal["neutral", "pleased", "puzzled", "sorry", "urgent"]
 Means = Literal["walk", "stairs", "lift", "ramp", "escalator"]
@@ -91,7 +93,7 @@ class Hours:
 
 @dataclass(frozen=True)
 class Event:
-    """One row of `events`, or one occurrence of a row that repeats."""
+    """From `events` or a calendar: one occurrence, or with `repeats` the first of a series."""
 
     title: str
     starts: datetime
@@ -99,6 +101,7 @@ class Event:
     place: str = ""
     description: str = ""
     all_day: bool = False  # the author gave dates with no times
+    repeats: Repeats | None = None
 
 
 @dataclass(frozen=True)

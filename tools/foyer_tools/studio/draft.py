@@ -22,7 +22,8 @@ from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC, WORDING, AnswerFi
 
 
 def authors_stamp(folder: Path) -> object:
-    paths = (*folder.iterdir(), *(path for home in HOMES for path in (folder / home).rglob("*")))
+    homes = (path for path in folder.iterdir() if path.name.lower() in (*HOMES, "calendars", "timetables"))
+    paths = (*folder.iterdir(), *(path for home in homes for path in home.rglob("*")))
     return stamp(sorted(path for path in paths if not is_litter(path)))
 
 

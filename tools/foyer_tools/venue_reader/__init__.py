@@ -9,6 +9,7 @@ from foyer.language.loading import language_of
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader.answer_checks import AnswerChecks
 from foyer_tools.venue_reader.answers import read_answers, with_ids
+from foyer_tools.venue_reader.calendars import read_calendars
 from foyer_tools.venue_reader.cells import Cells
 from foyer_tools.venue_reader.events import read_events
 from foyer_tools.venue_reader.examples import find_untaught, read_examples
@@ -55,6 +56,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     places = Places(lexicon, settings.name, text, problems)
     hours = read_hours(tables["hours"], cells, places)
     events = read_events(tables["events"], cells, places)
+    events += read_calendars(path, settings, places, events, problems)
     answers = read_answers(tables["answers"], cells, files, kiosks, inherited)
     examples, inherited_examples = read_examples(tables, answers, inherited, text, problems)
     written = (*(example for _, example in examples), *inherited_examples)

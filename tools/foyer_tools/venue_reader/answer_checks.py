@@ -60,7 +60,7 @@ class AnswerChecks:
         if form == "hours" and not venue.hours:
             return "the venue has no rows in the table hours", ""
         if form == "events" and not venue.events:
-            return "", "the venue has no rows in the table events"
+            return "", "the venue has no rows in the table events, and no calendar with any"
         if form == "kiosk":
             return _fact_verdict(placeholder, "kiosk", venue.kiosks) if venue.kiosks else ("kiosks has no rows", "")
         if form in STANDALONE_NAMES or form == "asked":

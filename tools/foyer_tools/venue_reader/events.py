@@ -1,10 +1,8 @@
-"""Reads the table `events`, and writes out each occurrence of a row that repeats."""
+"""Reads the table `events`."""
 
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import takewhile
-
-from dateutil.rrule import rrulestr
 
 from foyer.core.venue import Event
 from foyer_tools.tables.layout import Row
@@ -12,20 +10,34 @@ from foyer_tools.venue_reader import typed_dates
 from foyer_tools.venue_reader.cells import DAY, Cells
 from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS, MAX_EVENTS, MAX_NAME_LETTERS
 from foyer_tools.venue_reader.places import Places
-from foyer_tools.venue_reader.settings import read_choice
+from foyer_tools.venue_reader.typed_repeats import read_repeats
 
 EARLIEST_USUAL_START = time(9)  # "8:00" is more likely to mean the evening
 LONGEST_NIGHT = timedelta(hours=12)
+MAX_RULES = 1_000  # the kiosk follows each of them for every question about events
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._events = self._rules = 0
+
+    def limit_passed_by(self, added: list[Event]) -> str:
+        self._events += len(added)
+        self._rules += sum(event.repeats is not None for event in added)
+        if self._rules > MAX_RULES:
+            return f"the events that go on repeating pass the limit of {MAX_RULES:,}"
+        return f"with their repeats, the events pass the limit of {MAX_EVENTS:,}" if self._events > MAX_EVENTS else ""
 
 
 def read_events(rows: list[Row], cells: Cells, places: Places) -> list[Event]:
     events: list[Event] = []
+    tally = Tally()
     for row in rows:
         if event := _read_row(row, cells, places):
-            events += _occurrences(event, row, cells)
-        if len(events) > MAX_EVENTS:
-            cells.problems.error(row.place, f"with their repeats, the events pass the limit of {MAX_EVENTS:,}")
-            break
+            events += (added := _occurrences(event, row, cells))
+            if cause := tally.limit_passed_by(added):
+                cells.problems.error(row.place, cause)
+                break
     return events
 
 
@@ -73,16 +85,19 @@ def _end(text: str, starts: datetime, all_day: bool, cells: Cells) -> datetime |
 
 
 def _occurrences(event: Event, row: Row, cells: Cells) -> list[Event]:
-    repeats = cells.read(row, "repeats", lambda text: read_choice(text, typed_dates.REPEATS))
+    """With an `until`, each date is written out. With none, the event keeps its rule."""
+    day = event.starts.date()
+    repeats = cells.read(row, "repeats", lambda text: read_repeats(text, day))
     expires = cells.read(row, "until", cells.moment_after)
-    if bool(row["repeats"]) != bool(row["until"]):
-        cells.problems.error(
-            row.place, "an event that repeats needs both repeats and until; one that does not, neither"
-        )
-    if not repeats or not expires:
+    if row["until"] and not row["repeats"]:
+        cells.problems.error(row.place, "until is for an event that repeats; fill in repeats, or move it to ends")
+    if not repeats:
         return [event]
-    if expires <= event.starts:
+    shift = repeats.first - day
+    starts, ends = event.starts + shift, event.ends and event.ends + shift
+    if not expires:
+        return [replace(event, starts=starts, ends=ends, repeats=repeats)]
+    if expires <= starts:
         cells.problems.error(row.place, "until is before the event starts")
-    starts = takewhile(lambda start: start < expires, rrulestr(typed_dates.REPEATS[repeats], dtstart=event.starts))
-    shifts = (start - event.starts for start in starts)
-    return [replace(event, starts=event.starts + shift, ends=event.ends and event.ends + shift) for shift in shifts]
+    times = takewhile(lambda span: span[0] < expires, repeats.times(starts, ends, starts, expires.year))
+    return [replace(event, starts=start, ends=end) for start, end in times]

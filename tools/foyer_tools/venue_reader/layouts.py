@@ -104,8 +104,8 @@ EVENTS = Layout(
         ),
         Column("place", "Optional. Where it is. A name from lexicon can be marked on a map.", hints=PLACE),
         Column("description", "Optional. One short sentence."),
-        Column("repeats", "Optional. daily, weekly or fortnightly.", also=("repeat",)),
-        Column("until", "The last day on which it repeats.", hints=UNTIL),
+        Column("repeats", "Optional. Such as weekly, weekdays or first Monday of the month.", also=("repeat",)),
+        Column("until", "Optional. The last day on which it repeats. Empty means for ever.", hints=UNTIL),
     ),
     max_rows=MAX_EVENTS,
 )

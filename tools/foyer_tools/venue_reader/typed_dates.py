@@ -12,11 +12,6 @@ YES = frozenset({"true", "yes", "on", "1"})
 NO = frozenset({"false", "no", "off", "0"})
 CLOSED = frozenset({"closed", "shut", "closed all day"})
 ALL_DAY = frozenset({"24 hours", "24 hrs", "24h", "24/7", "all day", "open 24 hours", "always"})
-REPEATS = {  # as iCalendar's recurrence rules
-    **dict.fromkeys(("daily", "every day"), "FREQ=DAILY"),
-    **dict.fromkeys(("weekly", "every week"), "FREQ=WEEKLY"),
-    **dict.fromkeys(("fortnightly", "every two weeks"), "FREQ=WEEKLY;INTERVAL=2"),
-}
 
 _DAY_NAMES = ("mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays")
 _DAY_GROUPS = {

@@ -1,7 +1,8 @@
 """Finds the events that a question asks about, by day, place and title."""
 
+import heapq
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import accumulate, islice, takewhile
@@ -9,6 +10,7 @@ from itertools import accumulate, islice, takewhile
 from foyer.answering.lookups.names import Names
 from foyer.answering.lookups.periods import DAY, Period
 from foyer.answering.lookups.results import Found, NotKnown
+from foyer.core.repeats import YEARS_AHEAD
 from foyer.core.venue import Entry, Event
 from foyer.language.statements import MOST_ROWS, Date, Day, Filling, Grid, Listing, Name, Statement, Value
 from foyer.understanding.directory import Directory
@@ -22,10 +24,11 @@ _HEADER = tuple(Statement(f"events.{name}-column") for name in ("when", "what", 
 
 class Programme:
     def __init__(self, events: tuple[Event, ...], directory: Directory, names: Names) -> None:
-        self._events = sorted(events, key=lambda event: event.starts)
+        self._events = sorted((event for event in events if not event.repeats), key=lambda event: event.starts)
+        self._series = [event for event in events if event.repeats]
         self._names = names
         self._all_over_by = list(accumulate(map(_end, self._events), max))
-        self._places = {place: directory.named(place) for place in {event.place for event in self._events}}
+        self._places = {place: directory.named(place) for place in {event.place for event in events}}
 
     def look_up(
         self, asked: EventMention, period: Period | None, now: datetime | None, built: date
@@ -95,17 +98,38 @@ class Programme:
         windows = _windows(period) if period else [(since, datetime.max)]
         if period and period.days[-1] < since.date():  # a past day was asked for
             since = windows[0][0]
-        first = bisect_right(self._all_over_by, max(since, windows[0][0]))
-        for event in takewhile(lambda event: event.starts < windows[-1][1], islice(self._events, first, None)):
-            wanted = event.title in asked.titles if asked.titles else event.title not in asked.unwanted
-            if not wanted or (asked.place and self._places[event.place] != asked.place):
-                continue
+        since, until = max(since, windows[0][0]), windows[-1][1]
+
+        def is_wanted(event: Event) -> bool:
+            named = event.title in asked.titles if asked.titles else event.title not in asked.unwanted
+            return named and (not asked.place or self._places[event.place] == asked.place)
+
+        single = islice(self._events, bisect_right(self._all_over_by, since), None)
+        single_in_time = takewhile(lambda event: event.starts < until, single)
+        repeated = occurrences(list(filter(is_wanted, self._series)), since, until)
+        for event in heapq.merge(filter(is_wanted, single_in_time), repeated, key=lambda event: event.starts):
             if any(event.starts < end and _end(event) > max(start, since) for start, end in windows):
                 yield event
 
     def _start_without_clock(self, built: date) -> datetime:
         start = datetime.combine(built, time())
-        return start if self._all_over_by and self._all_over_by[-1] > start else datetime.min
+        goes_on = self._all_over_by and self._all_over_by[-1] > start
+        return start if goes_on or any(occurrences(self._series, start, datetime.max)) else datetime.min
+
+
+def occurrences(series: Sequence[Event], since: datetime, until: datetime) -> Iterator[Event]:
+    """Of events that repeat, in order."""
+
+    def times(at: int, event: Event) -> Iterator[tuple[datetime, int, datetime | None]]:
+        last_year = min(max(since, event.starts).year + YEARS_AHEAD, until.year + 1)
+        for starts, ends in event.repeats.times(event.starts, event.ends, since, last_year) if event.repeats else ():
+            if starts >= until:
+                return
+            if (ends or starts) + DAY > since:
+                yield starts, at, ends
+
+    for starts, at, ends in heapq.merge(*(times(at, event) for at, event in enumerate(series))):
+        yield replace(series[at], starts=starts, ends=ends, repeats=None)
 
 
 def _that(id: str, /, **values: Value) -> Statement:
