@@ -107,6 +107,9 @@ class Visit:
     def answer_tap(self, tap: Tap) -> Reply:
         return self._respond(meaning_of(tap, self._pipeline.reader))
 
+    def set_step_free(self, wanted: bool) -> Reply:
+        return self._dialogue.set_step_free(wanted, self._pipeline.clock())
+
     def call_staff(self) -> Reply:
         return self._dialogue.call_staff()
 
