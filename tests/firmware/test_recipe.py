@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 
 REPOSITORY = Path(__file__).parents[2]
 FIRMWARE = REPOSITORY / "firmware"
+PI = {"python_version": "3.13", "sys_platform": "linux", "platform_machine": "aarch64"}
 
 
 def listed(path):
@@ -24,7 +25,8 @@ def test_every_requirement_of_a_kiosk_has_a_pin_that_meets_it():
     project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
     pins = dict(line.split("==") for line in listed("package/wheels.txt") + listed("package/sources.txt"))
     for requirement in map(Requirement, project["dependencies"] + project["optional-dependencies"]["device"]):
-        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+        if not requirement.marker or requirement.marker.evaluate(PI):
+            assert pins[canonicalize_name(requirement.name)] in requirement.specifier
 
 
 def test_the_base_system_holds_all_that_the_package_depends_on():

@@ -1,13 +1,14 @@
 """Folders for work in progress. What a killed process left is cleared by the next."""
 
 import secrets
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
+
+from foyer.core.held_files import remove_folder
 
 UNLOCKED_KEPT_S = 24 * 3600  # 0.1.0 took no lock, and may still be at work
 
@@ -35,7 +36,8 @@ def _owning(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            remove_folder(folder)
         lock.release()
         with suppress(OSError):
             _lock_of(folder).unlink()

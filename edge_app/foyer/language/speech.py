@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from foyer.core.venue import Entry
+from foyer.language.espeak import espeak_voice
 from foyer.language.text import TextRules
 
 # Piper obeys double square brackets, and espeak obeys control characters.
@@ -30,7 +31,7 @@ class SpeechRules:
         from piper import PhonemeType, PiperConfig, PiperVoice  # loads espeak, which most questions never need
 
         # espeak has one state for the whole process. Going through PiperVoice takes the lock that all its users share.
-        reader = PiperVoice(None, PiperConfig(0, 1, 0, accent or self._accent, {}, PhonemeType.ESPEAK))
+        reader = PiperVoice(None, PiperConfig(0, 1, 0, espeak_voice(accent or self._accent), {}, PhonemeType.ESPEAK))
         symbols: list[str] = []
         for sentence in reader.phonemize(_COMMANDS.sub(" ", spoken)):
             symbols += [" ", *sentence] if symbols else sentence

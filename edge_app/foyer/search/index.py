@@ -9,6 +9,7 @@ import numpy as np
 
 from foyer.core.bundle import Bundle
 from foyer.core.encoder import Vector
+from foyer.core.held_files import mmap_mode
 from foyer.core.reply import Passage
 from foyer.language.text import TextRules
 
@@ -58,7 +59,7 @@ class PassageIndex:
             rules.stem if bundle.manifest.format > 1 else str
         )  # SQLite stems for format 1
         self._address = f"{bundle.path(INDEX).resolve().as_uri()}?immutable=1"
-        self._vectors = np.load(bundle.path(VECTORS), mmap_mode="r", allow_pickle=False)
+        self._vectors = np.load(bundle.path(VECTORS), mmap_mode=mmap_mode(), allow_pickle=False)
 
     def matches(self, key_words: Sequence[str], meaning: Vector) -> list[Match]:
         starts = range(0, len(self._vectors), VECTORS_AT_ONCE)

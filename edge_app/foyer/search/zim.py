@@ -11,6 +11,7 @@ from libzim.search import Query, Searcher
 from libzim.suggestion import SuggestionSearcher
 
 from foyer.core.encoder import Encoder, Vector
+from foyer.core.held_files import kept_open
 from foyer.core.reply import Passage
 from foyer.language.search_rules import SearchRules
 from foyer.search.html import read_html
@@ -28,16 +29,17 @@ class ZimArchive:
         self._rules = rules
         set_cluster_cache_max_size(CACHE_BYTES)
         self._source = source
-        self._archive = Archive(path)
+        self._open = kept_open(lambda: Archive(path))
+        self._open()
 
     def matches(self, question: Sequence[str], meaning: Vector, encoder: Encoder, asked_for: bool) -> Iterator[Match]:
         """An encyclopedia has something on everything, so unasked it speaks only on a subject that is named."""
         if not asked_for and not self._rules.is_about_the_world(question):
             return
-        wanted = self._rules.key_words(question)
+        archive, wanted = self._open(), self._rules.key_words(question)
         articles: dict[str, Any] = {}
-        for path in self._paths(wanted):
-            entry = self._archive.get_entry_by_path(path)
+        for path in self._paths(archive, wanted):
+            entry = archive.get_entry_by_path(path)
             item = entry.get_item()
             subject = self._rules.text.words(entry.title)
             if item.mimetype.startswith("text/html") and (asked_for or self._rules.names_subject(question, subject)):
@@ -54,17 +56,17 @@ class ZimArchive:
             if is_the_subject and article.excerpts:
                 return
 
-    def _paths(self, wanted: Sequence[str]) -> Iterator[str]:
+    def _paths(self, archive: Archive, wanted: Sequence[str]) -> Iterator[str]:
         """Articles named by the question's words, longest name first, and then those that mention them."""
-        titles = SuggestionSearcher(self._archive)
+        titles = SuggestionSearcher(archive)
         for length in range(min(len(wanted), 4), 0, -1):
             for start in range(min(len(wanted) - length + 1, 4)):
                 name = list(wanted[start : start + length])
                 for path in titles.suggest(" ".join(name)).getResults(0, 3):
-                    if self._stems(self._archive.get_entry_by_path(path).title) == self._stems(" ".join(name)):
+                    if self._stems(archive.get_entry_by_path(path).title) == self._stems(" ".join(name)):
                         yield path
-        if self._archive.has_fulltext_index:
-            yield from Searcher(self._archive).search(Query().set_query(" ".join(wanted))).getResults(0, ARTICLES)
+        if archive.has_fulltext_index:
+            yield from Searcher(archive).search(Query().set_query(" ".join(wanted))).getResults(0, ARTICLES)
 
     def _stems(self, title: str) -> list[str]:
         return [self._rules.text.stem(word) for word in self._rules.key_words(self._rules.text.words(title))]

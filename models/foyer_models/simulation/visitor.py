@@ -8,6 +8,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from foyer.core.inference import open_model, usable_cores
 from foyer.core.samples import RATE_HZ, Samples
+from foyer.language.espeak import espeak_voice
 from foyer_models.pretrained.catalogue import fetch
 
 
@@ -15,6 +16,7 @@ def load_voice(name: str, threads: int | None = None) -> PiperVoice:
     """Piper as it comes."""
     files = fetch(name)
     config = PiperConfig.from_dict(json.loads(files[f"{name}.onnx.json"].read_bytes()))
+    config.espeak_voice = espeak_voice(config.espeak_voice)
     return PiperVoice(open_model(files[f"{name}.onnx"], threads=threads or usable_cores()), config)
 
 

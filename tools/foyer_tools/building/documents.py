@@ -95,8 +95,6 @@ def _zim_problem(path: Path) -> str | None:
         if archive.has_checksum and not archive.check():
             return damaged
         searchable = archive.has_fulltext_index or archive.has_title_index
-    except ImportError:
-        return "cannot be read, since libzim is not available for this computer; build on another"
     except RuntimeError:
         return damaged
     return None if searchable else "has no search index; use an edition that has one"

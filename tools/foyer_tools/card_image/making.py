@@ -14,6 +14,7 @@ import msgspec
 
 from foyer.core.bundle import MANIFEST, Bundle
 from foyer.core.errors import FoyerError
+from foyer.core.held_files import move
 from foyer.core.keys import CardKey
 from foyer.core.scratch import scratch_folder
 from foyer.device.settings import Values
@@ -47,7 +48,7 @@ def make_image(base: Path, bundle: Bundle, key: CardKey | None, settings: Values
                 raise FoyerError(f"{base}: it already holds a venue; start from the .img.gz of a Foyer release")
             files[SETTINGS] = _with_values(boot.read(SETTINGS).decode(), settings).encode()
             boot.write(files)
-        draft.replace(output)
+        move(draft, output)
 
 
 def _copy(base: Path, draft: Path) -> None:

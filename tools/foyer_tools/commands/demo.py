@@ -57,7 +57,7 @@ def _build_starter() -> Path:
 
     print("Building the starter venue. The first time, this downloads its models.", flush=True)
     bundle = cache_folder() / "demo.bundle"
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         write_starter(Path(scratch, "venue"))
         build_bundle(Path(scratch, "venue"), bundle, render_speech=False)
     return bundle

@@ -80,7 +80,7 @@ def main() -> None:
         venue = read_venue(tests.with_suffix(""))
         cases = read_tests(tests, venue, Problems())
         for count in EXAMPLE_COUNTS:
-            with tempfile.TemporaryDirectory() as scratch:
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
                 rows += evidence_rows(understanding_only(with_examples(venue, count), Path(scratch, "b"), embed), cases)
     export_classifier(fit_confidence(rows), "evidence", MODEL / CONFIDENCE)
 

@@ -25,7 +25,7 @@ def papers_methods(venue: Venue) -> Methods:
         return {}
     ids = sorted({answer_id for _, answer_id in examples})
     texts, labels = [text for text, _ in examples], [ids.index(answer_id) for _, answer_id in examples]
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         train_overlap(texts, labels, len(ids), folder)
         train_svm(texts, labels, len(ids), folder)

@@ -65,7 +65,7 @@ def _passing_check(findings: Findings, files: Sequence[Path], rules: TextRules) 
     pairs, listings = distinct_pairs(findings), distinct_listings(findings)
     while (draft := draft_of(pairs, listings, findings.headings, rules)).answers:
         contents = {SETTINGS_FILE: BLANK_SETTINGS.read_bytes(), WORKBOOK: workbook_bytes(draft.tables())}
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             write_files(Path(scratch), contents)
             errors = review_venue(Path(scratch))[1].errors
         if not errors:

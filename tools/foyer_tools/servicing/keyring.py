@@ -9,6 +9,7 @@ import platformdirs
 from foyer.core.bundle import MANIFEST, Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.files import NewerFormat, read_record, write_record
+from foyer.core.held_files import patiently
 from foyer_tools.servicing.secret import VenueKey
 
 KEY = "key.json"
@@ -110,4 +111,4 @@ class Keyring:
 
     def remove(self, key: VenueKey) -> None:
         for path in self.folder(key).glob(f"{KEY}*"):  # and any draft of it that a crash left
-            path.unlink()
+            patiently(path.unlink)

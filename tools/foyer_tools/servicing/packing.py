@@ -2,6 +2,7 @@
 
 import errno
 import shutil
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -9,6 +10,7 @@ from tqdm import tqdm
 from foyer.core.bundle import MANIFEST, Bundle, checksum
 from foyer.core.errors import FoyerError
 from foyer.core.files import sync_folder, write_record
+from foyer.core.held_files import patiently
 from foyer.servicing.orders import FILES, LOGS, ORDER, ROOT, Content, Envelope, Order
 from foyer.servicing.stick_files import StickFiles
 from foyer_tools.servicing.secret import VenueKey
@@ -77,7 +79,7 @@ def _replace_files(folder: Path, files: StickFiles, sources: dict[str, Path]) ->
     if total + ROOM_FOR_LOGS_BYTES > room:
         raise OSError(errno.ENOSPC, "full")
     for path in (folder / ORDER, *stale):
-        path.unlink(missing_ok=True)  # on macOS a ._ file goes with its partner
+        patiently(partial(path.unlink, missing_ok=True))  # on macOS a ._ file goes with its partner
     with tqdm(total=total, desc="Copying", unit="B", unit_scale=True, leave=False, disable=None) as progress:
         for digest, source in missing.items():
             files.write(digest, source, progress.update)

@@ -125,7 +125,7 @@ def _draw(root: Any, style: Callable[[int], str], words_alone: bool = False) -> 
             plain = "opacity:1!important;filter:none!important;mask:none!important;clip-path:none!important;"
             unseen = "" if etree.QName(element).localname in _CONTAINERS else "visibility:hidden!important;"
             element.set("style", f"{element.get('style', '').strip('; ')};{plain}{unseen}".lstrip(";"))
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         font_file = Path(folder, "font.ttf")
         font_file.write_bytes(ImageFont.load_default(10).font_bytes)  # type: ignore[union-attr]
         png = resvg_py.svg_to_bytes(

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.core.encoder import open_encoder
+from foyer.core.held_files import mmap_mode
 
 DIRECTIONS = "directions.npy"
 EXAMPLES = "examples.npy"
@@ -42,7 +43,7 @@ class TunedScorer:
     def __init__(self, folder: Path) -> None:
         self.encoder = open_encoder(folder)
         self._directions = np.load(folder / DIRECTIONS, allow_pickle=False)
-        self._examples = np.asarray(np.load(folder / EXAMPLES, mmap_mode="r", allow_pickle=False))
+        self._examples = np.asarray(np.load(folder / EXAMPLES, mmap_mode=mmap_mode(), allow_pickle=False))
         index = msgspec.json.decode((folder / WORDS).read_bytes(), type=WordIndex)
         self._terms, self._rarity, self._starts = index.terms, index.rarity, index.starts
         self._example_starts = index.example_starts
