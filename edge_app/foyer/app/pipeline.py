@@ -11,7 +11,7 @@ from foyer.core.errors import FoyerError
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
-from foyer.core.taps import Tap
+from foyer.core.taps import StepFree, Tap
 from foyer.hearing.engine import HearingEngine
 from foyer.hearing.listening import PATIENCE_S, Listening
 from foyer.language.language import Language
@@ -105,10 +105,9 @@ class Visit:
         return self._respond(self._pipeline.understander.understand_text(text.strip()))
 
     def answer_tap(self, tap: Tap) -> Reply:
+        if isinstance(tap, StepFree):
+            return self._dialogue.set_step_free(tap.wanted, self._pipeline.clock())
         return self._respond(meaning_of(tap, self._pipeline.reader))
-
-    def set_step_free(self, wanted: bool) -> Reply:
-        return self._dialogue.set_step_free(wanted, self._pipeline.clock())
 
     def call_staff(self) -> Reply:
         return self._dialogue.call_staff()

@@ -14,4 +14,11 @@ class Offer:
     entry: Entry
 
 
-Tap = Offer
+@dataclass(frozen=True)
+class StepFree:
+    """Whether the visit's routes are to avoid steps."""
+
+    wanted: bool
+
+
+Tap = Offer | StepFree
