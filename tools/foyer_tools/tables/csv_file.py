@@ -28,7 +28,7 @@ def read_grid(path: Path, layout: Layout, problems: Problems) -> list[list[str]]
         problems.error(Place(source), f"passes the limit of {MAX_LINES:,} lines")
         return []
     text = re.sub(r'\A"?sep=.+\n', "", text, flags=re.IGNORECASE)  # Excel neither shows nor counts this line
-    separator = _separator(text, layout)
+    separator = separator_of(text, layout)
     grid: list[list[str]] = []
     csv.field_size_limit(MAX_FILE_BYTES)
     try:
@@ -41,7 +41,7 @@ def read_grid(path: Path, layout: Layout, problems: Problems) -> list[list[str]]
     return grid
 
 
-def _separator(text: str, layout: Layout) -> str:
+def separator_of(text: str, layout: Layout) -> str:
     """The one that brings out the most headings. Failing that, the one that most rows have equally often."""
     lines = text[:HEAD_LETTERS].replace('"', "").split("\n")[:MAX_TITLE_ROWS]
 
