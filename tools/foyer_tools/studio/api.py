@@ -12,11 +12,13 @@ from foyer.screen.theme import palette
 from foyer_tools.studio.answers import Answers
 from foyer_tools.studio.builds import Builds
 from foyer_tools.studio.needs import Needs
+from foyer_tools.studio.plans.editor import PlanEditor
+from foyer_tools.studio.plans.pictures import MAX_PLAN_BYTES
 from foyer_tools.studio.publishing import Publisher
 from foyer_tools.studio.quoting import Quotes
 from foyer_tools.studio.report import MOST_DAYS, as_fragment, as_page
 from foyer_tools.studio.review import Review
-from foyer_tools.studio.server import Server
+from foyer_tools.studio.server import MAX_REQUEST_BYTES, Server
 from foyer_tools.studio.sticks import Sticks
 from foyer_tools.studio.summary import summarise
 from foyer_tools.studio.teaching import Json, Teaching
@@ -24,6 +26,7 @@ from foyer_tools.studio.trying import Trial
 from foyer_tools.studio.workspace import Workspace
 
 Days = Annotated[int, Meta(ge=1, le=MOST_DAYS)] | None
+UPLOADS = dict.fromkeys(("preview-plan", "add-plan"), MAX_PLAN_BYTES * 4 // 3 + MAX_REQUEST_BYTES)  # in base64
 
 
 @contextmanager
@@ -31,7 +34,7 @@ def open_studio(venue: Path, port: int = 0, bundle: Bundle | None = None) -> Ite
     with Workspace(venue) as workspace, Builds(workspace, bundle) as builds:
         publisher = Publisher(workspace, builds)
         try:
-            with Server(_actions(workspace, builds, publisher), port) as server:
+            with Server(_actions(workspace, builds, publisher), port, UPLOADS) as server:
                 yield server
         finally:
             publisher.stop()
@@ -42,6 +45,7 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
     teaching = Teaching(workspace)
     review, answers, needs = Review(workspace, teaching), Answers(workspace, teaching), Needs(workspace, teaching)
     trial, sticks = Trial(builds, review), Sticks(workspace, builds)
+    plans = PlanEditor(workspace, builds.home)
 
     def state(look: bool = False) -> Json:
         if look:
@@ -94,6 +98,22 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
         "answer-need": needs.answer,
         "rule-need": needs.rule,
         "undo-need": needs.undo,
+        "plans": plans.view,
+        "plan-picture": plans.picture,
+        "preview-plan": plans.preview,
+        "add-plan": plans.add_plan,
+        "name-floor": plans.name_floor,
+        "place-mark": plans.place,
+        "move-mark": plans.move,
+        "rename-mark": plans.rename,
+        "turn-mark": plans.face,
+        "remove-mark": plans.remove,
+        "add-path": plans.join,
+        "edit-path": plans.describe,
+        "remove-path": plans.cut,
+        "undo-plan": plans.undo,
+        "redo-plan": plans.redo,
+        "try-route": plans.route,
         "report": report,
         "standing": publisher.standing,
         "build": publisher.build,

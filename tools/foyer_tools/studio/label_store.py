@@ -11,6 +11,7 @@ from foyer.core.errors import FoyerError
 from foyer.core.files import replace_file
 from foyer.language.text import TextRules
 from foyer_tools.studio.history import fingerprint
+from foyer_tools.tables.editing.csv_cells import as_cell
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader.taught import (
@@ -164,7 +165,7 @@ class LabelStore:
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(columns)
-        writer.writerows([_as_text(row.get(column, "")) for column in columns] for row in rows)
+        writer.writerows([as_cell(row.get(column, "")) for column in columns] for row in rows)
         self._save(table_path(self._venue, name), text.getvalue().encode("utf-8-sig"))  # the mark is for Excel
         self._tables[name], self._stamp = rows, stamp(self._paths)
 
@@ -180,8 +181,3 @@ def _label(cells: Cells, rules: TextRules) -> Label:
     row = Row(Place(""), cells)
     seen = row["seen"] or fingerprint(rules.plain(row["question"]))
     return Label(seen, row["question"], verdict_of(row), row["id"], row[WORDING], row["step"])
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would take it for a formula. The reader drops the apostrophe again, but not from a typed list."""
-    return f"'{cell}" if cell.startswith(("=", "+", "@", "-")) and "\n" not in cell else cell

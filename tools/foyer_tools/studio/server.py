@@ -28,7 +28,7 @@ CLOSES_WITHIN_S = 0.1
 
 _FILES = {"/": PAGES / "index.html"} | {f"/studio/{path.name}": path for path in PAGES.iterdir()}
 _HEADERS = {
-    "Content-Security-Policy": files.OWN_POLICY,
+    "Content-Security-Policy": f"{files.OWN_POLICY}; img-src 'self' data:",  # plans come in replies, behind the secret
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",  # visitors' words must not outlive their time in the browser's cache
 }
@@ -39,7 +39,9 @@ log = logging.getLogger(__name__)
 class Server(ThreadingHTTPServer):
     """A context manager."""
 
-    def __init__(self, actions: Mapping[str, Callable[..., object]], port: int) -> None:
+    def __init__(self, actions: Mapping[str, Callable[..., object]], port: int, uploads: Mapping[str, int]) -> None:
+        """`uploads` has the limits of the actions that take a file."""
+        self.uploads = uploads
         listener = loopback.listen(port)
         super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
         self.socket.close()
@@ -107,11 +109,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "0")
+        name = self.path.removeprefix(API)
+        limit = self.server.uploads.get(name, MAX_REQUEST_BYTES)
         if not self.server.admits(self.headers.get(SECRET_HEADER, "")):
             self._refuse(HTTPStatus.FORBIDDEN, "open the whole address that `foyer studio` printed")
-        elif not (length.isdecimal() and len(length) < 10 and int(length) <= MAX_REQUEST_BYTES):
-            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"a request's limit is {MAX_REQUEST_BYTES:,} bytes")
-        elif not (found := self.server.actions.get(self.path.removeprefix(API))):
+        elif not (length.isdecimal() and len(length) < 10 and int(length) <= limit):
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"a request's limit is {limit:,} bytes")
+        elif not (found := self.server.actions.get(name)):
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such action")
         else:
             self._act(*found, self.rfile.read(int(length)))

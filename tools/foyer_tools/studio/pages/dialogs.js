@@ -4,7 +4,7 @@ import { folded, holdsWords, offer, offerDrives, paragraph, serviceStick, titleO
 
 const MOST_FOUND = 40;
 
-function open(id, said, submit) {
+export function open(id, said, submit) {
   const dialog = byId(id);
   const form = dialog.querySelector("form");
   const trouble = element("p", { class: "warning", role: "alert" });

@@ -4,13 +4,14 @@ import * as answers from "./answers.js";
 import { call, enter, guarded, sentence } from "./api.js";
 import * as needs from "./needs.js";
 import { counted, loadVenue, paragraph } from "./parts.js";
+import * as plans from "./plans.js";
 import * as publish from "./publish.js";
 import * as report from "./report.js";
 import * as review from "./review.js";
 import * as trying from "./try.js";
 
 const POLL_MS = 700;
-const TABS = { try: trying, review, report, publish, answers, needs };
+const TABS = { try: trying, review, report, publish, answers, needs, plans };
 const FOLLOWED = ["revision", "edits", "build", "catching_up"]; // a tab shows afresh when one changes
 const names = Object.keys(TABS);
 let current;
@@ -41,7 +42,8 @@ function showState() {
   setText("waiting", state.unlabelled.toLocaleString("en"));
   byId("waiting").hidden = !state.unlabelled;
   for (const [name, colour] of Object.entries(state.palette)) document.documentElement.style.setProperty(`--${name}`, colour);
-  const errors = state.errors && current !== "publish" && `The venue has ${counted(state.errors, "error")}, listed under Publish.`;
+  const listsErrors = ["publish", "plans"].includes(current); // a notice that came and went would move the plan under the hand
+  const errors = state.errors && !listsErrors && `The venue has ${counted(state.errors, "error")}, listed under Publish.`;
   showTroubles([state.trouble, state.clock_doubt, current !== "try" && state.key_trouble, errors].filter(Boolean).map(sentence));
 }
 
