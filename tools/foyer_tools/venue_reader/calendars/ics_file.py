@@ -85,7 +85,7 @@ def _calendars(text: str) -> list[Component]:
         raise ValueError(f"passes the limit of {MAX_EVENTS_IN_FILE:,} events; export fewer years")
     whole, dates = Component(""), 0
     stack = [whole]
-    for line in Contentlines.from_ical(text.lstrip()):
+    for line in Contentlines.from_ical(text.lstrip()):  # type: ignore[no-untyped-call]
         name = found[1].upper() if (found := _NAME.match(line)) else ""
         if name == "BEGIN":
             stack.append(Component(line.partition(":")[2].strip().upper()))
