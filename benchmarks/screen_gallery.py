@@ -14,6 +14,7 @@ from support.screen_rig import Rig, write_silent_bundle
 from support.screen_states import STATES, enter
 
 VIEWS = ["800x480", "1024x768", "1920x1080", "480x800", "1080x1920", "1280x720/agent", "1280x720/information"]
+VIEWS += [f"{size}+{switch}" for size in ("800x480", "480x800") for switch in ("large", "lowered", "large+lowered")]
 SHEET_WIDTH = 2000
 SETTLE_MS = 450
 
@@ -21,18 +22,19 @@ SETTLE_MS = 450
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--views", nargs="+", default=VIEWS, metavar="WIDTHxHEIGHT[/PAGE]")
+    parser.add_argument("--views", nargs="+", default=VIEWS, metavar="WIDTHxHEIGHT[/PAGE][+large][+lowered]")
     parser.add_argument("--states", nargs="+", default=list(STATES), choices=STATES)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         bundle = write_silent_bundle(Path(scratch, "bundle"))
         for view in arguments.views:
-            size, _, path = view.partition("/")
+            page_view, *switches = view.split("+")
+            size, _, path = page_view.partition("/")
             shots = []
             with Rig(bundle) as rig, visit(browser, rig.url + path, tuple(map(int, size.split("x")))) as page:
                 for state in arguments.states:
-                    enter(state, rig, page)
+                    enter(state, rig, page, switches)
                     page.wait_for_timeout(SETTLE_MS)
                     shots.append(Image.open(io.BytesIO(page.screenshot())))
             save_sheets(shots, arguments.folder / view.replace("/", "-"))

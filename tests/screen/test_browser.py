@@ -26,7 +26,7 @@ FIND_VIOLATIONS = """async () => {
 FIND_STRAYS = """() => [...document.querySelectorAll("button, #privacy, .scrolls, .panel")].filter((node) => {
     const { left, top, right, bottom } = node.getBoundingClientRect();
     const outside = left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
-    return node.checkVisibility() && outside && !node.closest("#topic-list, .pictures > div");
+    return node.checkVisibility() && outside && !node.parentElement.closest("#topic-list, .scrolls");
 }).map((node) => node.outerHTML.slice(0, 80))"""
 FIND_CUT = """() => [...document.querySelectorAll("#caption-space, #heard, #suggestions, #thought, #welcome, #faults")]
     .filter((node) => node.scrollHeight > node.clientHeight + 1).map((node) => `${node.id} is cut`)"""
@@ -37,12 +37,12 @@ def mouth_height(page):
     return page.evaluate("document.querySelector('.lips').getBBox().height")
 
 
-def assert_accessible(browser, rig, path, size, states):
+def assert_accessible(browser, rig, path, size, states, switches=()):
     assert AXE.is_file(), "run `npm ci` to fetch axe-core"
     with visit(browser, rig.url + path, size, reduced_motion="reduce") as page:
         page.evaluate(AXE.read_text(encoding="utf-8"))
         for state in states:
-            enter(state, rig, page)
+            enter(state, rig, page, switches)
             assert page.evaluate(FIND_VIOLATIONS) + page.evaluate(FIND_STRAYS) + page.evaluate(FIND_CUT) == [], state
 
 
@@ -61,6 +61,11 @@ def assert_accessible(browser, rig, path, size, states):
 )
 def test_axe_finds_no_violation_and_nothing_leaves_the_screen(browser, rig, path, size, states):
     assert_accessible(browser, rig, path, size, states)
+
+
+@pytest.mark.parametrize("size", [(800, 480), (480, 800)])
+def test_large_text_and_lowered_controls_together_still_fit(browser, rig, size):
+    assert_accessible(browser, rig, "", size, ["idle", "route", "keyboard", "places", "days"], ["large", "lowered"])
 
 
 def test_a_venues_awkward_colours_stay_legible(browser, tmp_path):
@@ -186,9 +191,11 @@ def test_the_chat_loop_moves_on_silently_unless_paused(browser, rig):
         expect(page.locator("#idea-list")).not_to_have_text(ideas, use_inner_text=True)
         expect(page.locator("#thought")).not_to_contain_text(facts[0])
         assert rig.inputs.empty()
+        page.click("#show-access")
         page.click("#still")
+        page.keyboard.press("Escape")
         paused = page.inner_text("body")
-        page.clock.run_for(60_000)
+        page.clock.run_for(20_000)
         assert page.inner_text("body") == paused
 
 

@@ -28,6 +28,7 @@ FIND_TEXTS = """() => [...document.querySelectorAll("*")].flatMap((node) => [
     ...["aria-label", "aria-description", "alt", "title", "placeholder"].map((name) => node.getAttribute(name) ?? ""),
     ...["::before", "::after"].map((part) => getComputedStyle(node, part).content.match(/"(.*)"/)?.[1] ?? ""),
 ])"""
+FETCH = "async (name) => (await import('/link.js')).fetchData(name)"
 FIND_SCENE = "async () => (await import('/link.js')).scene"
 
 
@@ -61,15 +62,17 @@ def rig(silent_bundle, greek):
         yield rig
 
 
-def english_on(page):
+def english_on(page, data=()):
     """Latin words on the page that are no part of a whole text from the kiosk, such as a name or an answer."""
     sent = {PRODUCT_NAME, *strings_in(page.evaluate(FIND_SCENE))}
     sent = {text.rstrip(".").casefold() for text in sent}
+    sent |= {text.rstrip(".").casefold() for text in strings_in([page.evaluate(FETCH, name) for name in data])}
     spoken = page.locator("#announcer").text_content().split()  # the caption has an element for each word
     pattern = re.compile(
         "|".join(rf"(?<![a-z]){re.escape(text)}(?![a-z])" for text in sorted(sent, key=len)[::-1] if text)
     )
-    texts = (text for text in page.evaluate(FIND_TEXTS) if text not in spoken)
+    typed = page.input_value("#place-search")
+    texts = (text.replace(f"“{typed}”", "") for text in page.evaluate(FIND_TEXTS) if text not in spoken)
     texts = (
         text for text in texts if not (text[:2] == "… " and any(one.endswith(text[2:].casefold()) for one in sent))
     )
@@ -84,7 +87,8 @@ def test_no_state_shows_english_of_its_own(browser, rig, path, states):
     with visit(browser, rig.url + path, reduced_motion="reduce") as page:
         for state in states:
             enter(state, rig, page)
-            assert english_on(page) == [], state
+            data = {"places": ["places"], "days": [f"days/{page.evaluate(FIND_SCENE)['firstDay']}"]}
+            assert english_on(page, data.get(page.get_attribute("body", "data-view"), ())) == [], state
 
 
 def test_the_check_notices_english(page):

@@ -13,7 +13,8 @@ from foyer.core.speech import Phoneme
 from foyer.core.venue import Entry
 from foyer.screen import files, lips, staff, theme
 from foyer.screen.caption import Caption
-from foyer.screen.panels import panels, takeaway
+from foyer.screen.codes import takeaway
+from foyer.screen.panels import panels
 from support.english import ENGLISH
 
 

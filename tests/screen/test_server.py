@@ -68,6 +68,8 @@ def test_a_venues_files_run_no_script_even_when_opened_alone(rig):
         "/bundle/media/logo.svg%00",
         "/../server.py",
         "/sound",
+        "/data/days/never",
+        "/data/days/9999-12-31",
     ],
 )
 def test_serves_nothing_else(rig, path):

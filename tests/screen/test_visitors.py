@@ -150,7 +150,7 @@ def test_the_staff_code_can_be_typed_and_sent_with_enter(browser, tmp_path):
 
 def test_a_double_tap_is_one_tap_except_on_the_keys(rig, page):
     page.dblclick("#show-topics")
-    page.locator("#topic-list button").first.dblclick()
+    page.locator("#topic-list li:not(.shortcut) button").first.dblclick()
     expect(page.locator("#all-topics")).to_be_visible()
     page.click("#show-keyboard")
     page.get_by_role("button", name="o", exact=True).dblclick()

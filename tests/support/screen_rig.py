@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from PIL import Image
 
+from foyer.app.pipeline import Visit
 from foyer.core import events
 from foyer.core.bundle import VENUE, Bundle
 from foyer.core.speech import Phoneme
@@ -30,13 +31,14 @@ MORNING = _TODAY + timedelta(days=7 - _TODAY.weekday())
 NIGHT = MORNING.replace(hour=3)
 
 
-def write_silent_bundle(destination, files=None, **settings):
-    """`files` are more of the venue's own, by name; an answer shows each."""
+def write_silent_bundle(destination, files=None, lexicon=(), **settings):
+    """`files` are more of the venue's own, by name; an answer shows each. `lexicon` is more entries."""
     starter = destination.with_suffix(".venue")
     write_starter(starter)
     venue = read_venue(starter)
     extra = tuple(replace(venue.answers[0], id=name, text="Look.", show=name) for name in files or {})
     venue = replace(venue, settings=replace(venue.settings, **settings), answers=venue.answers + extra)
+    venue = replace(venue, lexicon=(*venue.lexicon, *lexicon))
     with write_bundle(destination) as writer:
         writer.write_json(VENUE, venue)
         for name, content in (files or {}).items():
@@ -55,6 +57,7 @@ class Rig:
     def __init__(self, bundle, port=0, language=None):
         self.now = MORNING
         self.inputs = queue.Queue()
+        self._visit = None
         stages = Stages(bundle, "Entrance")
         self.pipeline = SimpleNamespace(bundle=bundle, stages=stages, answerer=stages.answerer, clock=lambda: self.now)
         self.screen = Screen(self.pipeline, language or language_of(bundle.venue.settings), self.inputs.put, port=port)
@@ -87,6 +90,13 @@ class Rig:
         stages = self.pipeline.stages
         meaning = Meaning(stages.reader.read(question), verdict, reason, answer_id, slots=slots)
         return stages.dialogue().respond(meaning, self.now)
+
+    def answer_tap(self):
+        """Waits for a tap, and answers it as a kiosk would. All such taps are one visitor's."""
+        self.pipeline.reader = self.pipeline.stages.reader
+        self._visit = self._visit or Visit(self.pipeline, self.pipeline.stages.dialogue())
+        self.show(reply := self._visit.answer_tap(self.next_input().tap))
+        return reply
 
     def show(self, reply, state="idle"):
         self.publish(events.VisitorArrived("button"), events.StateChanged("thinking"))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from foyer.core import events
-from foyer.core.reply import Passage, Reply, Table
+from foyer.core.reply import Board, Departure, Passage, Reply, Route, Step, Table
 from foyer.core.venue import Entry
 from support.screen_rig import NIGHT
 
@@ -12,6 +12,20 @@ CHOICES = (
     "Where can I park my car?",
     "How much does it cost to park for a whole day?",
     "Is there anywhere to lock a bike?",
+)
+STEPS = (
+    Step(
+        "Go straight ahead, past Reception.", "", "walk", "ground-floor.svg", ((47, 80), (47, 56), (53, 56), (53, 44))
+    ),
+    Step("Take the lift to the second floor.", "", "lift", "ground-floor.svg", ((53, 44),)),
+    Step(
+        "Turn left, and go 15 metres along the corridor.",
+        "",
+        "walk",
+        "second-floor.svg",
+        ((53, 44), (53, 56), (77, 56)),
+    ),
+    Step("The Art Room is on your left.", "", "walk", "second-floor.svg", ((77, 56), (77, 34))),
 )
 
 
@@ -128,6 +142,87 @@ def keyboard(rig, page):
     return "#completions button"
 
 
+def _browse(page, view):
+    page.dispatch_event(f"#show-{view}", "click")
+
+
+def places(rig, page):
+    rig.publish(events.VisitorArrived("touch"))
+    _browse(page, "places")
+    return "#place-list button"
+
+
+def place_search(rig, page, typed="re"):
+    page.locator(places(rig, page)).first.wait_for()
+    page.keyboard.type(typed)
+    return "#place-count:not(:empty)"
+
+
+def days(rig, page):
+    rig.publish(events.VisitorArrived("touch"))
+    _browse(page, "days")
+    return "#day-sheet section"
+
+
+def days_with_no_clock(rig, page):
+    rig.set_time(None)
+    page.locator("#open[hidden]").wait_for(state="attached")
+    return days(rig, page)
+
+
+def departures(rig, page):
+    rig.publish(events.VisitorArrived("touch"))
+    _browse(page, "departures")
+    return "[data-view=departures]"
+
+
+def next_bus(rig, page):
+    rows = (
+        Departure("10:12 am", "42", "Railway Station", "Mill Lane"),
+        Departure("10:20 am", "X7", "Alderwick General Hospital", "Mill Lane, opposite"),
+        Departure("6:40 am", "42", "Railway Station", "Mill Lane", "Tomorrow"),
+    )
+    board = Board("Departures", rows, "The timetable ends on 9 March.")
+    rig.show(Reply("answered", "The next is the 42, at 10:12 am.", "", "", "When is the next bus?", board=board))
+    return ".panel.board"
+
+
+def route_reply(steps=STEPS):
+    text = " ".join(["The Art Room is on the second floor.", *(step.text for step in steps)])
+    route = Route("To the Art Room", (), steps, "\n".join(["To the Art Room", *(step.text for step in steps)]))
+    room = Entry("place", "Art Room", facts={"map": "second-floor.svg", "x": "77", "y": "34"})
+    heard, slots = "How do I get to the art room?", {"place": "Art Room"}
+    return Reply("answered", text, text, "", heard, "where", slots=slots, places=(room,), route=route)
+
+
+def route(rig, page, words=0):
+    """Having said so many words."""
+    reply = route_reply()
+    rig.show(reply, "speaking" if words else "idle")
+    if words:
+        rig.speak(reply.spoken, " ".join("a" * words) + "ɛ" * 60_000, each_s=0.001)
+    return "#steps [aria-current]" if words else "#steps"
+
+
+def route_code(rig, page):
+    page.locator(route(rig, page)).wait_for()
+    page.dispatch_event("#take-route", "click")
+    return "#enlarged[open]"
+
+
+def emergency_route(rig, page):
+    way = route_reply()
+    text = f"I've called a member of staff. If you are in danger now, ring 999. {way.text}"
+    rig.show(replace(way, text=text, mood="urgent", urgent=True))
+    return ".urgent #steps"
+
+
+def access(rig, page):
+    rig.publish(events.VisitorArrived("touch"))
+    _browse(page, "access")
+    return "#access[open]"
+
+
 def faults(rig, page):
     microphone = events.Fault("microphone", "it is not plugged in", "Plug it in, or try another USB socket")
     clock = events.Fault("clock", "The time is not trusted.", "Set it with a service stick.")
@@ -194,6 +289,17 @@ STATES = {
     "topics": topics,
     "topic": topic,
     "keyboard": keyboard,
+    "places": places,
+    "place-search": place_search,
+    "no-such-place": lambda rig, page: place_search(rig, page, "zoo"),
+    "days": days,
+    "days-with-no-clock": days_with_no_clock,
+    "next-bus": next_bus,
+    "route": route,
+    "route-upstairs": lambda rig, page: route(rig, page, words=24),
+    "route-code": route_code,
+    "emergency-route": emergency_route,
+    "access": access,
     "faults": faults,
     "remedies": remedies,
     "called-with-no-venue": called_with_no_venue,
@@ -204,7 +310,8 @@ STATES = {
 }
 
 
-def enter(name, rig, page):
+def enter(name, rig, page, switches=()):
+    """`switches` are those of the Access dialog to turn on first."""
     page.evaluate("document.getElementById('staff').close()")
     rig.publish(events.VisitorArrived("touch"))
     rig.reset()
@@ -212,5 +319,7 @@ def enter(name, rig, page):
     for text, state in [("Everything before this has been drawn.", "attached"), ("", "detached")]:
         rig.publish(events.Notice(text))
         page.locator("#notice[open]:has-text('Everything')").first.wait_for(state=state)
+    for switch in switches:
+        page.dispatch_event(f"#{switch}", "click")
     page.locator(STATES[name](rig, page)).first.wait_for(state="attached")
     page.locator(".frame[hidden], iframe:not([style])").first.wait_for(state="detached")

@@ -1,5 +1,6 @@
 """Follows the voice through an answer as written, where "£3.50" is one word and the voice says four."""
 
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from foyer.core.events import Speaking
@@ -31,6 +32,15 @@ class Caption:
             if self._said:
                 cues.append((round(1000 * phoneme.start_s), self._written_counts[self._said - 1]))
         return cues
+
+
+def word_spans(written: str, sentences: Sequence[str]) -> Iterator[tuple[int, int] | None]:
+    """The words of `written` that each sentence takes up, counted as cues count them. None for one that is not said."""
+    words, start = written.casefold().split(), 0
+    for own in (sentence.casefold().split() for sentence in sentences):
+        at = next((at for at in range(start, len(words)) if own and words[at : at + len(own)] == own), None)
+        start = start if at is None else at + len(own)
+        yield None if at is None else (at, start)
 
 
 def _align(written: str, spoken: str, rules: TextRules) -> list[int]:

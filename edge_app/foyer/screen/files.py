@@ -12,6 +12,7 @@ from foyer.language.language import Language
 PAGES = Path(__file__).with_name("pages")
 LAYOUTS = {"/": "index.html", "/agent": "index.html", "/information": "index.html", "/both": "both.html"}
 BUNDLE_PREFIX = "/bundle/"
+DATA_PREFIX = "/data/"
 LANGUAGE_SCRIPT = "/language.js"
 
 # Not `mimetypes`, which on Windows believes whatever the registry says about .js.
@@ -28,6 +29,7 @@ CONTENT_TYPES = PICTURE_TYPES | {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
     ".woff2": "font/woff2",
 }
 

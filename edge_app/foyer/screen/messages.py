@@ -36,6 +36,18 @@ class Ask(_Message, frozen=True):
     text: Annotated[str, msgspec.Meta(pattern=r"\S", max_length=1000)]
 
 
+class Tap(_Message, frozen=True):
+    """On an entry of the lexicon, or on one of the answers about it."""
+
+    kind: str
+    name: str
+    id: str = ""
+
+
+class StepFree(_Message, frozen=True):
+    wanted: bool
+
+
 class Choose(_Message, frozen=True):
     choice: str
 
@@ -48,7 +60,7 @@ class Volume(_Message, frozen=True):
     percent: Annotated[int, msgspec.Meta(ge=QUIETEST_PERCENT, le=100)]
 
 
-Message = Drawn | Talk | Touch | Finish | Call | Ask | Choose | Unlock | Volume
+Message = Drawn | Talk | Touch | Finish | Call | Ask | Tap | StepFree | Choose | Unlock | Volume
 
 _decoder = msgspec.json.Decoder[Message](Message)
 

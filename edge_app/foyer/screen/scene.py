@@ -9,18 +9,23 @@ from typing import Protocol
 from foyer.answering.answerer import Answerer
 from foyer.core import events
 from foyer.core.bundle import Bundle
-from foyer.core.reply import READING_S, URGENT_READING_S, Reply
+from foyer.core.reply import READING_S, URGENT_READING_S, Reply, Route
+from foyer.core.taps import Offer
 from foyer.core.venue import Settings
 from foyer.language.language import Language
 from foyer.screen.caption import Caption
+from foyer.screen.codes import Code, large_codes, takeaway
+from foyer.screen.days import day_sheet
 from foyer.screen.files import address
 from foyer.screen.lips import mouth_shapes
-from foyer.screen.panels import panels, takeaway
+from foyer.screen.next_buttons import next_buttons
+from foyer.screen.offers import Offers
+from foyer.screen.panels import panels
 from foyer.screen.theme import palette
 
 Change = dict[str, object]
 
-NO_TURN: Change = {"provisional": "", "reply": None}
+NO_TURN: Change = {"provisional": "", "reply": None, "stepFree": False}
 
 
 class ShownPipeline(Protocol):
@@ -54,6 +59,7 @@ class Scene:
         }
         self._finished = False  # the visitor has tapped Done, and the turn machine has yet to notice
         self._urgent = False
+        self._route: Route | None = None
         self.bundle: Bundle | None = None
         self.set_language(language)
         self._caption = Caption("", "", self.language.text)
@@ -71,6 +77,7 @@ class Scene:
     def use(self, pipeline: ShownPipeline | None) -> Change:
         """With no pipeline, as during an update, the last venue's name and colours stay."""
         self._pipeline = pipeline
+        self._offers = Offers(pipeline.answerer) if pipeline else None
         self.bundle = pipeline.bundle if pipeline else self.bundle
         settings = self.settings
         venue = {
@@ -81,15 +88,42 @@ class Scene:
             "facts": settings.facts,
             "recordsSound": settings.record_sound,
         }
-        return self._change({"ready": pipeline is not None, "venue": venue, **NO_TURN}) | self.refresh()
+        shown = {"ready": pipeline is not None, "venue": venue, "bundle": self.bundle and self.bundle.version}
+        return self._change({**shown, "has": self._has()}) | self._forget() | self.refresh()
 
     def refresh(self) -> Change:
         """Brings up to date what depends on the time."""
         if self._pipeline is None:
-            return self._change({"open": None, "topics": []})
+            return self._change({"open": None, "topics": [], "board": None})
         now, answerer = self._pipeline.clock(), self._pipeline.answerer
         topics = list(answerer.suggestions(now).items())
-        return self._change({"open": answerer.is_open(now), "topics": topics})
+        local = answerer.local(now)
+        return self._change(
+            {
+                "open": answerer.is_open(now),
+                "topics": topics,
+                "today": local and local.reached.date(),
+                "firstDay": (local.reached if local else self._pipeline.bundle.manifest.built).date(),
+                "time": local and answerer.wording.say(local.shown.time()),
+                "board": None,
+            }
+        )
+
+    def places(self) -> list[tuple[str, str, list[str]]]:
+        """For the A to Z: each name, with its kind and its other names."""
+        offers = self._offers
+        return [(entry.name, entry.kind, offers.other_names(entry)) for entry in offers.listed()] if offers else []
+
+    def day(self, day: date) -> Change | None:
+        return day_sheet(day, self._pipeline.answerer, self._offers) if self._pipeline and self._offers else None
+
+    def route_codes(self) -> list[Code]:
+        """Made only when they are asked for, since dense codes would delay the voice."""
+        return large_codes(self._route.to_take_away) if self._route else []
+
+    def offer(self, kind: str, name: str, answer_id: str) -> Offer | None:
+        pipeline, offers = self._pipeline, self._offers
+        return offers.tapped(kind, name, answer_id, pipeline.clock()) if pipeline and offers else None
 
     def tell(self, keeps_words: bool, knows_as_of: date | None) -> Change:
         return self._change({"keepsWords": keeps_words, "knowsAsOf": knows_as_of})
@@ -115,22 +149,34 @@ class Scene:
             case events.HeardSoFar(text) if not self._urgent:
                 return self._change({"provisional": text})
             case events.Replied(reply):
-                self._urgent = reply.urgent
+                self._urgent, self._route = reply.urgent, reply.route
                 self._caption = Caption(reply.text, reply.spoken, self.language.text)
                 self.whole["reply"] = None  # the same answer twice is news both times
-                return self._change({"provisional": "", "reply": self._shown(reply)})
+                return self._change({"provisional": "", "reply": self._shown(reply), "stepFree": reply.step_free})
             case events.Speaking():
                 return {"speech": self._speech(event)}
             case events.FaultsChanged(faults):
-                return self._change({"faults": faults})
+                return self._change({"faults": faults}) | self.refresh()  # the clock may be among them
             case events.Notice(text):
                 return self._change({"notice": event if text else None})
             case events.VolumeChanged(percent):
                 return self._change({"volume": percent})
         return {}
 
+    def _has(self) -> dict[str, bool]:
+        """What there is to browse."""
+        if not (self._pipeline and self._offers):
+            return {}
+        venue = self._pipeline.answerer.venue
+        return {
+            "places": any(self._offers.listed()),
+            "hours": bool(venue.hours),
+            "events": bool(venue.events),
+            "routes": bool(venue.paths),
+        }
+
     def _forget(self) -> Change:
-        self._caption, self._urgent = Caption("", "", self.language.text), False
+        self._caption, self._urgent, self._route = Caption("", "", self.language.text), False, None
         return self._change(NO_TURN)
 
     def _change(self, values: Change) -> Change:
@@ -150,6 +196,9 @@ class Scene:
             "suggestions": () if reply.urgent and reply.outcome != "clarify" else reply.suggestions,
             "panels": panels(reply, pipeline.bundle, pipeline.answerer.kiosk_facts) if pipeline else [],
             "takeaway": takeaway(reply),
+            "next": next_buttons(reply, pipeline.answerer, self._offers, pipeline.clock())
+            if pipeline and self._offers
+            else [],
         }
 
     def _speech(self, speaking: events.Speaking) -> Change:

@@ -19,6 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from foyer.core import events
+from foyer.core.taps import StepFree
 from foyer.language.language import Language
 from foyer.screen import files, loopback, messages
 from foyer.screen.scene import Change, Scene, ShownPipeline
@@ -143,10 +144,27 @@ class Screen:
             return connection.respond(HTTPStatus.OK, "A page is drawing.\n")
         if path == files.LANGUAGE_SCRIPT:
             return _file_response(files.File(Path(path), files.OWN_POLICY), files.language_script(self._scene.language))
+        if (
+            path.startswith(files.DATA_PREFIX)
+            and (data := self._data(path.removeprefix(files.DATA_PREFIX))) is not None
+        ):
+            return _file_response(files.File(Path("data.json"), files.OWN_POLICY), msgspec.json.encode(data))
         if file := files.find(path, self._scene.bundle):
             with suppress(OSError):  # an update has just taken it away
                 return _file_response(file, await asyncio.to_thread(file.path.read_bytes))
         return connection.respond(HTTPStatus.NOT_FOUND, "There is no such page.\n")
+
+    def _data(self, name: str) -> object:
+        """What is too large or too seldom wanted to be part of the scene."""
+        match name.split("/"):
+            case ["places"]:
+                return self._scene.places()
+            case ["route-codes"]:
+                return self._scene.route_codes()
+            case ["days", day]:
+                with suppress(ValueError, OverflowError):
+                    return self._scene.day(date.fromisoformat(day))
+        return None
 
     async def _attend(self, page: ServerConnection) -> None:
         self._show(self._scene.refresh)
@@ -176,6 +194,10 @@ class Screen:
                 self._send(events.WantsStaff())
             case messages.Ask(text):
                 self._send(events.Typed(text))
+            case messages.Tap(kind, name, answer_id) if offer := self._scene.offer(kind, name, answer_id):
+                self._send(events.Tapped(offer))
+            case messages.StepFree(wanted):
+                self._send(events.Tapped(StepFree(wanted)))
             case messages.Choose(choice):
                 self._send(events.Chose(choice))
             case messages.Unlock(code):

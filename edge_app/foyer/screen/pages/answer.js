@@ -1,23 +1,27 @@
 // Shows a reply: what was heard, the caption, the panels and what to ask next.
-import { drawPanels, drawTakeaway } from "./panels.js";
-import { byId, element, fit, overflows, setText, showEnd } from "./dom.js";
+import { drawPanels, drawTakeaway, fitPage } from "./panels.js";
+import { byId, element, fit, fitOrScroll, overflows, setText, showEnd } from "./dom.js";
+import { closeEnlarged } from "./enlarged.js";
 import { layout } from "./layout.js";
 import { scene, watch } from "./link.js";
+import { routeOf } from "./moments.js";
+import { drawRoute, dropRoute, followVoice } from "./route.js";
 import { questionItem } from "./touch.js";
 import { withCapitals } from "./words.js";
 
 let captionWords = [];
 
 export function startAnswers() {
-  watch(["reply", "provisional", "view", "size"], showHeard);
   watch(["reply"], showReply);
+  watch(["reply", "provisional", "view", "size"], showHeard);
   watch(["reply", "view", "size"], fitText);
   new ResizeObserver(fitText).observe(byId("heard"));
 }
 
 export function markSaid(count) {
-  for (const word of captionWords.slice(0, count)) word.className ||= "said";
-  captionWords[count - 1]?.scrollIntoView({ block: "nearest" });
+  followVoice(count);
+  captionWords.slice(0, count).forEach((word, at) => (word.className = at === count - 1 ? "said now" : "said"));
+  if (byId("caption").contains(captionWords[count - 1] ?? null)) captionWords[count - 1].scrollIntoView({ block: "nearest" });
 }
 
 function showHeard() {
@@ -35,27 +39,33 @@ function showReply() {
   setText("announcer", text);
   byId("suggestions").replaceChildren(...suggestions.map(questionItem));
   if (layout === "agent") return;
-  byId("panels").replaceChildren(...drawPanels(panels));
+  const route = routeOf(scene.reply);
+  dropRoute();
+  byId("panels").replaceChildren(...(route ? [drawRoute(route, captionWords)] : drawPanels(panels)));
   byId("takeaway").replaceChildren(...(takeaway ? [drawTakeaway(takeaway)] : []));
-  byId("enlarged").close();
-  byId("enlarged-space").replaceChildren();
+  closeEnlarged();
 }
 
-/** A caption shrinks first, and then takes room from the panels. */
+/** A caption shrinks first, then takes room from the panels, and last from the agent. */
 function fitCaption() {
   const space = byId("caption-space");
   const besidePanels = byId("panels").childElementCount > 0;
   byId("result").classList.remove("wordy");
-  fit(space, besidePanels ? 0.72 : 0.48);
+  fitOrScroll(space, besidePanels ? 0.72 : 0.48);
   byId("result").classList.toggle("wordy", besidePanels && overflows(space));
+  if (overflows(space) && !document.body.matches(".roomy, .urgent")) {
+    document.body.classList.add("roomy");
+    fitCaption();
+  }
 }
 
 function fitText() {
   if (scene.view !== "answer") return;
   fit(byId("suggestions"), 0.75);
   fitCaption();
+  document.querySelectorAll("#panels iframe[style]").forEach(fitPage);
   for (const panel of document.querySelectorAll(".panel.text")) {
-    fit(panel, 0.76);
+    fitOrScroll(panel, 0.76);
     panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
   }
 }

@@ -27,6 +27,12 @@ export function button(label, onTap, attributes = {}) {
   return node;
 }
 
+export function iconButton(name, label, onTap, attributes = {}) {
+  const node = button(icon(name), onTap, attributes);
+  node.append(element("span", {}, label));
+  return node;
+}
+
 export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
@@ -51,5 +57,8 @@ export function showEnd(id, text, box = byId(id)) {
     setText(id, `… ${letters.slice(first).join("")}`);
   }
 }
+
+/** For text that can scroll instead: it shrinks less for a visitor who has asked for it larger. */
+export const fitOrScroll = (box, least) => fit(box, document.body.classList.contains("large") ? (1 + 2 * least) / 3 : least);
 
 export const isStill = () => document.body.classList.contains("still");

@@ -2,7 +2,7 @@
 import { byId } from "./dom.js";
 import { scene } from "./link.js";
 
-const FIRST_IN_VIEW = { answer: "caption-space", topics: "topic-title", keyboard: "question" };
+const FIRST_IN_VIEW = { answer: "caption-space", topics: "topic-title", keyboard: "question", places: "place-search", days: "day-sheet", departures: "board" };
 
 let usesKeys = false;
 
@@ -14,12 +14,13 @@ export function startFocus() {
   new MutationObserver(keepFocus).observe(document.body, { subtree: true, childList: true, attributeFilter });
 }
 
-const isShown = (node) => node?.checkVisibility({ visibilityProperty: true });
+const isShown = (node) => node?.checkVisibility({ visibilityProperty: true }) && !node.disabled;
 
 function keepFocus() {
   const focused = document.activeElement;
   if (!usesKeys || !document.hasFocus() || (focused !== document.body && isShown(focused))) return;
   const dialog = document.querySelector("dialog[open]");
   const next = dialog ? [dialog.querySelector(".close"), dialog] : [FIRST_IN_VIEW[scene.view], "talk", "show-topics", "call"].map(byId);
+  if (scene.view === "answer" && !dialog) next.splice(1, 0, document.querySelector("#steps button")); // when they are the whole caption
   next.find(isShown)?.focus({ preventScroll: true });
 }

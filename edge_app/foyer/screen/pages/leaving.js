@@ -1,4 +1,5 @@
 // Forgets a visitor. The page keeps its own time, so their words go even if the kiosk has frozen.
+import { isAdjusted } from "./access.js";
 import { byId } from "./dom.js";
 import { hasTouch } from "./layout.js";
 import { change, pageTime, scene, send, watch } from "./link.js";
@@ -46,7 +47,7 @@ function wait() {
 }
 
 function ask() {
-  const hasSomethingToLose = scene.view !== "home" || byId("question").value || byId("remedies").open;
+  const hasSomethingToLose = scene.view !== "home" || byId("question").value || byId("place-search").value || byId("remedies").open || byId("access").open || isAdjusted();
   if (hasTouch && touched && hasSomethingToLose) {
     send("touch"); // the kiosk waits for the answer too
     question.showPopover();

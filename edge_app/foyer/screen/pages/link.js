@@ -3,9 +3,9 @@ import { tag } from "./words.js";
 
 const RETRY_MS = 1000;
 const REPORT_MS = 5000;
-const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [], bell: "absent" };
+const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [], bell: "absent", stepFree: false };
 
-export const scene = { ...OFFLINE, topics: [], open: null };
+export const scene = { ...OFFLINE, topics: [], open: null, has: {} };
 const watchers = [];
 let socket;
 
@@ -24,6 +24,9 @@ export function change(parts) {
 export function send(type, fields = {}) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, ...fields }));
 }
+
+/** Null while the kiosk is away. */
+export const fetchData = (name) => fetch(`/data/${name}`).then((response) => response.json()).catch(() => null);
 
 /** The page's own time, which never jumps, for a moment that the kiosk gave by the wall clock. */
 export const pageTime = (wallClockMs) => performance.now() + wallClockMs - Date.now();

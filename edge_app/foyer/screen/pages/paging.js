@@ -1,6 +1,7 @@
 // Turns the pages of a long panel or caption for a visitor who has not touched the screen, and perhaps cannot.
 import { isStill, overflows } from "./dom.js";
 import { scene, watch } from "./link.js";
+import { turnRoute } from "./route.js";
 
 const PAGE_MS = 9000;
 
@@ -15,6 +16,7 @@ export function startPaging() {
 }
 
 function turnPages() {
+  if (scene.state !== "speaking" && !isStill()) turnRoute();
   const scrolling = `.panel.scrolls:not(.passage)${scene.state === "speaking" ? "" : ", #caption-space"}`;
   for (const panel of [...document.querySelectorAll(scrolling)].filter(overflows)) {
     const atEnd = panel.scrollTop + panel.clientHeight >= panel.scrollHeight - 2;

@@ -1,13 +1,14 @@
-// Draws each kind of panel that panels.py chooses.
-import { button, byId, drawing, element, icon } from "./dom.js";
+// Draws each kind of panel that panels.py chooses, except a route, which has route.js.
+import { drawBoard } from "./board.js";
+import { button, element, icon } from "./dom.js";
+import { drawCode, enlarge } from "./enlarged.js";
 import { drawPicture } from "./picture.js";
 import { fill, words } from "./words.js";
 
-const QUIET_ZONE = 4; // the blank modules that the QR standard asks for on each side
 const PICTURES_AT_ONCE = 2; // any more would each be too small to read
 
 export function drawPanels(panels) {
-  const drawn = panels.map((panel) => ({ picture, page, table, passage })[panel.kind](panel));
+  const drawn = panels.map((panel) => ({ picture, page, table, passage, board })[panel.kind](panel));
   const pictures = drawn.filter((node) => node.matches(".picture"));
   if (pictures.length <= PICTURES_AT_ONCE) return drawn;
   const others = drawn.filter((node) => !pictures.includes(node));
@@ -35,6 +36,10 @@ function table({ table: { title, header, rows, more } }) {
   return scrollingPanel("text", title, ...top, element("table", {}, head, body));
 }
 
+function board({ board }) {
+  return scrollingPanel("text board", board.title, ...drawBoard(board));
+}
+
 function passage({ passage: { title, before, text, after } }) {
   const paragraph = element("p", {}, `${before} `, element("mark", {}, text), ` ${after}`);
   return scrollingPanel("text passage", title, heading(title), paragraph);
@@ -47,15 +52,20 @@ function page({ address }) {
     if (!inner) return;
     const cut = inner.querySelector("template.cut");
     if (cut) frame.before(element("p", { class: "cut" }, fill(words.page.cut, cut.dataset)));
-    const outer = getComputedStyle(document.documentElement);
-    inner.documentElement.style.fontSize = outer.fontSize;
-    inner.documentElement.style.setProperty("--deep", outer.getPropertyValue("--deep"));
-    const takeHeight = () => (frame.style.height = `${inner.documentElement.scrollHeight}px`);
-    takeHeight();
+    fitPage(frame);
     await inner.fonts.ready;
-    takeHeight();
+    fitPage(frame);
   };
   return scrollingPanel("page", words.labels.page, frame);
+}
+
+export function fitPage(frame) {
+  const [outer, inner] = [getComputedStyle(document.documentElement), frame.contentDocument?.documentElement];
+  if (!inner) return;
+  inner.style.fontSize = outer.fontSize;
+  inner.style.setProperty("--deep", outer.getPropertyValue("--deep"));
+  frame.style.height = 0; // or it could only ever grow
+  frame.style.height = `${inner.scrollHeight}px`;
 }
 
 function picture(panel) {
@@ -65,19 +75,7 @@ function picture(panel) {
 }
 
 export function drawTakeaway({ isLink, rows }) {
-  const node = button(isLink ? words.buttons.scan_link : words.buttons.scan_text, () => enlarge(code(rows)));
-  node.prepend(code(rows));
+  const node = button(isLink ? words.buttons.scan_link : words.buttons.scan_text, () => enlarge(drawCode(rows)));
+  node.prepend(drawCode(rows));
   return node;
-}
-
-function enlarge(content) {
-  byId("enlarged-space").replaceChildren(content);
-  byId("enlarged").showModal();
-}
-
-function code(rows) {
-  const runs = rows.flatMap((row, y) => [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`));
-  const side = rows.length + 2 * QUIET_ZONE;
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  return drawing("svg", { class: "code", viewBox, "aria-hidden": true }, drawing("path", { d: runs.join("") }));
 }

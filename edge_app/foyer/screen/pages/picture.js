@@ -4,19 +4,22 @@ import { asList, fill, words } from "./words.js";
 
 const SIDES = { place: ["above", "right", "left", "below"], here: ["below", "right", "left", "above"] };
 
-export function drawPicture({ address, places, here }) {
+/** `overlay` has a function that draws on the picture once its shape is known, and the words for that. */
+export function drawPicture({ address, places, here }, overlay) {
   const marks = places.map((place) => mark("place", place, place.name));
   if (here) marks.push(mark("here", here, words.map.here));
   const names = asList(places.map(({ name }) => name));
-  const alt = places.length ? fill(words.labels.map, { places: names }) : words.labels.picture;
+  const alt = overlay?.alt ?? (places.length ? fill(words.labels.map, { places: names }) : words.labels.picture);
   const image = element("img", { src: address, alt });
   const frame = element("div", { class: "frame", hidden: "" }, image, ...marks);
   const space = element("div", { class: "picture-space" }, frame);
   image.onerror = () => space.closest(".panel")?.remove();
   image.onload = () => {
-    frame.style.setProperty("--ratio", image.naturalWidth / image.naturalHeight || 1);
+    const ratio = image.naturalWidth / image.naturalHeight || 1;
+    frame.style.setProperty("--ratio", ratio);
+    overlay?.draw(frame, ratio);
     frame.hidden = false;
-    placeLabels(marks, space.getBoundingClientRect());
+    new ResizeObserver(() => placeLabels(marks, space)).observe(space);
   };
   return space;
 }
@@ -29,12 +32,14 @@ function mark(kind, { x, y }, name) {
 }
 
 /** Puts each label on the side of its mark where it hides least of the other marks and strays least from the panel. */
-function placeLabels(marks, bounds) {
+function placeLabels(marks, space) {
+  const bounds = space.getBoundingClientRect();
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const taken = marks.map((node) => {
     const { x, y } = node.getBoundingClientRect();
     return new DOMRect(x - 0.7 * rem, y - (node.matches(".place") ? 1.8 : 0.7) * rem, 1.4 * rem, 1.6 * rem);
   });
+  for (const part of space.querySelectorAll(".badge, .line")) taken.push(...outline(part, rem));
   for (const node of marks) {
     const label = node.firstChild;
     const trials = SIDES[node.classList[1]].map((side) => {
@@ -47,6 +52,16 @@ function placeLabels(marks, bounds) {
     label.dataset.side = best.side;
     taken.push(best.box);
   }
+}
+
+/** Boxes that cover a badge, or each stretch of a route's line. */
+function outline(part, rem) {
+  if (!part.points || !part.getScreenCTM()) return [part.getBoundingClientRect()];
+  const points = [...part.points].map((point) => point.matrixTransform(part.getScreenCTM()));
+  return points.slice(1).map(({ x, y }, at) => {
+    const [width, height] = [Math.abs(x - points[at].x), Math.abs(y - points[at].y)];
+    return new DOMRect(Math.min(x, points[at].x) - rem / 2, Math.min(y, points[at].y) - rem / 2, width + rem, height + rem);
+  });
 }
 
 function overlap(one, other) {

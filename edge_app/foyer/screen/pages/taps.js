@@ -1,7 +1,7 @@
 // A double tap is one tap. Otherwise the second lands on whatever the first brought up.
 const DOUBLE_TAP_MS = 600; // generous, for a hand that shakes
 const SAME_SPOT_PX = 32;
-const TAPPED_REPEATEDLY = "#keys, #question, #staff-keys, #staff-volume";
+const TAPPED_REPEATEDLY = ".keys, input, #week-before, #week-after, #staff-keys, #staff-volume";
 
 let last = { at: -Infinity };
 

@@ -1,10 +1,11 @@
 // The buttons that are always there, and which view the main area shows.
 import { button, byId, element, setText } from "./dom.js";
 import { change, scene, send, watch } from "./link.js";
+import { routeOf } from "./moments.js";
 import { words } from "./words.js";
 
 const STILL_HERE_MS = 2000;
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const ROOMY_VIEWS = ["places", "days", "departures"];
 
 let touchedAt = -Infinity;
 
@@ -16,8 +17,6 @@ export function startTouch() {
   byId("call").onclick = () => send("call");
   byId("show-topics").onclick = () => toggleView("topics");
   byId("show-keyboard").onclick = () => toggleView("keyboard");
-  byId("still").onclick = () => pause(byId("still").ariaPressed !== "true");
-  reducedMotion.onchange = () => pause(false);
   for (const close of document.querySelectorAll("dialog .close")) close.onclick = () => close.closest("dialog").close();
 
   for (const name of ["pointerdown", "keydown", "click", "wheel"]) addEventListener(name, sayStillHere, { capture: true });
@@ -29,11 +28,11 @@ export function startTouch() {
   for (const name of ["contextmenu", "dragstart"]) addEventListener(name, (event) => event.preventDefault());
   addEventListener("resize", () => change({ size: [innerWidth, innerHeight] }));
 
-  watch(["visitor"], () => scene.visitor || pause(false));
+  watch(["view", "reply", "size"], makeRoom);
   watch(["bell"], showBell);
   watch(["forgotten", "reply"], (parts) => {
     document.body.classList.toggle("urgent", Boolean(scene.reply?.urgent));
-    const isBrowsing = scene.view === "topics" || scene.view === "keyboard";
+    const isBrowsing = scene.view && scene.view !== "home" && scene.view !== "answer";
     const isNews = parts.reply && parts.reply.outcome !== "noise";
     if (!isBrowsing || isNews || parts.forgotten) showConversation();
   });
@@ -58,13 +57,18 @@ const showConversation = () => showView(scene.reply ? "answer" : "home");
 
 function toggleView(view) {
   if (scene.view === view) showConversation();
-  else if (scene.ready) showView(view);
+  else openView(view);
 }
 
-function pause(paused) {
-  byId("still").ariaPressed = paused;
-  byId("still").hidden = reducedMotion.matches;
-  document.body.classList.toggle("still", paused || reducedMotion.matches);
+export const openView = (view) => scene.ready && showView(view);
+
+/** The agent makes way for what needs the room. */
+function makeRoom() {
+  const { classList } = document.body;
+  const showsRoute = scene.view === "answer" && Boolean(routeOf(scene.reply));
+  const isAdjusted = classList.contains("large") || classList.contains("lowered");
+  classList.toggle("shows-route", showsRoute);
+  classList.toggle("roomy", !scene.reply?.urgent && (showsRoute || isAdjusted || ROOMY_VIEWS.includes(scene.view)));
 }
 
 /** Staff at work are not visitors, and the talk button begins a visit of its own. */

@@ -8,7 +8,7 @@ import { asDate, fill, withCapitals, words } from "./words.js";
 export function startWelcome() {
   watch(["venue"], showVenue);
   watch(["venue", "keepsWords", "knowsAsOf"], showSmallPrint);
-  watch(["venue", "ready", "open", "state", "visitor", "faults", "notice", "provisional", "bell", "view", "size"], showWelcome);
+  watch(["venue", "ready", "open", "state", "visitor", "faults", "notice", "provisional", "bell", "view", "size", "has", "topics"], showWelcome);
 }
 
 function showVenue() {
