@@ -1,6 +1,7 @@
 """Carries out each of understanding's decisions, and makes the reply."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -83,6 +84,12 @@ class Dialogue:
         self._settings = answerer.venue.settings
         self._without_swearing = reader.language.text.without_swearing
         self._last_reply: Reply | None = None
+
+    def copy(self) -> "Dialogue":
+        """One that later questions leave as it is."""
+        kept = copy(self)
+        kept._conversation = self._conversation.copy()
+        return kept
 
     def respond(self, meaning: Meaning, now: datetime | None) -> Reply:
         # Noise and "say that again" leave the conversation where it was.

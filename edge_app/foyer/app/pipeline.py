@@ -112,6 +112,11 @@ class Visit:
     def call_staff(self) -> Reply:
         return self._dialogue.call_staff()
 
+    def checkpoint(self) -> Callable[[], None]:
+        """Calling the result, once, puts the conversation back to where it is now."""
+        state = vars(self) | {"_dialogue": self._dialogue.copy()}
+        return lambda: vars(self).update(state)
+
     def _respond(self, meaning: Meaning) -> Reply:
         reply = self._dialogue.respond(meaning, self._pipeline.clock())
         self._asked_back = (

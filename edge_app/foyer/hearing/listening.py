@@ -71,15 +71,17 @@ class Listening:
 
     def feed(self, samples: Samples) -> Heard | None:
         """Returns what was heard once the turn has ended."""
-        sound = np.concatenate([self._spare, samples])
-        whole = len(sound) - len(sound) % FRAME_SAMPLES
-        self._spare = sound[whole:]
-        for frame in sound[:whole].reshape(-1, FRAME_SAMPLES):
+        for frame in self._frames(samples):
             if heard := self._step(frame):
                 return heard
         if self._live and self.speaking and not self._attempt:
             self._caption()
         return None
+
+    def resume(self, samples: Samples) -> None:
+        """The turn ended at what was only a pause. `samples` continue the question and cannot end it; `feed` can."""
+        for frame in self._frames(samples):
+            self._segmenter.push(frame)
 
     def play(self, recording: Samples) -> Heard:
         """Listens to a recording, and to silence after it."""
@@ -92,6 +94,12 @@ class Listening:
         if self._attempt:
             self._attempt.cancelled.set()
             self._attempt = None
+
+    def _frames(self, samples: Samples) -> Samples:
+        sound = np.concatenate([self._spare, samples])
+        whole = len(sound) - len(sound) % FRAME_SAMPLES
+        self._spare = sound[whole:]
+        return sound[:whole].reshape(-1, FRAME_SAMPLES)
 
     def _step(self, frame: Samples) -> Heard | None:
         segmenter = self._segmenter

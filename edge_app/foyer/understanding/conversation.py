@@ -1,6 +1,7 @@
 """Decides what to do with each question, from its meaning and what was said before."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -49,6 +50,12 @@ class Conversation:
         self._follow_ups = FollowUps(reader.requirements, reader.directory)
         self._pending: _Pending | None = None
         self.ways = WayTalk(reader)
+
+    def copy(self) -> "Conversation":
+        """One that later questions leave as it is."""
+        kept = copy(self)
+        kept._follow_ups, kept.ways = copy(self._follow_ups), copy(self.ways)
+        return kept
 
     def decide(self, meaning: Meaning) -> list[Decision]:
         """More than one where the visitor asked for several things. The first is the main one."""
