@@ -12,7 +12,7 @@ from foyer.app.kiosk import Kiosk
 from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
-from foyer.device import controls, doctor, findings
+from foyer.device import commissioning, controls, doctor, findings
 from foyer.servicing.paths import KioskPaths
 from foyer.servicing.state import KioskState
 from foyer.speaking.voice import Voice
@@ -109,6 +109,8 @@ def test_holding_the_button_walks_through_the_controls_and_shows_the_result(runn
     monkeypatch.setattr(controls, "HOLD_S", 0.2)
     monkeypatch.setattr(controls, "SETTLED_S", 0)
     monkeypatch.setattr(doctor, "HALL_S", 0.1)
+    monkeypatch.setattr(commissioning, "TONE_S", 0.01)
+    monkeypatch.setattr(commissioning, "ANSWER_S", 0)
     monkeypatch.setattr(Voice, "speak", lambda self, spoken: iter(()))  # speaking it all would take a minute
     monkeypatch.setattr(doctor.Doctor, "_test_question", lambda self: (None, np.zeros(160, np.float32)))
 
@@ -134,7 +136,7 @@ def test_holding_the_button_walks_through_the_controls_and_shows_the_result(runn
     assert pins.pin(25).state
     press()
     report = notice("checks failed")
-    assert report.startswith("1 of") and "did not reach the microphone" in report
+    assert report.startswith("2 of") and "Not measured: power" in report and "did not reach the microphone" in report
     running.kiosk.send(events.Chose("Close"))
     wait_for(lambda: events.Notice("") in running.seen)
 

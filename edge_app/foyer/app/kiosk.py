@@ -27,7 +27,9 @@ from foyer.device.browser import point_browser
 from foyer.device.doctor import Doctor
 from foyer.device.hardware import Hardware
 from foyer.device.health import CHECK_EVERY_S, Health
+from foyer.device.listener import Listener
 from foyer.device.settings import SettingsStore, check_settings
+from foyer.device.sound_trial import SoundTrial
 from foyer.device.systemd import notify
 from foyer.language.loading import language_of
 from foyer.servicing.servicer import Servicer
@@ -55,6 +57,8 @@ class Kiosk:
         self._turns = TurnMachine(None, self._hardware.microphone, self._hardware.speaker, broker)
         self._health = Health(broker, self._turns.inbox, self._servicer.bundle_failed)
         self._board = Board(state.paths.data, state.system.boot_id)
+        listener = Listener(self._turns.inbox, self._turns.output, gives_way=True)
+        self._sound_trial = SoundTrial(self._hardware, listener, self._turns.between_visitors)
         self._pipeline: Pipeline | None = None
         self._language = language_of(Settings())  # until a bundle loads
         self._screen: Screen | None = None
@@ -215,7 +219,9 @@ class Kiosk:
         self._settings.save()
         if self._screen:
             self._screen.tell(keeps_words=self._state.keeps_words, knows_as_of=self._state.knows_as_of)
-        self._health.check([*self._hardware.faults, *self._board.check(), *self._standing_faults()])
+        self._health.check(
+            [*self._hardware.faults, *self._sound_trial.check(), *self._board.check(), *self._standing_faults()]
+        )
         if self._health.turns_progress and not self._hardware.needs_restart:
             notify("WATCHDOG=1")
         else:

@@ -1,13 +1,18 @@
 """Finds sound cards by what they are and where they are plugged in, never by their number, which changes."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
+import msgspec
+
+from foyer.audio import mixer
 from foyer.core.errors import FoyerError
 from foyer.core.files import StateFile
+from foyer.core.sysfs import read_or_nothing
 
 Part = Literal["microphone", "speaker"]
 
@@ -44,6 +49,9 @@ class Card:
 @dataclass(frozen=True)
 class _Remembered:
     card: Card
+    proven: bool = False  # commissioning has had sound through it; otherwise it is a guess
+    gain: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None
+    passed_over: tuple[Card, ...] = ()  # by commissioning
     format: int = 1
 
 
@@ -68,36 +76,118 @@ class CardChooser:
         self.part = part
         self.wanted = wanted
         self._file = StateFile(data / f"{part}.json", _Remembered)
-        self._usual = self._file.found.card if self._file.found else None
+        self._usual = self._file.found
+        self._card: Card | None = None  # the last chosen
+        self._guessed = False
+
+    @property
+    def is_guessing(self) -> bool:
+        """Whether "auto" has had to take a card that no sound is known to pass through."""
+        usual, card = self._usual, self._card
+        return self._guessed and not (usual and usual.proven and card and card.name == usual.card.name)
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether the card that "auto" remembers has gone, with nothing to take its place."""
+        usual = self._usual
+        return bool(usual and self._is_auto and not any(_may_stand_in(card, usual) for card in find_cards(self.part)))
 
     def choose(self) -> tuple[str, str]:
-        """ALSA's name for the device, and a person's."""
-        cards = find_cards(self.part)
-        wanted = self.wanted.strip() or "auto"
-        if wanted.lower() != "auto":
-            for field in ("port", "name", "id"):
-                for card in cards:
-                    if getattr(card, field).casefold() == wanted.casefold():
-                        return card.alsa_name, str(card)
-            return wanted, wanted
-        if _default_is_configured() or not (cards or self._usual):
+        """ALSA's name for the device, and a person's. It is about to be opened, so its card's levels are set too."""
+        cards, wanted = find_cards(self.part), self.wanted.strip()
+        self._card, self._guessed = None, False
+        if not self._is_auto:
+            self._card = _named(wanted, cards)
+        elif _default_is_configured() or not (cards or self._usual):
             return "default", "ALSA's default device"
-        card = self._as_usual(cards)
-        return card.alsa_name, str(card)
+        else:
+            self._card, self._guessed = self._as_usual(cards), True
+        if card := self._card:
+            self.set_levels()
+            return card.alsa_name, str(card)
+        if in_alsa_name := re.match(r"\w+:(?:CARD=)?(\w+)", wanted):
+            _set_levels(self.part, in_alsa_name[1], None)
+        return wanted, wanted
+
+    def candidates(self, *, afresh: bool = True) -> list[Card | None]:
+        """What commissioning may choose among: a proven card alone, unless `afresh`. None is an ALSA device."""
+        cards = find_cards(self.part)
+        if not self._is_auto:
+            return [_named(self.wanted.strip(), cards)]
+        if _default_is_configured():
+            return [None]
+        return [*cards] if afresh or self.is_guessing or self._card not in cards else [self._card]
+
+    def set_levels(self) -> None:
+        usual, card = self._usual, self._card
+        self.try_gain(usual.gain if usual and card and card.name == usual.card.name else None)
+
+    def try_gain(self, gain: int | None) -> int | None:
+        """Sets the chosen card's levels until it is next opened. Returns the gain, if it has one to set."""
+        card = self._card
+        return _set_levels(self.part, card.id, gain) if card else None
+
+    def settle(self, card: Card | None, gain: int | None) -> bool:
+        """Remembers what commissioning found, and says whether that could be saved."""
+        others = tuple(other for other in find_cards(self.part) if other != card)
+        return card is None or self._remember(_Remembered(card, True, gain, others))
+
+    @property
+    def _is_auto(self) -> bool:
+        return self.wanted.strip().lower() in ("", "auto")
 
     def _as_usual(self, cards: list[Card]) -> Card:
-        usual = self._usual
-        if usual:
-            # A replacement or a better card takes over. A socket with nothing in it must not, or nobody would know.
-            cards = [card for card in cards if card.rank <= usual.rank]
-            cards.sort(key=lambda card: (card.rank, card.name != usual.name, card.port != usual.port))
+        if usual := self._usual:
+            # A replacement takes over. A socket with nothing in it must not, or nobody would know.
+            cards = [card for card in cards if _may_stand_in(card, usual)]
+            cards.sort(
+                key=lambda card: (
+                    not (usual.proven and card.name == usual.card.name),
+                    card.rank,
+                    card.name != usual.card.name,
+                    card.port != usual.card.port,
+                )
+            )
             if not cards:
-                raise FoyerError(f"{usual} is not connected")
-        if cards[0] != usual:
-            self._usual = cards[0]
-            with suppress(OSError):
-                self._file.write(_Remembered(cards[0]))
+                raise FoyerError(f"{usual.card} is not connected")
+        if not usual or (not usual.proven and cards[0] != usual.card):
+            self._remember(_Remembered(cards[0]))
         return cards[0]
+
+    def _remember(self, usual: _Remembered) -> bool:
+        self._usual = usual
+        try:
+            self._file.write(usual)
+        except OSError:
+            return False
+        return True
+
+
+def _named(wanted: str, cards: list[Card]) -> Card | None:
+    for field in ("port", "name", "id"):
+        for card in cards:
+            if getattr(card, field).casefold() == wanted.casefold():
+                return card
+    return None
+
+
+def _may_stand_in(card: Card, usual: _Remembered) -> bool:
+    # Only its port tells a card from its twin. Any other is known by name, wherever it is plugged in.
+    was_passed_over = any(
+        card.name == other.name and (card.port == other.port or card.name != usual.card.name)
+        for other in usual.passed_over
+    )
+    return card.rank <= usual.card.rank and not was_passed_over
+
+
+def _set_levels(part: Part, card_id: str, gain: int | None) -> int | None:
+    for control in SYSFS.glob("card*/controlC*"):
+        if read_or_nothing(control.with_name("id")) == card_id:
+            number = int(control.name.removeprefix("controlC"))
+            if part == "microphone":
+                return mixer.open_up_microphone(number, gain)
+            mixer.open_up_speaker(number)
+    return None
 
 
 def _default_is_configured() -> bool:

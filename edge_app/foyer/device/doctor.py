@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-import numpy as np
-
 from foyer.audio.sound_cards import find_cards
 from foyer.core import events
 from foyer.core.bundle import Bundle
 from foyer.core.events import Fault
 from foyer.core.samples import RATE_HZ, Samples
-from foyer.core.speech import Speech
 from foyer.device import call_bell
 from foyer.device.board import Board
-from foyer.device.findings import Finding, failures, judge_hall, judge_level, verdict
+from foyer.device.commissioning import Commissioning
+from foyer.device.findings import Finding, failures, judge_hall, judge_level, not_measured, verdict
 from foyer.device.hardware import Hardware
-from foyer.turns.echo import LONGEST_DELAY_S, echo_delay_s
-from foyer.turns.inbox import Cue, Inbox
+from foyer.device.listener import Listener, rising_tone
+from foyer.turns.echo import echo_delay_s
+from foyer.turns.inbox import Inbox
 from foyer.turns.output import SpeechOutput
 from foyer.turns.ports import TurnPipeline
 
@@ -24,6 +23,7 @@ HALL_S = 2.0  # also the time that a monitor's speakers need to wake
 LONGEST_QUESTION_S = 4.5  # with its echo, it must fit in what the inbox remembers
 STEP_S = 20.0
 REPORT_S = 45.0
+SHOWN_IF_WELL = ("commissioning", "hall noise", "level")
 
 # Parts that are always checked, and so are well unless a fault names them.
 _WELL = {
@@ -45,13 +45,15 @@ class Doctor:
     ) -> None:
         self._hardware = hardware
         self._board = board
-        self._inbox = inbox
+        self._listener = Listener(inbox, output)
         self._output = output
         self._pipeline = pipeline
         self._now = inbox.clock.now
 
     def examine(self, standing: list[Fault], ask: Callable[[str], None] | None) -> Iterator[Finding]:
         """`ask` gives the technician an instruction. With None, nobody is there to walk through the controls."""
+        commissioning = Commissioning(self._hardware, self._listener, ask)
+        yield commissioning.run()
         faults = [*self._hardware.faults, *standing]
         faulty = {fault.part for fault in faults}
         for device in (self._hardware.microphone, self._hardware.speaker):
@@ -62,6 +64,8 @@ class Doctor:
         yield from failures(faults)
         if faulty & {"microphone", "speaker"}:
             yield Finding("sound path", "skipped", "it needs the microphone and the speaker")
+        elif commissioning.cancels_own_echo:
+            yield not_measured("sound path", "the microphone cancels the speaker's sound; ask the kiosk a question")
         else:
             yield from self._test_sound()
         yield from self._walk_through(faulty, ask)
@@ -79,28 +83,26 @@ class Doctor:
 
         try:
             tell("Testing the kiosk. Please keep quiet for a moment.")
-            self._wait(self._output.echoes_end_at)
+            self._listener.wait(self._output.echoes_end_at)
             findings = list(self.examine(standing, tell))
             failed = [finding for finding in findings if finding.status == "failed"]
-            shown = [*failed, *(finding for finding in findings if finding.part in ("hall noise", "level"))]
+            shown = [*failed, *(finding for finding in findings if finding.part in SHOWN_IF_WELL)]
             broker.publish(events.Notice("\n".join([verdict(findings), *map(str, dict.fromkeys(shown))]), ("Close",)))
             self._say(" ".join([verdict(findings), *map(str, failed)]))
-            self._wait(self._output.voice_ends_at + REPORT_S, events.Pressed, events.Chose)
+            self._listener.wait(self._output.voice_ends_at + REPORT_S, events.Pressed, events.Chose)
         finally:
             self._output.hush(self._now())
             broker.publish(events.Notice(""))
 
     def _test_sound(self) -> Iterator[Finding]:
-        hall = self._record(self._now(), self._now() + HALL_S)
+        hall = self._listener.record(self._now(), self._now() + HALL_S)
         yield judge_hall(hall)
         question, played = self._test_question()
-        sent = Speech("", (played * 32767).astype(np.int16), RATE_HZ, ())
-        starts_at = self._output.speak(sent, continues=False)
-        returned = self._record(starts_at, self._output.voice_ends_at + LONGEST_DELAY_S)
+        returned = self._listener.play_and_record(played)
         if (delay_s := echo_delay_s(played, returned)) is None:
             remedy = (
                 "If you heard nothing, check the speaker's power, its volume and the `speaker` setting. If you did, "
-                "check the microphone's mute switch. A speakerphone that cancels its own echo always fails this check"
+                "check the microphone's mute switch. A speakerphone that cancels its echo needs someone at the button"
             )
             yield Finding("sound path", "failed", "the test sound did not reach the microphone", remedy)
             return
@@ -126,9 +128,7 @@ class Doctor:
                     sound = pipeline.voice.as_recording(pipeline.answerer.spoken_form(question))
                     if len(sound) < LONGEST_QUESTION_S * RATE_HZ:
                         return question, sound.clip(-1, 1)
-        seconds = np.arange(RATE_HZ) / RATE_HZ
-        sweep = 0.25 * np.sin(np.pi * seconds) ** 0.5 * np.sin(2 * np.pi * (200 + 2400 * seconds) * seconds)
-        return None, sweep.astype(np.float32)
+        return None, rising_tone(1.0)
 
     def _walk_through(self, faulty: set[str], ask: Callable[[str], None] | None) -> Iterator[Finding]:
         controls = self._hardware.controls
@@ -154,7 +154,7 @@ class Doctor:
                 yield from failures(filter(None, [controls.bell.fault]))
                 continue
             ask(instruction)
-            worked = self._wait(self._now() + STEP_S, sign)
+            worked = self._listener.wait(self._now() + STEP_S, sign)
             controls.light_lamp()
             pin = device.pin.info.name
             remedy = f"Check its wires to {pin}, and its pin in the device settings"
@@ -169,16 +169,3 @@ class Doctor:
         if pipeline := self._pipeline:
             for number, speech in enumerate(pipeline.voice.speak(pipeline.answerer.spoken_form(text))):
                 self._output.speak(speech, continues=number > 0)
-
-    def _record(self, starts_at: float, until: float) -> Samples:
-        self._wait(until)
-        sound, first_at = self._inbox.recent_sound()
-        return sound[max(round((starts_at - first_at) * RATE_HZ), 0) :]
-
-    def _wait(self, until: float, *signs: type) -> bool:
-        """Whether one of the signs came in time."""
-        while self._now() < until or self._inbox.has_more():
-            message = self._inbox.next(until)
-            if isinstance(message, Cue) and isinstance(message.input, signs):
-                return True
-        return False

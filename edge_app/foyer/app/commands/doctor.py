@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -71,6 +72,8 @@ def _examine(kiosk_paths: paths.KioskPaths, board: Board, arguments: argparse.Na
         except FoyerError as error:
             standing.append(events.Fault("bundle", str(error), "Install the venue's bundle again"))
 
+    with suppress(OSError):  # commissioning says so, if it cannot save there
+        arguments.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     inbox, findings = Inbox(RealClock()), []
     with Hardware(
         store, arguments.data, lambda given: inbox.post(Cue(given, inbox.clock.now())), lambda: None
