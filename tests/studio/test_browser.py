@@ -3,7 +3,6 @@
 import io
 import json
 import re
-from pathlib import Path
 
 import numpy as np
 import soundfile
@@ -19,9 +18,8 @@ from foyer_tools.studio.api import open_studio
 from support.browser import visit
 from support.running import running_kiosk
 from support.servicing import foyer
-from support.studio import ANSWERS, SETTINGS, collect, table
+from support.studio import ANSWERS, SETTINGS, assert_accessible, collect, table
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SIZE = (1280, 800)
 ASKED, PARAPHRASE = "Can I park my bicycle outside?", "Is there somewhere to lock up a bike?"
 ANSWER, OFFERED = "There are racks by the gate.", "Are there cycle racks?"
@@ -30,13 +28,6 @@ COUNT_PLAYS = """
     const start = AudioBufferSourceNode.prototype.start;
     AudioBufferSourceNode.prototype.start = function () { plays += 1; start.call(this); };
 """
-
-
-def assert_accessible(page):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(AXE.read_text(encoding="utf-8"))
-    violations = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")["violations"]
-    assert [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]] == []
 
 
 def shown(kiosk_page, part, wanted=lambda value: value):

@@ -5,6 +5,7 @@ import json
 import secrets
 import time
 import urllib.request
+from pathlib import Path
 from urllib.error import HTTPError
 
 import msgspec
@@ -23,6 +24,7 @@ from support.servicing import foyer
 from support.venues import write_venue
 from support.waiting import wait_for
 
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SETTINGS = 'name = "Harbour Museum"\ntimezone = "Europe/London"\n'
 QUICK_MODELS = 'classifier = "overlap"\nrecogniser = "sphinx"\n'
 ANSWERS = """id,answer,questions
@@ -65,6 +67,13 @@ def collect(turns, kiosk="Lobby", **fields):
     with open_store(Keyring(), key) as store:
         store.add_report(report)
         store.add_turns(report, (sealed(key, **one) if isinstance(one, dict) else sealed(key, one) for one in turns))
+
+
+def assert_accessible(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")["violations"]
+    assert [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]] == []
 
 
 def table(venue, name):
