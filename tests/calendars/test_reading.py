@@ -1,12 +1,20 @@
+import random
+import re
 from datetime import datetime
+from itertools import islice
 
 import msgspec
 import pytest
 import time_machine
 
-from foyer.core.venue import Event, Venue
+from foyer.answering.lookups.events import occurrences
+from foyer.core.venue import Event, Settings, Venue
+from foyer.language.loading import language_of
+from foyer_tools.tables.problems import Problems
 from foyer_tools.venue_reader import read_venue, review_venue
+from foyer_tools.venue_reader.calendars import read_calendars
 from foyer_tools.venue_reader.calendars.wording import description_of, place_of, title_of
+from foyer_tools.venue_reader.places import Places
 from support.calendars import calendar, entry, falling, starts, with_calendar
 from support.venues import report
 
@@ -77,6 +85,12 @@ def test_the_newest_copy_of_an_event_counts_across_files(tmp_path):
     assert starts(tmp_path) == ["03-02 20:00"]
     with_calendar(tmp_path, calendar("METHOD:CANCEL", entry("SUMMARY:Quiz", "SEQUENCE:3", START)), "c.ics")
     assert starts(tmp_path) == []
+
+
+def test_events_that_merely_share_a_uid_are_all_kept(tmp_path):
+    quiz = entry("SUMMARY:Quiz", START)
+    with_calendar(tmp_path, calendar(quiz, entry("SUMMARY:Talk", "DTSTART:20270302T200000"), quiz))
+    assert [event.title for event in falling(tmp_path)] == ["Quiz", "Talk"]
 
 
 SECOND = "RECURRENCE-ID:20270308T180000"
@@ -165,6 +179,25 @@ def test_a_bad_calendar_is_refused_by_name(tmp_path, cause):
 def test_rules_that_never_fall_end(tmp_path):
     zone = outlook_zone("Odd", "+0000", "+0100", "BYMONTH=2;BYMONTHDAY=30", "FREQ=SECONDLY")
     assert starts(with_calendar(tmp_path, calendar(zone, entry("SUMMARY:Yoga", START, NEVER)))) == ["03-01 18:00"]
+
+
+def test_a_damaged_calendar_gives_events_or_problems_and_never_a_crash(tmp_path):
+    zone = outlook_zone("Own", "-0500", "-0400", "BYDAY=1SU;BYMONTH=11", "BYDAY=2SU;BYMONTH=3")
+    rule = "RRULE:FREQ=MONTHLY;BYDAY=MO;BYSETPOS=1;INTERVAL=2;COUNT=9;UNTIL=20290101T000000Z"
+    dates = ("EXDATE:20270503T180000", "RDATE:20270309T100000/20270309T110000", "DURATION:PT1H")
+    series = entry("SUMMARY:Yoga", "DTSTART;TZID=Own:20270301T180000", rule, *dates)
+    later = entry("RECURRENCE-ID;RANGE=THISANDFUTURE:20270705T180000", "DTSTART:20270706", "DTEND:20270707")
+    pieces, chance = re.split(r"(\w+)", calendar(zone, series, later)), random.Random(19)
+    odd = ["", "0", "-1", "9" * 30, "16000101", "49991231T235959Z", "120000", "P9999999999W", '"', "5L", "²", "a,b"]
+    places = Places([], "", language_of(Settings()).text, Problems())
+    for _ in range(150):
+        damaged = pieces.copy()
+        for at in chance.sample(range(1, len(pieces), 2), 2):
+            damaged[at] = chance.choice(chance.choice([odd, pieces[1::2]]))
+        with_calendar(tmp_path, "".join(damaged))
+        events = read_calendars(tmp_path, Settings(timezone="Europe/London"), places, [], problems := Problems())
+        assert events or problems.count
+        assert all(event.title for event in islice(occurrences(events, datetime(2027, 1, 1), datetime.max), 9))
 
 
 def test_a_calendar_that_gives_nothing_is_pointed_out(tmp_path):

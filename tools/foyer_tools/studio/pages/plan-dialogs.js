@@ -8,6 +8,8 @@ import { act, inTurn, state, titleOf } from "./plan-state.js";
 const MOST_OFFERED = 24;
 const MOST_MEGABYTES = 48;
 
+let previews = 0; // only the latest is shown
+
 function contentOf(file) {
   if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`${file.name} is larger than the limit of ${MOST_MEGABYTES} MB. Save the one page, or a smaller picture.`);
   return new Promise((resolve, reject) => {
@@ -31,12 +33,16 @@ export function addPlan(spare, onAdded, dropped) {
     return false; // the dialog stays open
   };
   const preview = async () => {
-    const wanted = page.value;
-    const { picture, pages } = await call("preview-plan", await chosen());
-    if (wanted !== page.value) return preview();
-    page.max = pages;
-    byId("page-field").hidden = pages === 1;
-    return showPicture(picture, true);
+    const number = ++previews;
+    try {
+      const { picture, pages } = await call("preview-plan", await chosen());
+      if (number !== previews) return;
+      page.max = pages;
+      byId("page-field").hidden = pages === 1;
+      showPicture(picture, true);
+    } catch (error) {
+      if (number === previews) attempt(() => Promise.reject(error));
+    }
   };
   file.onchange = async () => {
     Object.assign(form.elements.spare, { value: "" });
@@ -44,13 +50,14 @@ export function addPlan(spare, onAdded, dropped) {
     showPicture("", false);
     if (!file.files.length) return;
     title.value = titleOf(file.files[0].name);
-    await attempt(preview);
+    await preview();
     title.select();
   };
-  page.oninput = () => page.validity.valid && attempt(preview);
+  page.oninput = () => page.validity.valid && page.value && preview();
   form.elements.spare.replaceChildren(...["", ...spare].map((name) => element("option", { value: name }, name)));
   form.elements.spare.onchange = ({ target }) => {
     file.value = "";
+    previews += 1;
     attempt(async () => showPicture(target.value && (await call("plan-picture", { plan: target.value })), false));
   };
   byId("spare-field").hidden = !spare.length;

@@ -113,12 +113,17 @@ class Table:
 
         for column in () if top else self.layout.columns:
             put(head, column.name, column.name)
-        unused, removed, last_row = list(self.rows), set(), max(last_row, head)
+        key = [column.name for column in self.layout.columns if column.required][-1]  # every change names it
+        unused: dict[str, list[Row]] = {}
+        for row in self.rows:
+            unused.setdefault(row[key], []).append(row)
+        removed, last_row = set(), max(last_row, head)
         for change in changes:
             if change.before is None:
                 number = last_row = last_row + 1
             else:
-                unused.remove(row := self._find(unused, change.before, whole=change.after is None))
+                alike = unused.get(change.before[key], [])
+                alike.remove(row := self._find(alike, change.before, whole=change.after is None))
                 number = row.place.row
             if change.after is None:
                 removed.add(number)

@@ -37,6 +37,16 @@ class Expander:
         if all(entry.is_private for entry in entries) or any(entry.is_private for entry in originals):
             return []
         series = max(originals, key=lambda entry: entry.recency, default=None)
+        # Some programs give several events one UID. Nothing says that one of these replaces another.
+        peers = {
+            (entry.component.text("DTSTART"), entry.component.text("SUMMARY")): entry
+            for entry in (reversed(originals) if len(originals) > 1 else ())
+            if series and (entry.recency, entry.place.source) == (series.recency, series.place.source)
+        }
+        others = [event for peer in peers.values() if peer is not series for event in self._events(peer, [peer])]
+        return self._events(series, entries) + others
+
+    def _events(self, series: CalendarEntry | None, entries: list[CalendarEntry]) -> list[Event]:
         if series and series.is_cancelled:
             return []
         basis = series or entries[0]
