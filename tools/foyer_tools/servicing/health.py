@@ -17,6 +17,7 @@ def _duration(seconds: float) -> str:
 _READINGS: dict[str, tuple[str, Callable[[float], str]]] = {
     "temperature_c": ("Temperature", "{:.0f} °C".format),
     "under_voltage": ("Power", lambda low: "has been too low" if low else "good"),
+    "fan_rpm": ("Fan", "{:,.0f} rpm".format),
     "free_mb": ("Free on the card", "{:,.0f} MB".format),
     "loudest_peak_db": ("Microphone", lambda level: "hears sound" if level > SILENT_DB else "heard nothing"),
     "running_s": ("Running for", _duration),
@@ -27,8 +28,10 @@ _READINGS: dict[str, tuple[str, Callable[[float], str]]] = {
 
 def in_words(health: Mapping[str, object]) -> dict[str, str]:
     """By caption. A report comes from a stick, so it may hold anything."""
-    return {
-        caption: word(value)
-        for name, (caption, word) in _READINGS.items()
-        if isinstance(value := health.get(name), int | float) and abs(value) < 1e12
-    }
+    words = {}
+    for name, (caption, word) in _READINGS.items():
+        if isinstance(value := health.get(name), int | float) and abs(value) < 1e12:
+            words[caption] = word(value)
+        elif name in health and value is None:
+            words[caption] = "not measured"
+    return words
