@@ -7,14 +7,14 @@ import pytest
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import VENUE, Bundle
-from foyer.core.venue import is_builtin
+from foyer.core.venue import Answer, Entry, Feed, Kiosk, Line, Point, RunningDays, Times, WalkingPath, is_builtin
 from foyer_models.examples.example_set import ExampleSet
 from foyer_tools.building.documents import add_documents
 from foyer_tools.building.sentences_to_render import fixed_texts
 from foyer_tools.building.understanding import add_understanding
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.tables.problems import Problems
-from support.conversation import BATHS, BUILT, moment
+from support.conversation import BATHS, BUILT, EVERY_DAY, Stages, Visitor, bundle_of, moment
 from support.made_up_language import made_up, write_made_up_language
 
 LATIN = re.compile("[A-Za-z]")
@@ -141,3 +141,39 @@ def test_the_build_renders_no_english(bundle, language):
     texts = fixed_texts(bundle.venue, language)
     assert len(texts) > 100
     assert not LATIN.search(" ".join(texts))
+
+
+def test_routes_and_departures_have_no_english(language, tmp_path):
+    def text(*names):
+        return [made_up(name) for name in names]
+
+    place, door, gym, shop, town, floor = text("place", "Door", "Gym", "Shop", "Town", "first")
+    ways = replace(
+        BATHS,
+        answers=(Answer("way", f"{{{place}.route}}"), Answer("bus", "{departures}")),
+        lexicon=(Entry(place, gym), Entry(place, shop)),
+        kiosks=(Kiosk(door),),
+        points=(
+            Point(door, "a", (9, 9)),
+            Point(shop, "a", (9, 50)),
+            Point("1", "a", (50, 50)),
+            Point(gym, floor=floor),
+        ),
+        paths=(WalkingPath(door, shop, metres=20), WalkingPath(shop, "1"), WalkingPath("1", gym, "stairs")),
+        map_shapes={"a": 1},
+        feeds=(Feed((Line("7", town, (town,)),), (RunningDays(EVERY_DAY),), (Times(0, 0, (40_000, 50_000)),)),),
+    )
+    stored = bundle_of(ways, tmp_path / "bundle")
+    visitor = Visitor(stored, stages=Stages(stored, language=language))
+    for question, answer_id in [
+        ("When is the next bus to town?", "bus"),
+        ("and after that?", "bus"),
+        ("the last bus tomorrow", "bus"),
+        ("next bus to the moon", None),
+        ("How do I get from the shop to the gym?", "way"),
+        ("Which way to the gym?", "way"),
+        ("I have a wheelchair", None),
+    ]:
+        reply = visitor.asks(made_up(question))
+        assert (reply.id, reply.reason == "low-score") == (answer_id, False), question
+        assert not LATIN.search(" ".join([reply.text, *reply.next_questions, reply.route.title if reply.route else ""]))

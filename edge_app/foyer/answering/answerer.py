@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time
 from functools import cached_property, lru_cache
 from itertools import chain, islice, zip_longest
 
@@ -12,6 +12,7 @@ from foyer.answering.lookups.results import Missing, NotKnown
 from foyer.answering.lookups.tables import Tables, period_of
 from foyer.answering.rows import AnswerRows
 from foyer.answering.suggestions import Suggestions
+from foyer.core.reply import Board
 from foyer.core.templates import fold
 from foyer.core.venue import Answer, Entry, is_builtin
 from foyer.language.statements import Statement
@@ -57,8 +58,14 @@ class Answerer:
         self.suggest(self.varied_ids, None, child=False)
         self.filler.fill("{events}", Question(""), None)
         self.spoken_form("1")
+        self.board(datetime.combine(self._built, time(), UTC))
         for entry in list(filter(self.has_route_to, self.venue.lexicon))[:1]:
             self.filler.fill(route_alone(fold(entry.kind)), Question("", {fold(entry.kind): entry}), None)
+
+    def board(self, now: datetime | None) -> Board | None:
+        """The next departures from all the venue's stops. None if it has no timetable."""
+        local, departures = self.local(now), self.tables.departures
+        return departures.board(local.exact if local else None) if departures else None
 
     def has_route_to(self, entry: Entry) -> bool:
         return self.tables.routes is not None and self.tables.routes.leads_to(entry)
@@ -118,6 +125,12 @@ class Answerer:
 
     def next_questions(self, question: Question, filled: Filled) -> Iterator[str]:
         """Each is in words that the conversation takes as a follow-up."""
+        if filled.told:
+            is_last = question.trip.which in ("last", "both")
+            names = ("one-before", "first-one") if is_last else ("one-after", "last-one")
+            yield from (
+                self.wording.say(Statement(f"next.{name}")) for name in (*names, *["tomorrow"] * (not question.day))
+            )
         if walk := filled.walk:
             if any(step.by in WITH_STEPS for step in walk.steps):
                 yield self.wording.say(Statement("next.step-free"))

@@ -116,7 +116,7 @@ class Dialogue:
                 self._conversation, self._last_reply = self._new_conversation(), None
         return replace(
             reply,
-            spoken=self._answerer.spoken_form(reply.text),
+            spoken=self._spoken(reply),
             heard=meaning.reading.text,
             topic=reply.topic or meaning.topic,
             slots=reply.slots
@@ -134,13 +134,21 @@ class Dialogue:
         ways.step_free = wanted
         turn, question = _Turn(self._answerer.local(now), False, ()), ways.again()
         self._last_reply = reply = self._answer(turn, question, "tapped") if question else self._note_wish()
-        return replace(reply, spoken=self._answerer.spoken_form(reply.text), step_free=wanted)
+        return replace(reply, spoken=self._spoken(reply), step_free=wanted)
 
     def call_staff(self) -> Reply:
         reply = self._call_staff()
-        return replace(
-            reply, spoken=self._answerer.spoken_form(reply.text), step_free=self._conversation.ways.step_free
-        )
+        return replace(reply, spoken=self._spoken(reply), step_free=self._conversation.ways.step_free)
+
+    def _spoken(self, reply: Reply) -> str:
+        """A route's steps are said just as the screen expects to hear them."""
+        spoken_form = self._answerer.spoken_form
+        if reply.route is None:
+            return spoken_form(reply.text)
+        steps = [step for step in reply.route.steps if step.spoken]
+        before, found, after = reply.text.partition(self._answerer.wording.say(*(step.text for step in steps)))
+        parts = [spoken_form(before), *(step.spoken for step in steps if found), after and spoken_form(after)]
+        return " ".join(filter(None, parts))
 
     def _take_turn(self, meaning: Meaning, now: datetime | None) -> Reply:
         turn = _Turn(self._answerer.local(now), meaning.speaker == "child", meaning.related)
@@ -200,6 +208,7 @@ class Dialogue:
         self._conversation.looked_up(question)
         result = row if isinstance(row, Missing) else self._answerer.fill(row, question, turn.now)
         text = self._answerer.filler.text_of(result)
+        self._conversation.trips.told = result.told if isinstance(result, Filled) else None
         if isinstance(result, NotKnown):
             if result.reason == "unknown-name":
                 self._conversation.went_unanswered(result.reason)
@@ -234,6 +243,7 @@ class Dialogue:
             show=row.show,
             places=filled.places,
             table=filled.table,
+            board=filled.board,
             route=in_words(filled.walk, self._answerer.wording, self._answerer.spoken_form) if filled.walk else None,
             suggestions=suggestions,
             ends_visit=row.id == GOODBYE,

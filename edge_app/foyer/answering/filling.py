@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from foyer.answering.clock import LocalTime
 from foyer.answering.lookups.results import MOST_CHOICES_SHOWN, Found, Missing, NotKnown, Walk
 from foyer.answering.lookups.tables import Tables
-from foyer.core.reply import Table
+from foyer.core.reply import Board, Table
 from foyer.core.templates import SLOT_FORMS, fold, parse, placeholders
 from foyer.core.venue import Entry
 from foyer.language.statements import Filling, Listing, Statement
@@ -22,6 +22,8 @@ class Filled:
     table: Table | None = None
     places: tuple[Entry, ...] = ()
     walk: Walk | None = None
+    board: Board | None = None
+    told: range | None = None
 
 
 class Filler:
@@ -47,7 +49,8 @@ class Filler:
         table = next((self._wording.tabulate(result.grid) for result in results if result.grid), None)
         places = tuple(dict.fromkeys(entry for result in results for entry in result.places))
         walk = next((result.walk for result in results if result.walk), None)
-        return Filled(self._wording.fill(parts), table, places, walk)
+        board, told = next(((result.board, result.told) for result in results if result.board), (None, None))
+        return Filled(self._wording.fill(parts), table, places, walk, board, told)
 
     def text_of(self, result: Filled | Missing | NotKnown) -> str:
         match result:

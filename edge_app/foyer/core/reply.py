@@ -45,7 +45,7 @@ class Step:
     """One sentence of a route, and the stretch that it tells of."""
 
     text: str
-    spoken: str = ""
+    spoken: str = ""  # empty for the later steps of a long route, which are only shown
     by: Means = "walk"
     map: str = ""  # a picture in media/; empty when the stretch is on no map
     line: tuple[tuple[float, float], ...] = ()  # in percent of the map; one point where it only changes floor

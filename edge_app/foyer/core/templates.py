@@ -10,6 +10,7 @@ Form = Literal[
     "date",
     "hours",
     "events",
+    "departures",
     "venue_name",
     "agent_name",
     "name",  # {place}
@@ -20,8 +21,8 @@ Form = Literal[
     "asked",  # {asked floor}: the value by which a list in the same answer was chosen
 ]
 
-STANDALONE_NAMES = ("time", "date", "hours", "events", "venue_name", "agent_name")
-TIMED_FORMS = frozenset({"time", "date", "hours", "entry_hours", "events"})
+STANDALONE_NAMES = ("time", "date", "hours", "events", "departures", "venue_name", "agent_name")
+TIMED_FORMS = frozenset({"time", "date", "hours", "entry_hours", "events", "departures"})
 SLOT_FORMS = frozenset({"name", "fact", "entry_hours"})  # the visitor must name an entry of the kind
 SUBJECT_FORMS = frozenset({"hours", "events"})  # the visitor may name an entry of any kind
 

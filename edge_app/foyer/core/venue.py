@@ -12,6 +12,7 @@ from foyer.core.repeats import Repeats
 Classifier = Literal["encoder", "svm", "overlap"]
 Mood = Literal["neutral", "pleased", "puzzled", "sorry", "urgent"]
 Means = Literal["walk", "stairs", "lift", "ramp", "escalator"]
+Vehicle = Literal["bus", "train", "tram", "metro", "ferry"]
 
 BUILTIN_PREFIX = "foyer."
 
@@ -42,6 +43,8 @@ class Settings:
     emergency_number: str = ""
     help_place: str = ""  # where staff are found, such as "the front desk"
     staff_code: str = ""  # digits that unlock the staff panel on a touch screen
+    stops: tuple[str, ...] = ()  # the names or ids, in its timetables, of the stops beside the venue
+    holidays: str = ""  # whose public holidays a typed timetable means, such as "GB-SCT"
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,54 @@ class WalkingPath:
 
 
 @dataclass(frozen=True)
+class Line:
+    """What departures have in common that differ only in their times and days."""
+
+    route: str
+    to: str  # as its sign says
+    calls: tuple[str, ...] = ()  # where it sets down after this stop
+    stop: str = ""  # one of the venue's
+    platform: str = ""
+    vehicle: Vehicle | None = None
+    long_name: str = ""  # of the route
+    approximate: bool = False  # its times come from a frequency, or lie between two that are listed
+    must_be_booked: bool = False
+
+
+@dataclass(frozen=True)
+class RunningDays:
+    weekdays: tuple[int, ...] = ()  # Monday is 0
+    first: date | None = None
+    last: date | None = None
+    added: tuple[date, ...] = ()
+    removed: tuple[date, ...] = ()
+
+
+@dataclass(frozen=True)
+class Times:
+    line: int  # in its feed
+    days: int  # likewise
+    seconds: tuple[int, ...]  # from the start of the day; more than a day's for a trip after midnight
+
+
+@dataclass(frozen=True)
+class Feed:
+    """What a GTFS feed, or the table `departures`, has of the venue's own stops."""
+
+    lines: tuple[Line, ...]
+    days: tuple[RunningDays, ...]
+    times: tuple[Times, ...]
+    timezone: str | None = None  # None: it was typed, in the venue's own time
+    first_day: date | None = None
+    last_day: date | None = None
+    not_called_at: tuple[str, ...] = ()  # stops whose names are part of one that a line calls at
+    doubtful_days: tuple[date, ...] = ()  # public holidays, of which it says nothing
+
+    def covers(self, day: date) -> bool:
+        return (self.first_day or date.min) <= day <= (self.last_day or date.max)
+
+
+@dataclass(frozen=True)
 class Ruling:
     """One row of `needs`: the author's word on which answer settles a need of the library."""
 
@@ -159,3 +210,4 @@ class Venue:
     points: tuple[Point, ...] = ()
     paths: tuple[WalkingPath, ...] = ()
     map_shapes: dict[str, float] = field(default_factory=dict, hash=False)  # height over width, by picture
+    feeds: tuple[Feed, ...] = ()

@@ -10,6 +10,7 @@ from foyer.core.venue import BUILTIN_PREFIX, Answer, Example, Settings
 from foyer.language.calendar import Calendar
 from foyer.language.cues import Cues
 from foyer.language.days import DayReader
+from foyer.language.departures import DepartureCues
 from foyer.language.grammar import Grammar
 from foyer.language.search_rules import SearchRules
 from foyer.language.speech import SpeechRules
@@ -44,6 +45,10 @@ class Language:
     @cached_property
     def days(self) -> DayReader:
         return DayReader(self._data("days"), self.text, self.calendar)
+
+    @cached_property
+    def departures(self) -> DepartureCues:
+        return DepartureCues(self._data("departures"), self.text)
 
     @cached_property
     def ways(self) -> WayCues:

@@ -60,7 +60,7 @@ class TextRules:
         self.any_venue, self.within, self.pointing = (
             word_set(data[key]) for key in ("any_venue", "within", "pointing")
         )
-        self._nought = word_set(data["nought"])
+        self.nought = word_set(data["nought"])
         self._not_things = word_set(data["not_things"])
         self._same_facts = [word_set(line) for line in data["same_facts"]]
         self.category_facts: tuple[str, ...] = tuple(data["category_facts"])
@@ -115,14 +115,21 @@ class TextRules:
         """Whether it may be part of one."""
         return stem.isdigit() or stem in self._number_links
 
+    def is_ordinal(self, written: str) -> bool:
+        return bool(self._ordinal.fullmatch(written))
+
+    def cardinal_at(self, words: Sequence[str], start: int) -> tuple[str, int] | None:
+        """The longest number up to 999 that starts here, in digits, and where it ends."""
+        ends = range(min(start + 5, len(words)), start, -1)
+        return next(((self._said[said], end) for end in ends if (said := tuple(words[start:end])) in self._said), None)
+
     def number_at(self, words: Sequence[str], start: int) -> tuple[str, int] | None:
         """The whole number that starts here, in digits, and where it ends. "One oh one" and "two fourteen" are too."""
         digits, at = "", start
         while at < len(words):
-            end = next((end for end in range(min(at + 5, len(words)), at, -1) if tuple(words[at:end]) in self._said), 0)
-            if end:
-                digits, at = digits + self._said[tuple(words[at:end])], end
-            elif digits and words[at] in self._nought and tuple(words[at + 1 : at + 2]) in self._said:
+            if cardinal := self.cardinal_at(words, at):
+                digits, at = digits + cardinal[0], cardinal[1]
+            elif digits and words[at] in self.nought and tuple(words[at + 1 : at + 2]) in self._said:
                 digits, at = digits + "0", at + 1
             elif digits and self.stem(words[at]).isdigit() and len(self.stem(words[at])) > 3:  # thousands
                 digits, at = digits + "000", at + 1

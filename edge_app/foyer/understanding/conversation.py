@@ -24,6 +24,7 @@ from foyer.understanding.question import (
 )
 from foyer.understanding.reader import MOST_PARTS, Reader
 from foyer.understanding.reading import Reading
+from foyer.understanding.trip_talk import TripTalk
 from foyer.understanding.way_talk import WayTalk
 
 DISTRESS = "foyer.distress"
@@ -50,20 +51,28 @@ class Conversation:
         self._follow_ups = FollowUps(reader.requirements, reader.directory)
         self._pending: _Pending | None = None
         self.ways = WayTalk(reader)
+        self.trips = TripTalk(reader)
 
     def copy(self) -> "Conversation":
         """One that later questions leave as it is."""
         kept = copy(self)
-        kept._follow_ups, kept.ways = copy(self._follow_ups), copy(self.ways)
+        kept._follow_ups, kept.ways, kept.trips = copy(self._follow_ups), copy(self.ways), copy(self.trips)
         return kept
 
     def decide(self, meaning: Meaning) -> list[Decision]:
         """More than one where the visitor asked for several things. The first is the main one."""
         self.ways.hear(meaning)
-        return [
-            replace(one, question=self.ways.completed(one.question, meaning)) if isinstance(one, Give) else one
-            for one in self._decide(meaning)
-        ]
+        return [self._completed(decision, meaning) for decision in self._decide(meaning)]
+
+    def _completed(self, decision: Decision, meaning: Meaning) -> Decision:
+        """A question that is offered back is completed now, since a "yes" will not say where from, or which bus."""
+
+        def completed(question: Question) -> Question:
+            return self.trips.completed(self.ways.completed(question, meaning), meaning)
+
+        if isinstance(decision, AskBack):
+            return replace(decision, questions=tuple(map(completed, decision.questions)))
+        return replace(decision, question=completed(decision.question)) if isinstance(decision, Give) else decision
 
     def _decide(self, meaning: Meaning) -> list[Decision]:
         pending, self._pending = self._pending, None
@@ -150,7 +159,7 @@ class Conversation:
             self._note_subjects(part)
         self._follow_ups.last_named = remembered
         gives = [one for one in decisions if isinstance(one, Give) and not is_builtin(one.question.id)]
-        gives = list({(one.question.id, one.question.subjects, one.question.day): one for one in gives}.values())
+        gives = list({_gist(one.question): one for one in gives}.values())
         asked_back = [one for one in decisions if isinstance(one, AskBack)]
         asked_back = [one for one in asked_back if all(one.questions[0].id != give.question.id for give in gives)]
         unanswered = any(
@@ -215,6 +224,9 @@ class Conversation:
         # Whatever was urgent has been dealt with, so the words only resemble an emergency.
         sure = meaning.verdict == "sure" and not self._requirements.of(question.id).urgent
         doubt = "low-score" if meaning.reason == "understood" else meaning.reason
+        looked_up = self.ways.asked(meaning, follow_ups.last_named)
+        if looked_up := looked_up or self.trips.asked(meaning, follow_ups.last_question, follow_ups.last_named):
+            return Give(looked_up, "understood" if sure and looked_up.id == question.id else "in-the-tables")
         if name := meaning.unknown_name:
             near = replace(question, id=meaning.related[0]) if name.near and meaning.related else None
             return (
@@ -222,8 +234,6 @@ class Conversation:
                 if name.near
                 else Decline("no-such-number", unknown_name=name.written)
             )
-        if way := self.ways.asked(meaning, follow_ups.last_named):
-            return Give(way, "understood" if sure and way.id == question.id else "in-the-tables")
         if follow_up := follow_ups.continued(meaning):
             return Give(follow_up, "follow-up")
         if not (sure and not is_builtin(question.id)) and self.ways.only_wishes(meaning):
@@ -294,3 +304,7 @@ class Conversation:
         )
         # One that lacks its name would be offered with some other name in it.
         return tuple(one for one in choices if self._requirements.of(one.id).kinds <= one.slots.keys()) or choices
+
+
+def _gist(question: Question) -> tuple[object, ...]:
+    return question.id, question.subjects, question.day, question.trip

@@ -11,6 +11,7 @@ from foyer.language.days import DayExpression
 from foyer.understanding.directory import Column, Group
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.reading import EventMention
+from foyer.understanding.trip_reader import TripAsked
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Question:
     partly_named: tuple[Entry, ...] = ()
     unwanted: frozenset[Entry] = frozenset()
     way: WayAsked = field(default_factory=WayAsked)
+    trip: TripAsked = field(default_factory=TripAsked)
     child: bool = False
     confidence: float = 0.0
 

@@ -17,6 +17,7 @@ from foyer.understanding.lexicon import Mention
 from foyer.understanding.reading import EventMention, Positions, Reading
 from foyer.understanding.requirements import AnswerRequirements
 from foyer.understanding.things import things_in
+from foyer.understanding.trip_reader import TripReader
 from foyer.understanding.way_reader import WayReader
 from foyer.understanding.whole_names import WholeNames
 
@@ -30,6 +31,7 @@ class Reader:
         self.directory = Directory(venue.lexicon, language)
         self.requirements = AnswerRequirements(venue, language.text)
         self.ways = WayReader(venue, self.directory, language) if venue.paths else None
+        self.trips = TripReader(venue, language) if venue.feeds else None
         self._text = language.text
         self._names = WholeNames(venue, self.directory.lexicon, language.text)
         self._values = FactValues(self.directory, self.requirements, language.text)
@@ -42,6 +44,8 @@ class Reader:
         reading = self.read(" ".join(words))
         if self.ways:
             self.ways.warm(reading)
+        if self.trips:
+            self.trips.read(reading)
 
     def read(self, text: str) -> Reading:
         return self._read_whole(text, self._text.tokens(text))

@@ -31,7 +31,7 @@ class Requirements:
     @property
     def day(self) -> bool:
         """Whether the answer changes with the day that is asked about."""
-        return self.dated or self.any_subject or "entry_hours" in self.forms or bool(self.routes)
+        return self.dated or self.any_subject or bool(self.routes or self.forms & {"entry_hours", "departures"})
 
 
 class AnswerRequirements:
@@ -78,6 +78,10 @@ class AnswerRequirements:
     @cached_property
     def route_ids(self) -> list[str]:
         return [answer_id for answer_id in self._looking_up if self.of(answer_id).routes]
+
+    @cached_property
+    def departure_ids(self) -> list[str]:
+        return [answer_id for answer_id in self._looking_up if "departures" in self.of(answer_id).forms]
 
     @cached_property
     def _looking_up(self) -> list[str]:

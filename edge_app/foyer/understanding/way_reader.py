@@ -1,8 +1,8 @@
 """Finds where a visitor wants to go, where from, and what they say of stairs and lifts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from foyer.core.venue import Entry, Venue
@@ -13,6 +13,7 @@ from foyer.understanding.lexicon import Lexicon, Mention, names_of
 from foyer.understanding.reading import Reading
 
 KIOSK = "kiosk"  # the kind of the entry that stands for one
+TEXTS_REMEMBERED = 64  # the examples of the answers that give routes, and the latest questions
 LONGEST_UNKNOWN_START = 4  # words
 
 
@@ -41,6 +42,7 @@ class WayReader:
         self._language = language
         self._text = language.text
         self._cues = language.ways
+        self._wishes = lru_cache(TEXTS_REMEMBERED)(self._find_wishes)
 
     def warm(self, reading: Reading) -> None:
         self.read(reading)
@@ -48,7 +50,7 @@ class WayReader:
 
     def wishes(self, text: str) -> set[Wish]:
         """From all that was said, since a reading leaves out "I don't want the stairs"."""
-        return {wish for wish, _ in self._wishes(self._text.words(text))}
+        return {wish for wish, _ in self._wishes(tuple(self._text.words(text)))}
 
     def read(self, reading: Reading) -> WayMention:
         words, cues = reading.words, self._cues
@@ -82,10 +84,10 @@ class WayReader:
             other_words=sum(words[at] not in cues.words for at in left),
         )
 
-    def _wishes(self, words: Sequence[str]) -> Iterator[tuple[Wish, range]]:
+    def _find_wishes(self, words: tuple[str, ...]) -> list[tuple[Wish, range]]:
         """Not the "wheelchair" of the Wheelchair Service."""
         names = [set(name.span) for name in self._directory.lexicon.find(words)]
-        return ((wish, span) for wish, span in self._cues.wishes(words) if not any(set(span) < name for name in names))
+        return [(wish, span) for wish, span in self._cues.wishes(words) if not any(set(span) < name for name in names)]
 
     def _is_start(self, words: Sequence[str], at: int) -> bool:
         before = words[:at]

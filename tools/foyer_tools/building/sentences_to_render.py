@@ -22,6 +22,7 @@ from foyer.understanding.reader import Reader
 # Beyond the fixed answers and the stock sentences. At 0.15 s each, these take about half a minute to render.
 MOST_EXTRA_SENTENCES = 220
 MOST_ENTRIES_FOR_EACH_ANSWER = 40
+MOST_DEPARTURE_SENTENCES = 40
 MOST_ROUTE_SENTENCES, MOST_KIOSKS_WITH_ROUTES, MOST_ROUTES_FROM_A_KIOSK = 100, 8, 200
 _COMMON_DAYS = (
     *(DayExpression("from-today"), DayExpression("from-today", count=1), DayExpression("from-today", part="night")),
@@ -47,7 +48,9 @@ def fixed_texts(venue: Venue, language: Language) -> list[str]:
     extra = list(islice(_new_sentences(map(answerer.spoken_form, likely), split, known), MOST_EXTRA_SENTENCES))
     steps = Counter(sentence for text in _routes(answerer) for sentence in split(answerer.spoken_form(text)))
     commonest = (sentence for sentence, _ in steps.most_common() if sentence not in known)
-    return [*whole, *extra, *islice(commonest, MOST_ROUTE_SENTENCES)]
+    leaving = answerer.tables.departures.usual_statements() if answerer.tables.departures else ()
+    openings = _new_sentences((answerer.spoken_form(language.wording.say(one)) for one in leaving), split, known)
+    return [*whole, *extra, *islice(commonest, MOST_ROUTE_SENTENCES), *islice(openings, MOST_DEPARTURE_SENTENCES)]
 
 
 def _routes(answerer: Answerer) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Reads a venue's folder as its author saved it, and finds everything that is wrong with it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from foyer.core.templates import TIMED_FORMS, placeholders
@@ -24,8 +25,9 @@ from foyer_tools.venue_reader.places import Places
 from foyer_tools.venue_reader.rulings import read_rulings, ruled_examples
 from foyer_tools.venue_reader.settings import read_settings
 from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
+from foyer_tools.venue_reader.timetables import read_timetables
 
-_DATED_TABLES = ("answers", "hours", "events", "paths")
+_DATED_TABLES = ("answers", "hours", "events", "paths", "departures")
 
 
 def read_venue(folder: Path) -> Venue:
@@ -78,11 +80,17 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         tuple(paths.rows.values()),
         paths.map_shapes,
     )
+    settings_place, errors = Place(str(folder.settings_file or path / SETTINGS_FILE)), len(problems.errors)
+    stops_place = setting_places.get("stops", settings_place)
+    venue = replace(venue, feeds=read_timetables(path, tables["departures"], venue, stops_place, cells, language))
+    has_bad_timetable = len(problems.errors) > errors or folder.is_unreadable("departures", tables["departures"])
     if paths.rows and len(paths.rows) == len(tables["paths"]):
         check_paths(venue, paths.rows, problems)
 
     checks = AnswerChecks(venue, language.speech, problems)
-    if not any(folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks", "paths")):
+    if not has_bad_timetable and not any(
+        folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks", "paths")
+    ):
         for place, answer in answers.items():
             checks.check_answer(place, answer)
         for place, example in examples:
@@ -91,7 +99,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         checks.check_speech(setting_places["facts"], fact)
     if settings_are_whole and not settings.timezone and (timed := next(_timed(answers), None)):
         cause = f'add a line such as timezone = "Europe/London", since an answer depends on the time ({timed})'
-        problems.error(Place(str(folder.settings_file or path / SETTINGS_FILE)), cause)
+        problems.error(settings_place, cause)
     if settings_are_whole:
         find_leftovers(path, settings, setting_places, tables, files.names, problems)
     return venue, problems

@@ -61,6 +61,8 @@ class AnswerChecks:
             return "the venue has no rows in the table hours", ""
         if form == "events" and not venue.events:
             return "", "the venue has no rows in the table events, and no calendar with any"
+        if form == "departures" and not venue.feeds and form not in self._kinds:
+            return "the venue has no departures; fill in that table, or put a GTFS feed in timetables/", ""
         if form == "kiosk":
             return _fact_verdict(placeholder, "kiosk", venue.kiosks) if venue.kiosks else ("kiosks has no rows", "")
         if form in STANDALONE_NAMES or form == "asked":

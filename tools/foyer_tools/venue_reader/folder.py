@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
-from foyer_tools.tables.csv_file import read_csv
-from foyer_tools.tables.layout import Row, read_rows
+from foyer_tools.tables.csv_file import read_grid
+from foyer_tools.tables.layout import Grid, Layout, Row, Unseen, read_rows
 from foyer_tools.tables.problems import Place, Problems, nearest
 from foyer_tools.tables.workbook import read_workbook, sheet_source
-from foyer_tools.venue_reader.layouts import LAYOUTS
+from foyer_tools.venue_reader.departure_columns import with_trips_named
+from foyer_tools.venue_reader.layouts import DEPARTURES, LAYOUTS
 
 SETTINGS_FILE = "venue.toml"
 WORKBOOKS = ("venue.xlsx", "venue.ods")
@@ -61,22 +62,23 @@ class Folder:
         for file in self._files:
             name, suffix = _plain(file.stem), file.suffix.lower()
             if name in LAYOUTS and suffix in TEXT_SUFFIXES:
-                yield name, str(file), read_csv(file, LAYOUTS[name], self._problems)
+                grid = enumerate(read_grid(file, LAYOUTS[name], self._problems), 1)
+                yield name, str(file), self._rows(grid, LAYOUTS[name], str(file))
             elif file.name.lower() in WORKBOOKS:
                 for title, sheet in read_workbook(file, lambda title: _plain(title) in LAYOUTS, self._problems).items():
                     source = sheet_source(file, title)
                     if layout := LAYOUTS.get(_plain(title)):
-                        yield (
-                            layout.name,
-                            source,
-                            read_rows(sheet.grid(), layout, source, self._problems, sheet.unseen()),
-                        )
+                        yield layout.name, source, self._rows(sheet.grid(), layout, source, sheet.unseen())
                     else:
                         strays.append((Place(source), title))
             elif suffix in TABLE_SUFFIXES or name.partition(".")[0] in LAYOUTS:
                 strays.append((Place(str(file)), file.stem))
             elif not self.settings_file and (suffix == ".toml" or name == SETTINGS_FILE):
                 self._problems.warn(Place(str(file)), f"is not read; settings belong in a file called {SETTINGS_FILE}")
+
+    def _rows(self, grid: Grid, layout: Layout, source: str, unseen: Unseen | None = None) -> list[Row]:
+        named = with_trips_named(grid) if layout is DEPARTURES else grid
+        return read_rows(named, layout, source, self._problems, unseen)
 
     def _report_strays(self, strays: list[tuple[Place, str]]) -> None:
         """A table under a slightly wrong name would be dropped without a word."""

@@ -10,6 +10,8 @@ MAX_EVENTS = 50_000
 MAX_KIOSKS = 500
 MAX_WAYPOINTS = 20_000
 MAX_PATHS = 60_000
+MAX_DEPARTURE_ROWS = 50_000
+MAX_DEPARTURES = 300_000  # from the venue's stops, in one timetable
 MAX_ANSWER_LETTERS = 4_000
 MAX_QUESTION_LETTERS = 1_000
 MAX_NAME_LETTERS = 200
@@ -139,6 +141,41 @@ PATHS = Layout(
     ),
     max_rows=MAX_PATHS,
 )
+DEPARTURES = Layout(
+    "departures",
+    (
+        Column(
+            "route",
+            "Optional table. The number or name of the service, such as 42.",
+            also=("line", "service", "number", "bus"),
+        ),
+        Column("to", "Where it goes.", also=("destination", "towards")),
+        Column(
+            "departs",
+            "Such as 06:05, several times, or every 20 minutes from 07:00 to 19:00. Or add a column for each trip.",
+            also=("time", "times", "departure", "departures", "departure_time", "leaves", "first"),
+        ),
+        Column("days", "Such as Mon-Fri except holidays, Sat or daily. Empty means every day.", also=("day", "runs")),
+        Column(
+            "via",
+            "Optional. Where it calls on the way, separated by ;",
+            also=("calls", "calls_at", "calling_at", "stops_at"),
+        ),
+        Column(
+            "stop",
+            "Optional. Where it leaves from, if you have several stops.",
+            also=("stand", "bay", "platform", "station"),
+        ),
+        Column("by", "Optional. bus, train, tram, metro or ferry.", also=("mode", "vehicle", "type")),
+        Column("every", "Optional. Minutes between departures, from departs to last.", also=("frequency", "interval")),
+        Column("last", "With every: the time of the last departure."),
+        Column("from", "Optional. The first day on which this row holds.", also=("valid_from",)),
+        Column("until", "Optional. Its last day.", also=("valid_until", "valid_to")),
+        Column("except", "Optional. Dates on which it does not run, separated by ;", also=("not_on",)),
+    ),
+    open_ended=True,
+    max_rows=MAX_DEPARTURE_ROWS,
+)
 NEEDS = Layout(
     "needs",
     (
@@ -149,5 +186,6 @@ NEEDS = Layout(
 )
 
 LAYOUTS = {
-    layout.name: layout for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS, WAYPOINTS, PATHS, NEEDS)
+    layout.name: layout
+    for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS, WAYPOINTS, PATHS, DEPARTURES, NEEDS)
 }

@@ -13,6 +13,12 @@ from foyer_tools.venue_reader.folder import SETTINGS_FILE
 
 STARTER = Path(__file__).parents[1] / "starter" / "venue"
 INVENTED_COLUMNS = {"answers": "answer", "lexicon": "about", "events": "description"}
+INVENTED_ROWS = {
+    "hours": ("place", "days", "opens", "closes"),
+    "paths": ("start", "end", "by", "metres"),
+    "departures": ("route", "to", "departs", "days"),
+}
+INVENTED_CALENDAR = "calendars/groups.ics"
 TRUE_ANYWHERE = {"my_name", "my_age", "joke"}
 INVENTED_TOWN = "Alderwick"
 CAUSE = "is still the starter's invention; rewrite it with your own facts, or delete it"
@@ -37,11 +43,12 @@ def find_leftovers(
             copied = row[column] in invented and not placeholders(row[column])
             if copied or (INVENTED_TOWN in row[column] and INVENTED_TOWN not in settings.name):
                 problems.warn(row.place, f"the {column} {CAUSE}")
-    if _timetable(row.cells for row in tables["hours"]) == _timetable(_starter_rows("hours")):
-        problems.warn(Place(tables["hours"][0].place.source), f"this table {CAUSE}")
-    for name in file_names:
+    for table in INVENTED_ROWS:
+        if is_the_starters(table, tables[table]):
+            problems.warn(Place(tables[table][0].place.source), f"this table {CAUSE}")
+    for name in (*file_names, INVENTED_CALENDAR):
         original, copy = STARTER / name, folder / name
-        same_size = original.is_file() and original.stat().st_size == copy.stat().st_size
+        same_size = original.is_file() and copy.is_file() and original.stat().st_size == copy.stat().st_size
         if same_size and original.read_bytes() == copy.read_bytes():
             problems.warn(Place(str(copy)), f"this file {CAUSE}")
 
@@ -51,5 +58,8 @@ def _starter_rows(table: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _timetable(rows: Iterable[Mapping[str, str]]) -> list[list[str | None]]:
-    return [[row.get(column) for column in ("place", "days", "opens", "closes")] for row in rows]
+def is_the_starters(table: str, rows: Iterable[Row]) -> bool:
+    own, invented = (
+        [[row[name] for name in INVENTED_ROWS[table]] for row in one] for one in (rows, _starter_rows(table))
+    )
+    return own == invented

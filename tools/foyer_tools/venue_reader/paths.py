@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -18,6 +19,7 @@ from foyer_tools.venue_reader import typed_dates
 from foyer_tools.venue_reader.cells import Cells
 from foyer_tools.venue_reader.files import Files
 from foyer_tools.venue_reader.layouts import MAX_NAME_LETTERS
+from foyer_tools.venue_reader.leftovers import is_the_starters
 from foyer_tools.venue_reader.lexicon import per_cent
 
 MAX_METRES = 50_000
@@ -45,6 +47,27 @@ class Paths:
 
 
 def read_paths(
+    tables: Mapping[str, list[Row]],
+    lexicon: Sequence[Entry],
+    kiosks: Sequence[Kiosk],
+    cells: Cells,
+    files: Files,
+    folder: Path,
+) -> Paths:
+    """The starter's own paths do not hold up an author who has begun to replace its places and maps."""
+    if not is_the_starters("paths", tables["paths"]):
+        return _read(tables, lexicon, kiosks, cells, files, folder)
+    lenient = copy(cells)
+    lenient.problems = Problems()
+    paths = _read(tables, lexicon, kiosks, lenient, Files(folder, lenient.problems), folder)
+    if len(paths.rows) < len(tables["paths"]):
+        cause = "is still the starter's, and leads to places that are gone; draw your own, or delete it and waypoints"
+        cells.problems.warn(Place(tables["paths"][0].place.source), cause)
+        return paths
+    return _read(tables, lexicon, kiosks, cells, files, folder)
+
+
+def _read(
     tables: Mapping[str, list[Row]],
     lexicon: Sequence[Entry],
     kiosks: Sequence[Kiosk],

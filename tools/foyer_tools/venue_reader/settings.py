@@ -17,6 +17,7 @@ from foyer_tools.tables.text import tidy
 from foyer_tools.venue_reader import typed_dates
 from foyer_tools.venue_reader.files import Files
 from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS
+from foyer_tools.venue_reader.public_holidays import holidays_in
 from foyer_tools.venue_reader.toml_file import read_toml
 
 FORMAT_VERSION = 1
@@ -122,6 +123,11 @@ def _staff_code(value: object) -> str:
     return code
 
 
+def _holidays(value: object) -> str:
+    holidays_in(region := _text(value).upper())
+    return region
+
+
 def _format(value: object) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", version := _text(value)):
         raise ValueError(f"should be {FORMAT_VERSION}")
@@ -147,4 +153,6 @@ _READERS: dict[str, Callable[[object], object]] = {
     "emergency_number": _text,
     "help_place": _text,
     "staff_code": _staff_code,
+    "stops": _texts,
+    "holidays": _holidays,
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foyer.answering.lookups.route_steps import Told
+from foyer.core.reply import Board
 from foyer.core.venue import Entry
 from foyer.language.statements import Filling, Grid, Statement
 
@@ -27,6 +28,8 @@ class Found:
     grid: Grid | None = None
     places: tuple[Entry, ...] = ()
     walk: Walk | None = None
+    board: Board | None = None
+    told: range | None = None  # the seconds in which the departures that it tells of leave
 
 
 @dataclass(frozen=True)

@@ -169,9 +169,10 @@ class Routes:
 
 def in_words(walk: Walk, wording: Wording, spoken_form: Callable[[str], str] = str) -> Route:
     title, texts = wording.say(walk.title), [wording.say(step.statement) for step in walk.steps]
+    said = len(texts) if len(texts) <= MOST_STEPS_SAID else STEPS_SAID_OF_MORE
     steps = tuple(
-        Step(text, spoken_form(text), step.by, step.map, step.line)
-        for text, step in zip(texts, walk.steps, strict=True)
+        Step(text, spoken_form(text) if number < said else "", step.by, step.map, step.line)
+        for number, (text, step) in enumerate(zip(texts, walk.steps, strict=True))
     )
     return Route(title, walk.points, steps, "\n".join([title, *texts]), walk.step_free)
 

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property, partial
 
 from foyer.answering.clock import LocalTime
+from foyer.answering.lookups.departures import Departures
 from foyer.answering.lookups.events import Programme
 from foyer.answering.lookups.hours import OpeningHours
 from foyer.answering.lookups.lists import look_up_list
@@ -40,6 +41,7 @@ class Tables:
         here = [kiosk for kiosk in venue.kiosks if kiosk_name is None or fold(kiosk.name) == fold(kiosk_name)]
         self.kiosk = here[0] if len(here) == 1 else None
         self.routes = Routes(venue, language, self.names, self.kiosk) if venue.paths else None
+        self.departures = Departures(venue, language.wording) if venue.feeds else None
         self._timetables: dict[str | None, Timetable] = {}
 
     def look_up(
@@ -64,6 +66,12 @@ class Tables:
                 if isinstance(period := period_of(question.events.day, now), Missing):
                     return period
                 return self.programme.look_up(question.events, period, now.reached if now else None, self._built)
+            case "departures" if self.departures:
+                if isinstance(period := period_of(question.day, now), Missing):
+                    return period
+                return self.departures.look_up(question.trip, period, now.exact if now else None)
+            case "departures" if entry_named := question.slots.get("departures"):  # a kind that the lexicon has
+                return Found(Filling(Name(entry_named.name)), places=(entry_named,))
             case "time" if now:
                 return Found(Filling(now.shown.time()))
             case "date" if now:
