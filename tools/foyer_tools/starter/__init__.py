@@ -42,6 +42,7 @@ def write_files(folder: Path, contents: dict[str, bytes]) -> None:
     for home in HOMES:
         (folder / home).mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         with (folder / name).open("xb") as file:
             file.write(content)
 

@@ -23,6 +23,7 @@ MAP_NOTES = {
     "street_map": "Optional. A second map on which to mark this kiosk.",
     "street_x": "Where it is on the second map, in per cent from the left.",
     "street_y": "Where it is on the second map, in per cent from the top.",
+    "facing": "Optional. Which way a visitor faces on the map while using this kiosk: up, down, left or right.",
     "link": "Optional. A web address, shown as a QR code.",
 }
 SPARE_COLUMNS = 12  # formatted as text, ready for the author's own facts
