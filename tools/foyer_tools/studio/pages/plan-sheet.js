@@ -100,7 +100,7 @@ function markButton(mark, links) {
   const reach = isNamed || mark.reach === "none" ? mark.reach : "";
   const node = element("button", { type: "button", class: "mark", "aria-label": label, "aria-pressed": isChosen, "data-name": mark.name });
   node.append(element("i", { class: `dot ${mark.role} ${reach} ${links.length ? "link" : ""}`, "data-facing": mark.facing }));
-  if (caption) node.append(element("span", { class: mark.y < 8 || !isNamed ? "below" : "" }, caption));
+  if (caption) node.append(element("span", { class: mark.y < 8 || !isNamed || mark.facing === "up" ? "below" : "" }, caption));
   put(node, mark);
   return node;
 }

@@ -1,5 +1,6 @@
 // The Plans tab: its tools, and what each does with a click, a drag or a key.
 import { button, byId, setText } from "/dom.js";
+import { sentence } from "./api.js";
 import { paragraph } from "./parts.js";
 import { removeSelected, routeTo, showDetails, showRoute, showToDo } from "./plan-details.js";
 import { addPlan, nameMark } from "./plan-dialogs.js";
@@ -39,7 +40,7 @@ state.show = () => {
     Object.assign(byId(`${verb}-plan`), { disabled: !words, title: words && `${titleOf(verb)} ${words}` });
   }
   byId("plan-errors").hidden = !errors.length;
-  byId("plan-errors").lastChild.replaceChildren(...errors.map((error) => paragraph(error, "warning")));
+  byId("plan-errors").lastChild.replaceChildren(...errors.map((error) => paragraph(sentence(error), "warning")));
   byId("no-plans").hidden = Boolean(errors.length || listed.length);
   byId("plan-work").hidden = !listed.length;
   if (!listed.length) return;
