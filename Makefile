@@ -76,7 +76,7 @@ $(VENV)/.installed: pyproject.toml
 	touch $@
 
 $(VENV)/.test-tools: $(VENV)/.installed package.json
-	tools/apt-install pulseaudio pulseaudio-utils libasound2-plugins systemd timbl chromium mtools dosfstools shellcheck
+	tools/apt-install pulseaudio pulseaudio-utils libasound2-plugins systemd timbl chromium mtools dosfstools e2fsprogs shellcheck
 	command -v npm >/dev/null || tools/apt-install npm
 	npm ci --silent
 	$(BIN)/pip install --quiet --editable ".[train,device,dev]"

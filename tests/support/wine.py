@@ -22,7 +22,7 @@ class Laptop:
     def __init__(self, folder):
         self._drive = folder / "wine/drive_c"
         self.home = self._drive / "users" / USER
-        self.documents = self.home / "Documents"
+        self.documents = self.home / "Kiosks"  # Wine links Documents to somewhere outside it
         self.python_folder = self.home / "AppData/Local/Programs/Python"
         # Nothing else is passed on, so that no setting of this machine's, such as PYTHONUTF8, hides a fault.
         self.environment = {
@@ -36,7 +36,7 @@ class Laptop:
         }
 
     def foyer(self, *words, typed=""):
-        """Returns what it printed, read as UTF-8."""
+        """Returns its standard output, read as UTF-8."""
         return self._finish(self._foyer(words), typed)
 
     def python(self, *words):
@@ -45,11 +45,20 @@ class Laptop:
     @contextmanager
     def running(self, *words):
         """For a command that serves until it is stopped."""
-        with self._start(self._foyer(words)) as process:
+        with self._start(self._foyer(words), subprocess.STDOUT) as process:
             try:
                 yield process
             finally:
                 self.shut_down()
+                self.start_up()
+
+    def start_up(self):
+        """It stays on, or Wine would boot for each command."""
+        self._drive.parent.mkdir(exist_ok=True)
+        for command in (["wineserver", "--persistent"], ["wineboot"]):
+            subprocess.run(
+                command, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT, check=True
+            )
 
     def shut_down(self):
         """Ends the programs of this laptop alone."""
@@ -57,7 +66,7 @@ class Laptop:
             subprocess.run(["wineserver", option], env=self.environment, check=False)
 
     def install(self, python):
-        subprocess.run(["wineboot", "--init"], env=self.environment, capture_output=True, check=True)
+        self.documents.mkdir()
         asyncio.run(_install_python(python, self.python_folder))
         self._suit_wine()
         packages = ["--target", self.python_folder / "Lib/site-packages", "-r", PROJECT, "--extra", "train"]
@@ -76,16 +85,15 @@ class Laptop:
     def _foyer(self, words):
         return [self.python_folder / "Scripts/foyer.exe", *words]
 
-    def _start(self, command):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen(
-            ["wine", *command], cwd=self.documents, env=self.environment, encoding="utf-8", errors="replace", **pipes
-        )
+    def _start(self, command, errors):
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": errors}
+        text = {"encoding": "utf-8", "errors": "replace"}
+        return subprocess.Popen(["wine", *command], cwd=self.documents, env=self.environment, **streams, **text)
 
     def _finish(self, command, typed=""):
-        process = self._start(command)
-        printed = process.communicate(typed, PATIENCE_S)[0]
-        assert process.returncode == 0, printed
+        process = self._start(command, subprocess.PIPE)
+        printed, errors = process.communicate(typed, PATIENCE_S)
+        assert process.returncode == 0, printed + errors
         return printed
 
 
@@ -98,6 +106,7 @@ async def _install_python(version, folder):
 def new_laptop(folder, python):
     laptop = Laptop(folder)
     try:
+        laptop.start_up()
         laptop.install(python)
         yield laptop
     finally:
