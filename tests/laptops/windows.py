@@ -111,7 +111,8 @@ def test_an_author_scores_it_and_tries_the_demo(laptop):
         assert "It is free".casefold() in ask_on_screen(address_in(demo.stdout), "Is there wifi?").casefold()
 
 
-def test_a_technician_makes_a_key_and_a_card(laptop):
+def test_a_technician_makes_a_key_and_a_card(laptop, monkeypatch):
+    monkeypatch.setattr("support.card_images.SECTORS", 200 * 2048)  # room for a real bundle
     laptop.foyer("key", "make", VENUE)
     code = laptop.foyer("key", "backup", VENUE, "klucz ż").split(":\n\n")[-1]
     assert VENUE in laptop.foyer("key", "restore", "klucz ż", typed=code)
