@@ -151,10 +151,10 @@ def test_sentences_past_the_limit_are_left_to_the_kiosk(bundle, tmp_path, monkey
 
 
 def test_writes_a_wav(voice, tmp_path):
-    voice.write_wav(RENDERED, tmp_path / "said.wav")
+    voice.write_wav([RENDERED], tmp_path / "said.wav")
     assert np.array_equal(soundfile.read(tmp_path / "said.wav", dtype="int16")[0], sound(voice.speak(RENDERED)))
     with pytest.raises(FoyerError, match="cannot be written"):
-        voice.write_wav(RENDERED, tmp_path / "missing" / "said.wav")
+        voice.write_wav([RENDERED], tmp_path / "missing" / "said.wav")
 
 
 @pytest.mark.parametrize("text", ["", "...", " ? "])

@@ -14,7 +14,7 @@ from foyer.answering.rows import AnswerRows
 from foyer.answering.suggestions import Suggestions
 from foyer.core.reply import Board
 from foyer.core.templates import fold
-from foyer.core.venue import Answer, Entry, is_builtin
+from foyer.core.venue import Answer, Entry, Pronunciation, is_builtin
 from foyer.language.statements import Statement
 from foyer.routes.graph import WITH_STEPS
 from foyer.understanding.lexicon import names_of
@@ -51,7 +51,8 @@ class Answerer:
 
     @cached_property
     def spoken_form(self) -> Callable[[str], str]:
-        return lru_cache(512)(self._language.speech.spoken_form(self.venue.lexicon, self.venue.settings.date_order))
+        corrected: list[Pronunciation | Entry] = [*self.venue.pronunciations, *self.venue.lexicon]
+        return lru_cache(512)(self._language.speech.spoken_form(corrected, self.venue.settings.date_order))
 
     def warm(self) -> None:
         """Builds ahead what the first visitor would otherwise wait for."""

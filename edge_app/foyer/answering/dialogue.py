@@ -9,11 +9,12 @@ from typing import Protocol
 
 from foyer.answering.answerer import Answerer
 from foyer.answering.clock import LocalTime
+from foyer.answering.delivery import adjusted
 from foyer.answering.filling import Filled
 from foyer.answering.lookups.results import Missing, NotKnown
 from foyer.answering.lookups.routes import in_words
 from foyer.answering.staff import staff_called, where_help_is
-from foyer.core.reply import FurtherAnswer, Outcome, Reply
+from foyer.core.reply import Delivery, FurtherAnswer, Outcome, Reply
 from foyer.core.venue import Answer, Mood, is_builtin
 from foyer.language.statements import Statement, Value
 from foyer.search.finder import PassageFinder
@@ -84,6 +85,7 @@ class Dialogue:
         self._settings = answerer.venue.settings
         self._without_swearing = reader.language.text.without_swearing
         self._last_reply: Reply | None = None
+        self._delivery = Delivery()
 
     def copy(self) -> "Dialogue":
         """One that later questions leave as it is."""
@@ -95,28 +97,25 @@ class Dialogue:
         # Noise and "say that again" leave the conversation where it was.
         if meaning.verdict == "noise":
             reply = self._reply("noise", meaning.reason, _apology(meaning.reason))
-        elif meaning.verdict == "sure" and meaning.id == REPEAT and self._last_reply and not meaning.concern.urgent:
-            last = self._last_reply
-            reply = replace(
-                last,
-                outcome="builtin",
-                reason="repeated",
-                id=None,
-                slots={},
-                confidence=0.0,
-                also=(),
-                called_staff=False,
-            )
+        elif (requests := meaning.reading.signals.voice) and not meaning.concern.urgent:
+            self._delivery = adjusted(self._delivery, requests)
+            reply = self._again() or self._reply("builtin", "repeated", Statement("dialogue.go-ahead"))
+        elif (
+            meaning.verdict == "sure"
+            and meaning.id == REPEAT
+            and not meaning.concern.urgent
+            and (again := self._again())
+        ):
+            if self._last_reply and self._last_reply.reason == "repeated":  # saying it the same way did not help
+                self._delivery = adjusted(self._delivery, frozenset(["slower"]))
+            reply = self._last_reply = again
         else:
             reply = self._take_turn(meaning, now)
             # In an emergency the kiosk passes over a decline, so that is not what it last said.
             if not (self._last_reply and self._last_reply.urgent and reply.outcome == "unknown"):
                 self._last_reply = reply
-            if reply.ends_visit:
-                self._conversation, self._last_reply = self._new_conversation(), None
-        return replace(
-            reply,
-            spoken=self._spoken(reply),
+        reply = replace(
+            self._ready(reply),
             heard=meaning.reading.text,
             topic=reply.topic or meaning.topic,
             slots=reply.slots
@@ -125,8 +124,10 @@ class Dialogue:
             confidence=reply.confidence or meaning.confidence,
             speaker=meaning.speaker,
             candidates=meaning.candidates,
-            step_free=self._conversation.ways.step_free,
         )
+        if reply.ends_visit:
+            self._conversation, self._last_reply, self._delivery = self._new_conversation(), None, Delivery()
+        return reply
 
     def set_step_free(self, wanted: bool, now: datetime | None) -> Reply:
         """For the screen's button. The visit's last route is given again."""
@@ -134,11 +135,15 @@ class Dialogue:
         ways.step_free = wanted
         turn, question = _Turn(self._answerer.local(now), False, ()), ways.again()
         self._last_reply = reply = self._answer(turn, question, "tapped") if question else self._note_wish()
-        return replace(reply, spoken=self._spoken(reply), step_free=wanted)
+        return self._ready(reply)
 
     def call_staff(self) -> Reply:
-        reply = self._call_staff()
-        return replace(reply, spoken=self._spoken(reply), step_free=self._conversation.ways.step_free)
+        return self._ready(self._call_staff())
+
+    def _ready(self, reply: Reply) -> Reply:
+        """With its spoken form, and what holds for the whole visit."""
+        spoken = self._spoken(reply)
+        return replace(reply, spoken=spoken, step_free=self._conversation.ways.step_free, delivery=self._delivery)
 
     def _spoken(self, reply: Reply) -> str:
         """A route's steps are said just as the screen expects to hear them."""
@@ -149,6 +154,18 @@ class Dialogue:
         before, found, after = reply.text.partition(self._answerer.wording.say(*(step.text for step in steps)))
         parts = [spoken_form(before), *(step.spoken for step in steps if found), after and spoken_form(after)]
         return " ".join(filter(None, parts))
+
+    def _again(self) -> Reply | None:
+        return self._last_reply and replace(
+            self._last_reply,
+            outcome="builtin",
+            reason="repeated",
+            id=None,
+            slots={},
+            confidence=0.0,
+            also=(),
+            called_staff=False,
+        )
 
     def _take_turn(self, meaning: Meaning, now: datetime | None) -> Reply:
         turn = _Turn(self._answerer.local(now), meaning.speaker == "child", meaning.related)

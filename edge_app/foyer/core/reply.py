@@ -85,6 +85,14 @@ class FurtherAnswer:
 
 
 @dataclass(frozen=True)
+class Delivery:
+    """How this visitor has asked to be spoken to."""
+
+    pace: float = 1.0  # times the usual speed
+    gain_db: float = 0.0  # on top of the kiosk's volume
+
+
+@dataclass(frozen=True)
 class Reply:
     outcome: Outcome
     text: str  # as written, for the screen
@@ -112,3 +120,4 @@ class Reply:
     also: tuple[FurtherAnswer, ...] = ()  # given in the same reply
     choices: tuple[str, ...] = ()  # the ids of the answers offered, when it asks back
     called_staff: bool = False  # the bell or lamp at the desk was set off
+    delivery: Delivery = field(default_factory=Delivery)

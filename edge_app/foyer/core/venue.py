@@ -83,6 +83,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Pronunciation:
+    """One row of `pronunciations`."""
+
+    name: str  # a word or a phrase
+    say_as: str
+
+
+@dataclass(frozen=True)
 class Hours:
     """One row of `hours`. While dated rows cover a day, they replace the undated rows of their place."""
 
@@ -211,3 +219,4 @@ class Venue:
     paths: tuple[WalkingPath, ...] = ()
     map_shapes: dict[str, float] = field(default_factory=dict, hash=False)  # height over width, by picture
     feeds: tuple[Feed, ...] = ()
+    pronunciations: tuple[Pronunciation, ...] = ()

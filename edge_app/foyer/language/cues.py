@@ -11,6 +11,7 @@ from foyer.language.text import TextRules, word_set
 
 HoursAspect = Literal["week", "opening", "closing", "holidays"]
 Ending = Literal["complete", "may-go-on", "unfinished"]
+VoiceRequest = Literal["slower", "faster", "louder", "quieter"]
 LONGEST_OPENING = 2  # words, as in "No, ..." and "In Spanish, ..."
 
 
@@ -22,6 +23,7 @@ class Signals:
     asks_the_way: bool = False
     search_for: str | None = None
     picks: int | None = None  # "the second one"; -1 for the last
+    voice: frozenset[VoiceRequest] = frozenset()  # "speak up", "more slowly"
 
 
 class Cues:
@@ -36,6 +38,8 @@ class Cues:
         self._picks = [
             (int(number), data["patterns"]["pick"].replace("<pick>", pick)) for number, pick in data["picks"].items()
         ]
+        self._voice: Mapping[str, str] = data["voice"]
+        self._about_the_voice = word_set(self._voice["words"])
         self._idioms = data["idioms"]
         self.clauses = ClauseReader(data["clauses"])
         self.general_event_words = word_set(data["general_event_words"])
@@ -49,6 +53,7 @@ class Cues:
             points_back=bool(re.search(patterns["points_back"], said)),
             asks_the_way=bool(re.search(patterns["asks_the_way"], said)),
             search_for=search["query"].rstrip(".?! ") if search else None,
+            voice=self._voice_requests(words),
             picks=next((number for number, pick in self._picks if re.fullmatch(pick, said)), None),
         )
 
@@ -59,6 +64,11 @@ class Cues:
         if self._no.intersection(words):
             return False
         return True if idioms or self._yes.intersection(words) or re.match(self._patterns["yes"], said) else None
+
+    def _voice_requests(self, words: Sequence[str]) -> frozenset[VoiceRequest]:
+        """Only where nothing else is spoken of: "is there a quieter room?" is a question for the venue."""
+        said = " ".join(words) if self._about_the_voice.issuperset(words) else ""
+        return frozenset(asked for asked in get_args(VoiceRequest) if said and re.search(self._voice[asked], said))
 
     def pointer(self, words: Sequence[str]) -> range:
         """The "it" or "there" for which a name could stand; failing that, the empty span at the end."""

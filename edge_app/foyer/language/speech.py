@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from foyer.core.venue import Entry
+from foyer.core.venue import Entry, Pronunciation
 from foyer.language.espeak import espeak_voice
 from foyer.language.text import TextRules
 
@@ -18,13 +18,19 @@ class SpeechRules:
         self._accent = accent
         self.broad_sounds = str.maketrans({sound: alike[0] for alike in like_sounds for sound in alike})
 
-    def spoken_form(self, lexicon: Iterable[Entry] = (), date_order: str | None = None) -> Callable[[str], str]:
+    def spoken_form(
+        self, lexicon: Iterable[Entry | Pronunciation] = (), date_order: str | None = None
+    ) -> Callable[[str], str]:
         """Turns written text into the words that a person would say, with only such punctuation as a voice can use."""
         return lambda written: re.sub(r"\d+", lambda figures: self._text.plain(figures[0]), written)
 
     def sentences(self, spoken: str) -> list[str]:
         """Splits spoken text, in which a full stop no longer marks an abbreviation or a decimal."""
         return [part for part in re.split(r"(?<=[.?!])\s+", spoken.strip()) if any(map(str.isalnum, part))]
+
+    def respelt(self, spoken: str) -> str:
+        """With other spellings for the words that espeak would get wrong."""
+        return spoken
 
     def phonemes(self, spoken: str, accent: str | None = None) -> list[str]:
         """IPA, one code point to an item, with a space between words and with punctuation kept."""
@@ -33,7 +39,7 @@ class SpeechRules:
         # espeak has one state for the whole process. Going through PiperVoice takes the lock that all its users share.
         reader = PiperVoice(None, PiperConfig(0, 1, 0, espeak_voice(accent or self._accent), {}, PhonemeType.ESPEAK))
         symbols: list[str] = []
-        for sentence in reader.phonemize(_COMMANDS.sub(" ", spoken)):
+        for sentence in reader.phonemize(_COMMANDS.sub(" ", self.respelt(spoken))):
             symbols += [" ", *sentence] if symbols else sentence
         return symbols
 

@@ -45,18 +45,18 @@ class Synthesiser:
     def whole(self, sentence: str) -> Speech:
         return _join(sentence, self._style.rate_hz, list(self._pieces(sentence, hurried=False)))
 
-    def stream(self, sentence: str) -> Iterator[Speech]:
+    def stream(self, sentence: str, pace: float = 1.0) -> Iterator[Speech]:
         """Pieces of one continuous sound. Only the first carries the text."""
-        return self._pieces(sentence, hurried=True)
+        return self._pieces(sentence, hurried=True, pace=pace)
 
-    def _pieces(self, sentence: str, hurried: bool) -> Iterator[Speech]:
+    def _pieces(self, sentence: str, hurried: bool, pace: float = 1.0) -> Iterator[Speech]:
         sounds = self._rules.phonemes(sentence, self._style.accent)
         symbols = [symbol for symbol in sounds if symbol in self._style.symbol_ids]
         symbols += ["."] * bool(symbols and symbols[-1] not in ".?!")  # Piper breaks off abruptly without one
         phrases = list(_phrases(symbols, HURRIED_PHRASE_SYMBOLS if hurried else PHRASE_SYMBOLS))
         text = sentence
         for number, phrase in enumerate(phrases, 1):
-            plan, edges = self._plan(phrase)
+            plan, edges = self._plan(phrase, pace)
             for start, wave, ends_phrase in self._without_stutter(self._vocode(plan, hurried)):
                 first, last = self._audible(wave)
                 first = first if text else 0
@@ -66,14 +66,15 @@ class Synthesiser:
                     yield Speech(text, _to_int16(wave[first:last]), self._style.rate_hz, timings)
                     text = ""
 
-    def _plan(self, phrase: list[str]) -> tuple[Wave, NDArray[np.int64]]:
+    def _plan(self, phrase: list[str], pace: float) -> tuple[Wave, NDArray[np.int64]]:
         """The vocoder's input, and the samples at which the symbols start and the last one ends."""
         ids = self._style.symbol_ids
         padded = [*chain.from_iterable((ids[symbol], ids["_"]) for symbol in ["^", *phrase]), ids["$"]]
+        noise, length, length_noise = self._style.scales
         inputs = {
             "input": np.array([padded], np.int64),
             "input_lengths": np.array([len(padded)], np.int64),
-            "scales": np.array(self._style.scales, np.float32),
+            "scales": np.array([noise, length / pace, length_noise], np.float32),
         }
         plan, frames = self._planner.run(None, inputs)
         # A symbol's sound begins in the padding before it. Piper counts the padding after, which is 40 ms late.

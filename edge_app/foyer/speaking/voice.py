@@ -3,7 +3,7 @@
 import io
 import threading
 from collections import OrderedDict, deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +13,11 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
+from foyer.audio.limiter import amplified
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.memory import return_memory
+from foyer.core.reply import Delivery, Reply
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.core.speech import Phoneme, Speech
 from foyer.language.language import Language
@@ -46,9 +48,9 @@ class Voice:
         self._synthesiser().whole(self._language.wording.say(Statement("dialogue.yes")))
         return_memory()
 
-    def speak(self, spoken: str) -> Generator[Speech, None, None]:
+    def speak(self, spoken: str, pace: float = 1.0) -> Generator[Speech, None, None]:
         """Pieces of one continuous sound, to be played back to back. Later ones are made while earlier ones play."""
-        pieces = self._pieces(spoken)
+        pieces = self._pieces(spoken, pace)
         worker = ThreadPoolExecutor(1, "voice")
         try:
             coming = deque(worker.submit(next, pieces, None) for _ in range(PIECES_AHEAD))
@@ -63,37 +65,47 @@ class Voice:
         sound: Samples = soxr.resample(self._whole(spoken) / np.float32(32768), self._style.rate_hz, RATE_HZ)
         return sound
 
-    def as_wav(self, spoken: str) -> bytes:
+    def as_wav(self, *said: str | Reply) -> bytes:
+        """Spoken texts, or replies as the visitor asked to hear them, one after another."""
+        rate_hz = self._style.rate_hz
+        parts: list[NDArray[np.int16]] = []
+        for one in said:
+            spoken, delivery = (one, Delivery()) if isinstance(one, str) else (one.spoken, one.delivery)
+            parts.append(np.zeros(round(SENTENCE_GAP_S * rate_hz) * bool(parts), np.int16))
+            parts.append(amplified(self._whole(spoken, delivery.pace), rate_hz, 10 ** (delivery.gain_db / 20)))
         wav = io.BytesIO()
-        soundfile.write(wav, self._whole(spoken), self._style.rate_hz, format="WAV")
+        soundfile.write(wav, np.concatenate(parts), rate_hz, format="WAV")
         return wav.getvalue()
 
-    def write_wav(self, spoken: str, path: Path) -> None:
+    def write_wav(self, said: Sequence[str | Reply], path: Path) -> None:
         try:
-            path.write_bytes(self.as_wav(spoken))
+            path.write_bytes(self.as_wav(*said))
         except OSError as error:
             raise FoyerError(f"{path}: cannot be written ({error.strerror})") from error
 
-    def _whole(self, spoken: str) -> NDArray[np.int16]:
-        return np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken))])
+    def _whole(self, spoken: str, pace: float = 1.0) -> NDArray[np.int16]:
+        return np.concatenate([np.zeros(0, np.int16), *(piece.samples for piece in self.speak(spoken, pace))])
 
-    def _pieces(self, spoken: str) -> Iterator[Speech]:
+    def _pieces(self, spoken: str, pace: float) -> Iterator[Speech]:
         for number, sentence in enumerate(self._language.speech.sentences(spoken)):
             if number:
-                silence = np.zeros(round(SENTENCE_GAP_S * self._style.rate_hz), np.int16)
-                yield Speech("", silence, self._style.rate_hz, (Phoneme(" ", 0.0, SENTENCE_GAP_S),))
-            if rendered := self._rendered.get(sentence):
+                gap_s = SENTENCE_GAP_S / pace**2  # time to take a sentence in helps more than slow words
+                silence = np.zeros(round(gap_s * self._style.rate_hz), np.int16)
+                yield Speech("", silence, self._style.rate_hz, (Phoneme(" ", 0.0, gap_s),))
+            if pace != 1:
+                yield from self._synthesise(sentence, pace)
+            elif rendered := self._rendered.get(sentence):
                 yield rendered
             else:
-                yield from self._recent.get(sentence) or self._synthesise(sentence)
+                yield from self._recent.get(sentence) or self._synthesise(sentence, pace)
 
-    def _synthesise(self, sentence: str) -> Iterator[Speech]:
+    def _synthesise(self, sentence: str, pace: float) -> Iterator[Speech]:
         pieces = []
         try:
-            for piece in self._synthesiser().stream(sentence):
+            for piece in self._synthesiser().stream(sentence, pace):
                 pieces.append(piece)
                 yield piece
-            self._recent.add(sentence, pieces)
+            self._recent.add(sentence, pieces if pace == 1 else [])
         finally:
             return_memory()
 

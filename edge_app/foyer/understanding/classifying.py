@@ -54,7 +54,8 @@ class QuestionClassifier:
         missing = kinds - meaning.slots.keys()
         if self.is_an_example(reading) or not missing or (meaning.unknown_name and not meaning.unknown_name.near):
             return meaning
-        repair = self._sound_alike.repair(reading, missing, self._vocabulary)
+        # "Slower" is no misheard "shower".
+        repair = not reading.signals.voice and self._sound_alike.repair(reading, missing, self._vocabulary)
         if not repair or (self.is_whole(meaning) and not repair.certain):
             return meaning
         repaired, _ = self._classify(self._reader.with_name(reading, repair.span, repair.name), barred)

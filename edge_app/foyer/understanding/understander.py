@@ -130,7 +130,7 @@ class Understander:
     def _understand_n_best(self, heard: Heard) -> Meaning:
         first, *others = heard.hypotheses[:HYPOTHESES_READ]
         meaning = self._understand_hypothesis(first.text)
-        if meaning.verdict == "sure":
+        if meaning.verdict == "sure" or meaning.reading.signals.voice:
             return meaning
         least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence) ** DOUBT_POWER
         for other in others:

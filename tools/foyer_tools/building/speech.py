@@ -59,7 +59,8 @@ class _Renderer:
         self._synthesiser: Synthesiser | None = None
 
     def render(self, sentence: str) -> Path:
-        return cached("speech", (self._recipe, sentence), lambda folder: self._make(sentence, folder)) / RECORD
+        key = self._recipe, self._rules.respelt(sentence)
+        return cached("speech", key, lambda folder: self._make(sentence, folder)) / RECORD
 
     def _make(self, sentence: str, folder: Path) -> None:
         from foyer.speaking.synthesis import Synthesiser

@@ -92,5 +92,5 @@ def _ask_itself(pipeline: Pipeline, question: str, wav: Path) -> None:
     reply = visit.answer_heard(visit.hear_recording(SyntheticVisitor(VISITOR_VOICE).say(question)))
     print(f"Heard:  {reply.heard}")
     print(f"Answer: {reply.text}")
-    pipeline.voice.write_wav(reply.spoken, wav)
+    pipeline.voice.write_wav([reply], wav)
     print(f"The spoken answer is in {wav}")

@@ -22,6 +22,7 @@ from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
 from foyer_tools.venue_reader.path_checks import check_paths
 from foyer_tools.venue_reader.paths import read_paths
 from foyer_tools.venue_reader.places import Places
+from foyer_tools.venue_reader.pronunciations import read_pronunciations
 from foyer_tools.venue_reader.rulings import read_rulings, ruled_examples
 from foyer_tools.venue_reader.settings import read_settings
 from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
@@ -79,6 +80,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         paths.points,
         tuple(paths.rows.values()),
         paths.map_shapes,
+        pronunciations=read_pronunciations(tables["pronunciations"], cells),
     )
     settings_place, errors = Place(str(folder.settings_file or path / SETTINGS_FILE)), len(problems.errors)
     stops_place = setting_places.get("stops", settings_place)

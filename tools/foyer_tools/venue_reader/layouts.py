@@ -176,6 +176,14 @@ DEPARTURES = Layout(
     open_ended=True,
     max_rows=MAX_DEPARTURE_ROWS,
 )
+PRONUNCIATIONS = Layout(
+    "pronunciations",
+    (
+        Column("word", "Optional table. A word or a phrase that the voice gets wrong.", True, ("words", "phrase")),
+        Column("say_as", "The same, spelt as it sounds.", required=True, hints=("pronunciation", "sound", "say")),
+    ),
+    max_rows=MAX_ENTRIES,
+)
 NEEDS = Layout(
     "needs",
     (
@@ -187,5 +195,17 @@ NEEDS = Layout(
 
 LAYOUTS = {
     layout.name: layout
-    for layout in (ANSWERS, QUESTIONS, LEXICON, HOURS, EVENTS, KIOSKS, WAYPOINTS, PATHS, DEPARTURES, NEEDS)
+    for layout in (
+        ANSWERS,
+        QUESTIONS,
+        LEXICON,
+        HOURS,
+        EVENTS,
+        KIOSKS,
+        WAYPOINTS,
+        PATHS,
+        DEPARTURES,
+        NEEDS,
+        PRONUNCIATIONS,
+    )
 }

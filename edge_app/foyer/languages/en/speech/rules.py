@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from foyer.core.venue import Entry
+from foyer.core.venue import Entry, Pronunciation
 from foyer.language.speech import SpeechRules
+from foyer.languages.en.speech.homographs import respelt
 from foyer.languages.en.speech.patterns import TABLES
 from foyer.languages.en.speech.spoken_form import SpokenForm
 
@@ -22,11 +23,13 @@ def _dictionary() -> bytes:
 
 
 class EnglishSpeech(SpeechRules):
-    def spoken_form(self, lexicon: Iterable[Entry] = (), date_order: str | None = None) -> Callable[[str], str]:
+    def spoken_form(
+        self, lexicon: Iterable[Entry | Pronunciation] = (), date_order: str | None = None
+    ) -> Callable[[str], str]:
         return SpokenForm(lexicon, date_order)
 
-    def phonemes(self, spoken: str, accent: str | None = None) -> list[str]:
-        return super().phonemes(_LETTER_A.sub("eh", spoken), accent)
+    def respelt(self, spoken: str) -> str:
+        return respelt(_LETTER_A.sub("eh", spoken))
 
     def sound_of(self, word: str) -> str:
         return super().sound_of(word).replace("ɚ", "əɹ")

@@ -1,10 +1,10 @@
-"""Says the lexicon's names as their `say_as` column asks."""
+"""Says names and other words as their `say_as` column asks."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
-from foyer.core.venue import Entry
+from foyer.core.venue import Entry, Pronunciation
 from foyer.languages.en.speech.markup import without_markup
 
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d]+|\S")
@@ -23,11 +23,13 @@ def _folded(token: str) -> str:
 class SayAs:
     """Costs the same for each word of a text, however many names there are."""
 
-    def __init__(self, lexicon: Iterable[Entry]) -> None:
-        self._names: dict[Key, tuple[str, str]] = {}
+    def __init__(self, lexicon: Iterable[Entry | Pronunciation]) -> None:
+        self._names: dict[Key, tuple[str, str, bool]] = {}
         for entry in lexicon:
             if entry.say_as and (name := without_markup(entry.name)):
-                self._names.setdefault(tuple(map(_folded, _TOKEN.findall(name))), (name, entry.say_as))
+                is_a_word_too = name.lower() in _NEED_A_CAPITAL and (isinstance(entry, Entry) or name.istitle())
+                case_matters = is_a_word_too or (name.isupper() and len(name) <= 4)
+                self._names.setdefault(tuple(map(_folded, _TOKEN.findall(name))), (name, entry.say_as, case_matters))
         self._beginnings = {key[:length] for key in self._names for length in range(1, len(key) + 1)}
 
     def __call__(self, text: str) -> str:
@@ -52,8 +54,7 @@ class SayAs:
                 break
             end = tokens[position].end()
             if key in self._names and _stands_alone(text, start, end):
-                name, say_as = self._names[key]
-                case_matters = (name.isupper() and len(name) <= 4) or name.lower() in _NEED_A_CAPITAL
+                name, say_as, case_matters = self._names[key]
                 if not case_matters or text[start:end] in {name, name.upper()}:
                     found = end, say_as
         return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from foyer.core.venue import Entry
+from foyer.core.venue import Entry, Pronunciation
 from foyer.languages.en.speech import (
     abbreviations,
     amounts,
@@ -61,7 +61,7 @@ def _strongest(marks: str) -> str:
 class SpokenForm:
     """Its result holds only words and the punctuation that a voice can use; it is empty if nothing can be said."""
 
-    def __init__(self, lexicon: Iterable[Entry] = (), date_order: str | None = None) -> None:
+    def __init__(self, lexicon: Iterable[Entry | Pronunciation] = (), date_order: str | None = None) -> None:
         self._say_as = SayAs(lexicon)
         self._word_rules = [*contacts.ADDRESS_RULES, *dates.WORD_RULES, *abbreviations.RULES]
         # From the most particular reading of a number to the most general.
