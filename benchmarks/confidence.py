@@ -12,7 +12,6 @@ import csv
 import random
 from collections.abc import Iterator
 from pathlib import Path
-from threading import Event
 
 import numpy as np
 from scipy.special import logit
@@ -20,6 +19,7 @@ from sklearn.linear_model import LogisticRegression
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
+from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 from foyer.core.venue import is_builtin
 from foyer_models.simulation import acoustics
@@ -64,7 +64,7 @@ def main() -> None:
     questions = questions_for(pipeline.bundle, arguments.questions, arguments.examples)
     results = []
     for said, sound in zip(questions, sounds_of(questions), strict=True):
-        transcript = pipeline.hearing.recogniser.transcribe(sound, "full", Event())
+        transcript = pipeline.hearing.recogniser.transcribe(sound, None, Cancellation())
         if transcript.hypotheses:
             results.append((transcript.confidence, is_right(pipeline, said, transcript.hypotheses[0].text)))
     table = np.array(sorted(results))

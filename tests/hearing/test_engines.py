@@ -3,17 +3,15 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.model_info import MODEL_INFO, open_engine
-from foyer.core.samples import RATE_HZ
 from foyer.hearing.engine import CAPTIONS, FOLDER, RECOGNISER
 from foyer.hearing.recognisers import ENGINES
-from foyer.hearing.recognisers.moonshine.model import Moonshine
+from foyer.hearing.recognisers.moonshine.recogniser import SECOND_MODEL
 from foyer.hearing.voice_detector import FRAME_SAMPLES
 from foyer_models.recognisers import BUILDERS
 from foyer_tools.building.writer import BundleWriter
@@ -53,6 +51,7 @@ def test_an_engine_may_bring_its_own_captions_and_ages(tmp_path, monkeypatch, vi
 
 def test_a_bundle_with_no_model_json_is_heard_by_its_venues_recogniser(tmp_path, visitor_voice):
     folder = built(tmp_path, venue='classifier = "overlap"\n', answers=ANSWERS).bundle.folder
+    shutil.rmtree(folder / RECOGNISER / SECOND_MODEL)
     for model in (folder / RECOGNISER, folder / CAPTIONS):
         (model / MODEL_INFO).unlink()
         shutil.copytree(model, folder / FOLDER, dirs_exist_ok=True)
@@ -75,10 +74,3 @@ def test_a_model_that_cannot_be_run_says_why(tmp_path, info, cause):
     (tmp_path / MODEL_INFO).write_text(json.dumps(info))
     with pytest.raises(FoyerError, match=cause):
         open_engine(tmp_path, ENGINES, "sphinx")
-
-
-def test_telling_the_age_costs_no_second_encoding(starter_pipeline, visitor_voice, monkeypatch):
-    encoded, encode = [], Moonshine.encode
-    monkeypatch.setattr(Moonshine, "encode", lambda *given, **named: encoded.append(1) or encode(*given, **named))
-    heard = starter_pipeline.visit().hear_recording(np.pad(visitor_voice("Where is the library?"), RATE_HZ))
-    assert (heard.kind, len(encoded)) == ("speech", 1)

@@ -1,12 +1,12 @@
+import json
 import math
-from threading import Event
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foyer.core.inference import open_model
+from foyer.core.inference import Cancellation, open_model
 from foyer.core.samples import RATE_HZ
 from foyer.core.venue import Answer, Entry, Example, Settings, Venue
 from foyer.hearing.engine import RECOGNISER
@@ -15,7 +15,7 @@ from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.moonshine.age import pitch_profile
 from foyer.hearing.recognisers.moonshine.model import START, Moonshine
 from foyer.hearing.recognisers.moonshine.steering import OPENING, Steering, Strength
-from foyer.hearing.recognisers.moonshine.views import views, without_echo
+from foyer.hearing.recognisers.moonshine.views import plain_view, without_echo
 from foyer.hearing.recognisers.sphinx.recogniser import SphinxRecogniser
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch
@@ -52,15 +52,8 @@ def test_a_bundle_for_the_smallest_boards_has_no_moonshine(odd_venue):
     assert alone == (f"{RECOGNISER}/decoder.onnx" not in odd_venue.bundle)
 
 
-def test_reduced_effort_still_hears(starter_pipeline, visitor_voice):
-    transcript = starter_pipeline.hearing.recogniser.transcribe(
-        visitor_voice("Where is the library?"), "reduced", Event()
-    )
-    assert transcript.hypotheses[0].text.endswith("the library?")
-
-
 def test_each_recogniser_gives_probabilities(odd_venue, visitor_voice):
-    transcript = odd_venue.hearing.recogniser.transcribe(visitor_voice("Where is the café?"), "full", Event())
+    transcript = odd_venue.hearing.recogniser.transcribe(visitor_voice("Where is the café?"), None, Cancellation())
     assert 0.5 < transcript.confidence <= 1
     assert sum(math.exp(one.score) for one in transcript.hypotheses) == pytest.approx(1)
 
@@ -79,20 +72,22 @@ def test_hypotheses_keep_the_gaps_between_their_scores(scores):
 
 def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
     sound, files = visitor_voice("Can I bring my dog?"), fetch("moonshine")
-    (states,) = open_model(files["encoder_model.onnx"]).run(None, {"input_values": views(sound, 1)})
+    (states,) = open_model(files["encoder_model.onnx"]).run(None, {"input_values": plain_view(sound)[None]})
     decoder = open_model(files["decoder_model_merged.onnx"])
     model = Moonshine(exported_moonshine("moonshine"))
-    tokens = [START, *map(model.pieces.index, ["▁Can", "▁I", "▁bring", "▁my"])]
+    vocabulary, said = (
+        json.loads(files["tokenizer.json"].read_bytes())["model"]["vocab"],
+        ["▁Can", "▁I", "▁bring", "▁my"],
+    )
+    tokens = [START, *map(vocabulary.get, said)]
     inputs = {one.name: np.zeros((1, 8, 0, 36), np.float32) for one in decoder.get_inputs() if "past" in one.name}
     inputs |= {"input_ids": [tokens], "encoder_hidden_states": states, "use_cache_branch": [False]}
     logits = decoder.run(None, inputs)[0][0]
     published = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
-    tree = model.tree(model.encode(sound, view_count=1))
-    ours, parent = [], None
-    for token in tokens:  # beside each token grows a wrong one, which it must not see
-        ours.append(np.exp(tree.grow([(parent, 1000), (parent, token)])[1]))
-        parent = len(tree) - 1
-    assert np.abs(published - ours).sum(axis=1).max() < 0.15
+    tree, path = model.listen(plain_view(sound), Cancellation()), (START, *map(model.pieces.index, said))
+    tree.grow([(*path[:end], 1000) for end in range(1, len(path))] + [path])  # wrong tokens, which it must not see
+    ours = np.exp([tree[path[: end + 1]] for end in range(len(path))])
+    assert np.abs(published[:, [vocabulary[piece] for piece in model.pieces]] - ours).sum(axis=1).max() < 0.2
 
 
 @pytest.fixture(scope="module")

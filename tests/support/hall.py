@@ -20,8 +20,6 @@ PERIOD = 512
 class _UnhurriedHearing(HearingEngine):
     """Waits for each decode, or simulated time would leave the recognisers behind."""
 
-    keeps_up = True
-
     def in_background(self, work):
         wait([future := super().in_background(work)])
         return future
@@ -30,7 +28,7 @@ class _UnhurriedHearing(HearingEngine):
 class UnhurriedPipeline(Pipeline):
     @cached_property
     def hearing(self):
-        return _UnhurriedHearing(self.bundle, self.language)
+        return _UnhurriedHearing(self.bundle, self.language, self.effort)
 
 
 class Hall:

@@ -1,5 +1,7 @@
 """A whole engine in one module. It knows no speech, and takes any voice for the venue's first example."""
 
+from dataclasses import replace
+
 from foyer.core.heard import Hypothesis
 from foyer.core.model_info import ModelInfo
 from foyer.hearing.recognisers.interface import Transcript
@@ -21,7 +23,7 @@ class Parrot:
     def __init__(self, folder):
         self._question = (folder / "question.txt").read_text()
 
-    def transcribe(self, sound, effort, cancelled):
+    def transcribe(self, sound, earlier, cancelled):
         return Transcript((Hypothesis(self._question),), confidence=0.99)
 
 
@@ -32,5 +34,5 @@ class GiftedParrot(Parrot):
     def caption(self, sound):
         return "squawk"
 
-    def age_group(self, sound):
-        return "child"
+    def transcribe(self, sound, earlier, cancelled):
+        return replace(super().transcribe(sound, earlier, cancelled), child=1.0)

@@ -137,7 +137,7 @@ class Kiosk:
 
     def load(self, bundle: Bundle) -> None:
         self.unload()
-        pipeline = Pipeline(bundle, self._state.clock, self.name)
+        pipeline = Pipeline(bundle, self._state.clock, self.name, effort=None)
         pipeline.warm()
         pipeline.ring = self._hardware.controls.bell.ring
         pipeline.keeps_words = lambda: self._state.keeps_words

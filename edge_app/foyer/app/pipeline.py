@@ -8,7 +8,7 @@ from foyer.answering.answerer import Answerer
 from foyer.answering.dialogue import Dialogue
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
-from foyer.core.heard import Heard
+from foyer.core.heard import Effort, Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
 from foyer.core.taps import StepFree, Tap
@@ -20,6 +20,7 @@ from foyer.search.finder import PassageFinder
 from foyer.speaking.voice import Voice
 from foyer.understanding.meaning import Meaning
 from foyer.understanding.reader import Reader
+from foyer.understanding.short_replies import as_reply
 from foyer.understanding.taps import meaning_of
 from foyer.understanding.understander import Understander
 
@@ -42,7 +43,10 @@ class Pipeline:
         clock: TrustedClock = laptop_clock,
         kiosk_name: str | None = None,
         language: Language | None = None,
+        effort: Effort | None = "full",
     ) -> None:
+        """An `effort` of None is for a kiosk, which finds what its board has time for."""
+        self.effort = effort
         self.bundle = bundle
         self.clock = clock
         self.keeps_words: Callable[[], bool] = lambda: True
@@ -55,7 +59,7 @@ class Pipeline:
 
     @cached_property
     def hearing(self) -> HearingEngine:
-        return HearingEngine(self.bundle, self.language)
+        return HearingEngine(self.bundle, self.language, self.effort)
 
     @cached_property
     def voice(self) -> Voice:
@@ -88,14 +92,16 @@ class Visit:
 
     def listen(self, patience_s: float = PATIENCE_S) -> Listening:
         """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
-        return self._pipeline.hearing.listen(self._is_answerable, patience_s=patience_s, live=True)
+        listening = self._pipeline.hearing.listen(self._is_answerable, patience_s)
+        listening.expects_reply = self._asked_back
+        return listening
 
     def hear_recording(self, sound: Samples) -> Heard:
         """Treats a recording as a live turn, on the recording's own sample clock."""
-        return self._pipeline.hearing.listen(self._is_answerable, patience_s=PATIENCE_S, live=False).play(sound)
+        return self.listen().play(sound)
 
     def answer_heard(self, heard: Heard) -> Reply:
-        return self._respond(self._pipeline.understander.understand(heard))
+        return self._respond(self._understand(heard))
 
     def answer_text(self, text: str) -> Reply:
         if not text.strip():
@@ -117,6 +123,10 @@ class Visit:
         state = vars(self) | {"_dialogue": self._dialogue.copy()}
         return lambda: vars(self).update(state)
 
+    def _understand(self, heard: Heard) -> Meaning:
+        pipeline = self._pipeline
+        return pipeline.understander.understand(as_reply(heard, pipeline.reader) if self._asked_back else heard)
+
     def _respond(self, meaning: Meaning) -> Reply:
         reply = self._dialogue.respond(meaning, self._pipeline.clock())
         self._asked_back = (
@@ -125,7 +135,12 @@ class Visit:
         return reply
 
     def _is_answerable(self, heard: Heard) -> bool:
-        meaning = self._pipeline.understander.understand(heard)
+        meaning = self._understand(heard)
         signals = meaning.reading.signals
         replies = self._asked_back and (bool(meaning.slots) or signals.agrees is not None or signals.picks is not None)
-        return replies or meaning.concern.urgent or self._pipeline.understander.classifier.is_whole(meaning)
+        return (
+            replies
+            or bool(signals.voice)
+            or meaning.concern.urgent
+            or self._pipeline.understander.classifier.is_whole(meaning)
+        )

@@ -6,6 +6,7 @@ from typing import Literal
 from foyer.core.samples import Samples
 
 AgeGroup = Literal["adult", "child"]
+Effort = Literal["full", "reduced"]  # reduced is what a Raspberry Pi 4 has time for
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 from typing import TypeAlias, TypeVar
 
 import onnxruntime
@@ -13,6 +14,19 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 onnxruntime.disable_telemetry_events()
+
+
+class Cancellation(Event):
+    """Setting it also breaks off any model that was run with its `options`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.options = onnxruntime.RunOptions()
+        self.options.log_severity_level = 4
+
+    def set(self) -> None:
+        super().set()
+        self.options.terminate = True
 
 
 def usable_cores() -> int:

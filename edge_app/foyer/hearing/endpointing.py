@@ -7,7 +7,13 @@ import numpy as np
 from foyer.core.heard import Heard
 from foyer.language.cues import Ending
 
-# The silence that ends a turn.
+# A visitor who pauses for up to a second may not have finished. The rest is for the detector to notice them.
+RESUMES_WITHIN_S = 1.2
+# The silence that ends a turn, where one who goes on can stop the answer.
+SHORT_AFTER_WHOLE_QUESTION_S = 0.06
+SHORT_AFTER_WHAT_MAY_GO_ON_S = 0.22
+SHORT_AFTER_NO_ANSWER_S = 0.35
+# And where they cannot.
 AFTER_WHOLE_QUESTION_S = 0.22
 AFTER_WHAT_MAY_GO_ON_S = 0.44
 AFTER_FRAGMENT_S = 0.85
@@ -31,20 +37,24 @@ class Decoded:
     ending: Ending = "unfinished"
 
 
-def hold_s(result: Decoded, prominence_db: float) -> float:
-    if not result.answerable or result.ending == "unfinished":
+def hold_s(result: Decoded, prominence_db: float, can_be_interrupted: bool) -> float:
+    if result.ending == "unfinished":
         return AFTER_FRAGMENT_S
+    if not result.answerable:
+        return SHORT_AFTER_NO_ANSWER_S if can_be_interrupted else AFTER_FRAGMENT_S
     goes_on = 1.0 if result.ending == "may-go-on" else result.goes_on
+    if can_be_interrupted:
+        return float(np.interp(goes_on, list(HOLDS_S), [SHORT_AFTER_WHOLE_QUESTION_S, SHORT_AFTER_WHAT_MAY_GO_ON_S]))
     usual_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
     at_risk = prominence_db < NOISY_BELOW_DB and result.goes_on >= OFTEN_GOES_ON
     return usual_s + (NOISY_EXTRA_S * result.goes_on if at_risk else 0)
 
 
-def is_for_the_kiosk(result: Decoded, clarity: float, prominence_db: float) -> bool:
+def is_for_the_kiosk(result: Decoded, clarity: float, prominence_db: float, expects_reply: bool) -> bool:
     heard = result.heard
     if heard.kind != "speech":
         return False
     if prominence_db >= (PLAIN_PROMINENCE_DB if clarity >= PLAIN_CLARITY else SURE_PROMINENCE_DB):
         return True
-    long_enough = len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
+    long_enough = expects_reply or len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
     return result.answerable and long_enough and heard.confidence >= CLEAR_CONFIDENCE

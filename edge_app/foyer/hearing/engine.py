@@ -3,21 +3,19 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 from functools import cached_property
-from threading import Event
 from typing import Any, TypeVar
 
 import numpy as np
 
 from foyer.core.bundle import Bundle
-from foyer.core.heard import AgeGroup, Heard
-from foyer.core.inference import open_model
+from foyer.core.heard import Effort, Heard
+from foyer.core.inference import Cancellation, open_model
 from foyer.core.model_info import MODEL_INFO, open_engine
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.listening import Listening
 from foyer.hearing.recognisers import ENGINES
-from foyer.hearing.recognisers.interface import AgeDetector, Captioner, Effort, Recogniser, Transcript
+from foyer.hearing.recognisers.interface import Captioner, Recogniser, Reconsiderer, Transcript
 from foyer.hearing.voice_detector import VoiceDetector
 from foyer.language.language import Language
 
@@ -47,7 +45,9 @@ class _Pace:
 
 
 class HearingEngine:
-    def __init__(self, bundle: Bundle, language: Language) -> None:
+    def __init__(self, bundle: Bundle, language: Language, effort: Effort | None = None) -> None:
+        """With no `effort`, it finds what this board has time for."""
+        self._effort = effort
         self.language = language
         self._bundle = bundle
         self._detector = open_model(bundle.path(DETECTOR))
@@ -55,6 +55,7 @@ class HearingEngine:
         self._worker = ThreadPoolExecutor(1, "recogniser")
         self._caption_pace, self._decode_pace = _Pace(), _Pace()
         self._captions_shed = False
+        self._last_job: Future[Any] | None = None
 
     @cached_property
     def _captioner(self) -> Captioner:
@@ -65,35 +66,36 @@ class HearingEngine:
         return open_engine(self._bundle.folder / (folder if labelled else FOLDER), ENGINES, format_1_engine)
 
     @property
-    def keeps_up(self) -> bool:
-        return self._decode_pace.ratio < DECODE_TOO_SLOW
+    def effort(self) -> Effort:
+        return self._effort or ("full" if self._decode_pace.ratio < DECODE_TOO_SLOW else "reduced")
+
+    @property
+    def is_idle(self) -> bool:
+        return self._last_job is None or self._last_job.done()
 
     def warm(self) -> None:
         self._captioner.begin_caption()
-        self.recogniser.transcribe(np.zeros(RATE_HZ, np.float32), "reduced", Event())
+        silence, going = np.zeros(RATE_HZ, np.float32), Cancellation()
+        transcript = self.recogniser.transcribe(silence, None, going)
+        if isinstance(self.recogniser, Reconsiderer):
+            self.recogniser.reconsider(silence, transcript, "reduced", going)
 
-    def listen(self, is_answerable: Callable[[Heard], bool], *, patience_s: float, live: bool) -> Listening:
-        if live:
-            self._captioner.begin_caption()
-        return Listening(self, is_answerable, patience_s, live)
+    def listen(self, is_answerable: Callable[[Heard], bool], patience_s: float) -> Listening:
+        return Listening(self, is_answerable, patience_s)
 
     def detector(self) -> VoiceDetector:
         return VoiceDetector(self._detector)
 
     def in_background(self, work: Callable[[], T]) -> Future[T]:
-        return self._worker.submit(work)
+        self._last_job = job = self._worker.submit(work)
+        return job
 
-    def transcribe(self, sound: Samples, cancelled: Event, live: bool) -> Transcript:
+    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
         began = time.perf_counter()
-        effort: Effort = "reduced" if live and not self.keeps_up else "full"
-        transcript = self.recogniser.transcribe(sound, effort, cancelled)
-        if live and not cancelled.is_set():
+        transcript = self.recogniser.transcribe(sound, earlier, cancelled)
+        if not cancelled.is_set():
             self._decode_pace.note(time.perf_counter() - began, sound)
-        tidy = self.language.text.without_swearing
-        return replace(transcript, hypotheses=tuple(replace(one, text=tidy(one.text)) for one in transcript.hypotheses))
-
-    def age_group(self, sound: Samples) -> AgeGroup:
-        return self.recogniser.age_group(sound) if isinstance(self.recogniser, AgeDetector) else "adult"
+        return transcript
 
     def caption(self, sound: Samples, *, afresh: bool) -> str:
         """The words so far. A board that cannot keep up with the speaker goes without them for the question."""

@@ -13,6 +13,8 @@ BEGINS, RESUMES, GOES_ON = 0.8, 0.7, 0.42
 LOUD_DB, LOUD_GOES_ON = 15.0, 0.25
 FAINT_DB, FAINT_START = 6.0, 0.15  # the same, for the words before it became sure
 PAUSE_FRAMES = 3
+# After a long pause, only a voice nearly as loud as the visitor's is taken for theirs.
+LONG_PAUSE_FRAMES, SAME_VOICE_DB = 14, 12.0
 LEAD_FRAMES = 8  # kept before the voice; Moonshine hears nothing if there is much more
 FAINT_START_FRAMES = 64  # in noise, the detector may take this long to be sure
 
@@ -100,6 +102,8 @@ class Segmenter:
         return np.concatenate(self._frames[frame:])
 
     def _goes_on(self, chance: float, level_db: float) -> bool:
+        if self.quiet_frames > LONG_PAUSE_FRAMES:
+            return chance >= RESUMES and level_db >= self._loudest_db(self._voiced) - SAME_VOICE_DB
         if level_db >= self._background_db + LOUD_DB:
             return chance >= LOUD_GOES_ON
         return chance >= (GOES_ON if self.quiet_frames <= PAUSE_FRAMES else RESUMES)

@@ -1,4 +1,4 @@
-"""Trains an adult-or-child model: python -m foyer_models.ages CORPUS [--recogniser moonshine-base]"""
+"""Trains the adult-or-child model: python -m foyer_models.ages CORPUS"""
 
 import argparse
 from pathlib import Path
@@ -10,9 +10,9 @@ from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from foyer.hearing.recognisers.moonshine.age import CHILD_FROM
+from foyer.hearing.question_reader import CHILD_FROM
 from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
-from foyer_models.ages import age_model
+from foyer_models.ages import AGE_MODEL
 from foyer_models.ages.corpus import hear_all, read_index
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.sklearn_export import export_classifier
@@ -29,22 +29,21 @@ def fit(features: Matrix, children: NDArray[np.bool_]) -> Pipeline:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder whose index.csv has the columns file, speaker and age")
-    parser.add_argument("--recogniser", choices=["moonshine", "moonshine-base"], default="moonshine")
     arguments = parser.parse_args()
     sentences = read_index(arguments.corpus)
-    features = hear_all(sentences, Moonshine(exported_moonshine(arguments.recogniser)))
+    features = hear_all(sentences, Moonshine(exported_moonshine("moonshine")))
     children = np.array([sentence.child for sentence in sentences])
     taken_for_child = np.zeros(features.shape[:2], bool)
     for seen, unseen in GroupKFold(FOLDS).split(features, groups=[sentence.speaker for sentence in sentences]):
         chances = fit(features[seen], children[seen]).predict_proba(np.vstack(list(features[unseen])))
-        taken_for_child[unseen] = chances[:, 1].reshape(len(unseen), -1) >= CHILD_FROM
+        taken_for_child[unseen] = chances[:, 1].reshape(len(unseen), -1) > min(CHILD_FROM.values())
     for title, taken in zip(("As recorded", "Elsewhere"), taken_for_child.T, strict=True):
         found, mistaken = 100 * taken[children].mean(), 100 * taken[~children].mean()
         print(
             f"{title}, unseen speakers: balanced accuracy {(found + 100 - mistaken) / 2:.1f}%, "
             f"children found {found:.1f}%, adults taken for children {mistaken:.1f}%"
         )
-    export_classifier(fit(features, children), "features", age_model(arguments.recogniser))
+    export_classifier(fit(features, children), "features", AGE_MODEL)
 
 
 if __name__ == "__main__":

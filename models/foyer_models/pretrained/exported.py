@@ -11,7 +11,7 @@ from foyer_models.cache import cached
 from foyer_models.pretrained.catalogue import catalogue, encoder_key, encoder_spec
 
 FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"
-MOONSHINE_RECIPE = 1  # raise it when the graphs change, so that cached ones are not reused
+MOONSHINE_RECIPE = 2  # raise it when the graphs change, so that cached ones are not reused
 
 
 def frozen_encoder(name: str = FOR_SEARCH) -> Path:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from foyer.app.commands.ask import clock_at
+from foyer.app.commands.ask import add_effort, clock_at
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
     parser.add_argument("--models", metavar="FOLDER", help="take the conventional pipeline's models from here")
     parser.add_argument("--alone", action="store_true", help="leave out the conventional pipeline")
+    add_effort(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -56,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.models:
         os.environ[FOLDER_VARIABLE] = arguments.models
     compare = not arguments.alone and _has_models("whisper", bundle.venue.settings.voice)
-    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at))
+    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
     pipeline.warm()
 
     def recordings(title: str) -> Iterator[tuple[Case, Recording]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from foyer.app.commands.ask import answer_input, clock_at
+from foyer.app.commands.ask import add_effort, answer_input, clock_at
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", type=Path, help="also write a page with confusions and each mistake")
     parser.add_argument("--compare", action="store_true", help="add the papers' methods, trained on the same examples")
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
+    add_effort(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     cases = read_tests(arguments.tests, bundle.venue, problems)
     if arguments.html:
         _check_destination(arguments.html)
-    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at))
+    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
     methods: Methods = {}
     if arguments.compare:
         from foyer_tools.evaluation.compare import papers_methods  # needs the laptop's install

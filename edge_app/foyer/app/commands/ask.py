@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
+from typing import get_args
 from zoneinfo import ZoneInfo
 
 from foyer.app.pipeline import MAX_QUESTION_CHARACTERS, Pipeline, TrustedClock, Visit, laptop_clock
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
+from foyer.core.heard import Effort
 from foyer.core.reply import Reply
 
 SOUND_EXTENSIONS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".m4a", ".aac", ".webm")
@@ -26,6 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--say", type=Path, metavar="OUT.wav", help="save the spoken answers, one after another")
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
     parser.add_argument("--kiosk", metavar="NAME", help="answer as this row of the kiosks table")
+    add_effort(parser)
+
+
+def add_effort(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--effort", choices=get_args(Effort), default="full", help="reduced: hear as a Raspberry Pi 4 does"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -33,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     kiosks = [kiosk.name for kiosk in bundle.venue.kiosks]
     if arguments.kiosk and arguments.kiosk.casefold() not in map(str.casefold, kiosks):
         raise FoyerError(f"--kiosk: the venue has no kiosk {arguments.kiosk!r}; it has {', '.join(kiosks) or 'none'}")
-    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), arguments.kiosk)
+    pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), arguments.kiosk, effort=arguments.effort)
     if (routes := pipeline.answerer.tables.routes) and kiosks and not arguments.kiosk:
         routes.kiosk = bundle.venue.kiosks[0]
     spoken, failed, visit = [], False, pipeline.visit()
@@ -48,10 +57,10 @@ def run(arguments: argparse.Namespace) -> int:
             if arguments.json:
                 print(json.dumps({"input": text[:MAX_QUESTION_CHARACTERS], "error": str(error)}), flush=True)
             continue
-        spoken += [reply.spoken] if arguments.say else []
+        spoken += [reply] if arguments.say else []
         print(_as_json(text, reply) if arguments.json else _as_text(text, reply), flush=True)
     if spoken:
-        pipeline.voice.write_wav(" ".join(spoken), arguments.say)
+        pipeline.voice.write_wav(spoken, arguments.say)
     return int(failed)
 
 
@@ -91,7 +100,7 @@ def _typed_lines() -> Iterator[str]:
 
 def _as_json(given: str, reply: Reply) -> str:
     names = "heard outcome reason id topic slots confidence speaker text spoken candidates show suggestions passage"
-    names += " urgent also choices"
+    names += " urgent also choices delivery"
     fields = asdict(reply) | {"confidence": round(reply.confidence, 4)}
     route = {"route": reply.route.points if reply.route else ()}
     return json.dumps({"input": given} | {name: fields[name] for name in names.split()} | route)

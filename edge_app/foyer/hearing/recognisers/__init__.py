@@ -2,6 +2,6 @@
 
 ENGINES = {
     "moonshine": "foyer.hearing.recognisers.moonshine.recogniser:MoonshineRecogniser",
-    "moonshine-base": "foyer.hearing.recognisers.moonshine.recogniser:MoonshineRecogniser",
+    "moonshine-base": "foyer.hearing.recognisers.moonshine.recogniser:ThoroughMoonshineRecogniser",
     "sphinx": "foyer.hearing.recognisers.sphinx.recogniser:SphinxRecogniser",
 }

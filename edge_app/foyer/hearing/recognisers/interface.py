@@ -1,13 +1,11 @@
-"""What hearing asks of an engine. Each is a `Recogniser`, and may also be a `Captioner` or an `AgeDetector`."""
+"""What hearing asks of an engine. Each is a `Recogniser`, and may also be a `Reconsiderer` or a `Captioner`."""
 
-from dataclasses import dataclass
-from threading import Event
-from typing import ClassVar, Literal, Protocol, runtime_checkable
+from dataclasses import dataclass, field
+from typing import ClassVar, Protocol, runtime_checkable
 
-from foyer.core.heard import AgeGroup, Hypothesis
+from foyer.core.heard import Effort, Hypothesis
+from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
-
-Effort = Literal["full", "reduced"]  # reduced trades a little accuracy for time, on a board that falls behind
 
 
 @dataclass(frozen=True)
@@ -16,6 +14,8 @@ class Transcript:
     confidence: float = 0.0  # as in `Heard`; see calibration.py
     # How often the venue's questions go on from these words. An engine that cannot tell leaves the visitor more time.
     goes_on: float = 1.0
+    child: float = 0.0  # the probability that the voice is a young child's
+    workings: object = field(default=None, compare=False, repr=False)  # the engine's own, to spare it work next time
 
 
 class Recogniser(Protocol):
@@ -23,9 +23,16 @@ class Recogniser(Protocol):
 
     FORMAT: ClassVar[int]
 
-    def transcribe(self, sound: Samples, effort: Effort, cancelled: Event) -> Transcript:
-        """Reads a whole question. It may give up once `cancelled` is set."""
+    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
+        """Reads a question from its start. `earlier` is of less of the same question. It may give up if cancelled."""
         ...
+
+
+@runtime_checkable
+class Reconsiderer(Protocol):
+    """Has a slower and better way to read a question, for when the first reading is in doubt."""
+
+    def reconsider(self, sound: Samples, first: Transcript, effort: Effort, cancelled: Cancellation) -> Transcript: ...
 
 
 @runtime_checkable
@@ -36,11 +43,4 @@ class Captioner(Protocol):
 
     def caption(self, sound: Samples) -> str:
         """Takes the next stretch of sound, and returns all the words so far."""
-        ...
-
-
-@runtime_checkable
-class AgeDetector(Protocol):
-    def age_group(self, sound: Samples) -> AgeGroup:
-        """Is asked straight after `transcribe`, about the same array, so it may use what that worked out."""
         ...

@@ -7,18 +7,20 @@ the language model while it is heard, so it stands for questions that the author
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
 
 import msgspec
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from foyer.core.inference import Cancellation
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable
+from foyer.hearing.recognisers.moonshine.decoder import Decoder, Workings
 from foyer.hearing.recognisers.moonshine.model import Moonshine
-from foyer.hearing.recognisers.moonshine.recogniser import Decoder
+from foyer.hearing.recognisers.moonshine.recogniser import FIRST
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
+from foyer.hearing.recognisers.moonshine.views import plain_view
 from foyer.language.text import TextRules
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.model_data import marker
@@ -31,7 +33,7 @@ from foyer_models.recognisers.language_model import venue_phrases
 from foyer_models.simulation.spoken_examples import own_examples, speak, spoken_sample
 from foyer_models.taught import Taught, nearest_result, note_taught
 
-RECIPE = 2  # raise it when hearing changes, so that cached results are not reused
+RECIPE = 3  # raise it when hearing changes, so that cached results are not reused
 ERRORS = "word_errors.json"
 # From loose to firm.
 STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.65))
@@ -69,13 +71,14 @@ def hear_sample(example_set: ExampleSet, recogniser: str, strengths: Sequence[St
     said = [(" ".join(example.words), example_set.ids[example.label]) for example in examples]
     model = Moonshine(exported_moonshine(recogniser))
     spellings = Spellings(model.pieces)
-    decoders = [Decoder(model, spellings, Steering(phrases, strength)) for strength in strengths]
+    decoders = [Decoder(spellings, Steering(phrases, strength)) for strength in strengths]
     voices = [speak(text, example_set.venue.settings.voice) for text, _ in progress(said, "Speaking the examples")]
     heard: list[list[HeardExample]] = [[] for _ in decoders]
     for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
-        encoded = model.encode(_in_a_noisy_room(voices, number))
+        tree = model.listen(plain_view(_in_a_noisy_room(voices, number)), going := Cancellation())
+        assert tree
         for decoder, results in zip(decoders, heard, strict=True):
-            hypotheses = decoder.decode(encoded, "full", Event()).hypotheses
+            hypotheses = decoder.decode([tree], Workings(), FIRST, going).hypotheses
             results.append(HeardExample(text, answer_id, tuple(hypothesis.text for hypothesis in hypotheses)))
     return heard
 

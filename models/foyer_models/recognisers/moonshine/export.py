@@ -2,6 +2,7 @@
 
 The published decoder repeats the sound's keys and values for every beam and scores the vocabulary in floats. Here all
 beams are branches of one tree of tokens, told apart by a mask, so nothing is copied or reordered between steps.
+Tokens that no English word needs are left out, which is over two fifths of the largest layer.
 """
 
 import json
@@ -11,14 +12,18 @@ from pathlib import Path
 import numpy as np
 import onnx
 from onnx import numpy_helper
+from pocketsphinx import get_model_path
+from tokenizers import Tokenizer
 
-from foyer.hearing.recognisers.moonshine.model import DECODER, ENCODER, PIECES
+from foyer.hearing.recognisers.moonshine.model import DECODER, ENCODER, END, PIECES
+from foyer.hearing.recognisers.moonshine.spellings import is_spoken
 from foyer_models.graph import Graph, Weights, ints
 from foyer_models.pretrained.catalogue import fetch
 
 HEADS = 8
 MAX_POSITIONS = 1400  # 33 s of sound
 TO_THE_END = 2**62
+ALWAYS_KEPT_LETTERS = 2  # short pieces can spell any name
 
 
 class _Published:
@@ -100,7 +105,7 @@ def _pooled(graph: Graph, state: str) -> list[str]:
 def _export_encoder(weights: _Published, decoder: _Published, path: Path) -> None:
     model = _Transformer(weights)
     graph = model.graph
-    sound = graph("Unsqueeze", graph.input("sound", np.float32, ["views", "samples"]), ints(1))
+    sound = graph("Unsqueeze", graph.input("sound", np.float32, [1, "samples"]), ints(1))
     state = graph("Transpose", graph("Tanh", graph("Conv", sound, weights("conv1/Conv"), strides=[64])), perm=[0, 2, 1])
     state = graph("Sub", state, graph("ReduceMean", state, axes=[1, 2]))
     spread = graph(
@@ -127,21 +132,21 @@ def _export_encoder(weights: _Published, decoder: _Published, path: Path) -> Non
     graph.save(path)
 
 
-def _export_decoder(weights: _Published, path: Path) -> None:
+def _export_decoder(weights: _Published, kept: list[int], path: Path) -> None:
     model = _Transformer(weights)
     graph = model.graph
-    vocabulary = weights("embed_tokens/Gather")
-    state = graph.look_up(vocabulary, graph.input("tokens", np.int64, ["views", "new"]))
-    positions = graph.input("positions", np.int64, ["views", "new"])
+    vocabulary = weights("embed_tokens/Gather")[kept]
+    state = graph.look_up(vocabulary, graph.input("tokens", np.int64, [1, "new"]))
+    positions = graph.input("positions", np.int64, [1, "new"])
     mask = graph.input("mask", np.float32, [1, 1, "new", "all"])
     for layer in weights.layers:
         query, *fresh = model.project(state, layer, positions)
         tree, sound = [], []
         for part, added in zip("kv", fresh, strict=True):
-            past = graph.input(f"past.{layer}.{part}", np.float32, ["views", HEADS, "past", model.head_size])
+            past = graph.input(f"past.{layer}.{part}", np.float32, [1, HEADS, "past", model.head_size])
             tree.append(graph("Concat", past, model.by_head(added), axis=2))
             graph.output(f"tree.{layer}.{part}", tree[-1])
-            sound.append(graph.input(f"sound.{layer}.{part}", np.float32, ["views", HEADS, "frames", model.head_size]))
+            sound.append(graph.input(f"sound.{layer}.{part}", np.float32, [1, HEADS, "frames", model.head_size]))
         state = model.attend(state, f"{layer}/self_attn", query, *tree, "", "", mask)
         query = model.dense(model.norm(state, f"{layer}/post_attention_layernorm"), f"{layer}/encoder_attn/q_proj")
         state = model.attend(state, f"{layer}/encoder_attn", query, *sound)
@@ -149,16 +154,29 @@ def _export_decoder(weights: _Published, path: Path) -> None:
         values, gates = graph.several(2, "Split", widened, axis=-1)
         gated = graph("Mul", values, graph("QuickGelu", gates, alpha=1.0))  # SiLU
         state = graph("Add", state, model.dense(gated, f"{layer}/mlp/down_proj"))
-    # The last layer is linear, so one product on the views' mean does the work of one for each view.
-    state = graph("ReduceMean", model.norm(state, "norm"), axes=[0], keepdims=0)
+    state = graph("Squeeze", model.norm(state, "norm"), ints(0))
     graph.output("scores", graph("LogSoftmax", graph.dense(state, vocabulary.T), axis=-1))
     graph.save(path)
+
+
+def _english_tokens(tokeniser_file: Path, pieces: list[str]) -> list[int]:
+    tokeniser = Tokenizer.from_file(str(tokeniser_file)).compile()
+    dictionary = Path(get_model_path("en-us/cmudict-en-us.dict")).read_text(encoding="utf-8")
+    words = {line.split()[0].partition("(")[0] for line in dictionary.splitlines()}
+    used = {token for word in words for token in tokeniser.encode(f"{word} {word.capitalize()}").ids}
+    return [
+        token
+        for token, piece in enumerate(pieces)
+        if token <= END or (is_spoken(piece) and (token in used or len(piece.lstrip("▁")) <= ALWAYS_KEPT_LETTERS))
+    ]
 
 
 def export_moonshine(name: str, folder: Path) -> None:
     files = fetch(name)
     decoder = _Published(files["decoder_model_merged.onnx"])
     _export_encoder(_Published(files["encoder_model.onnx"]), decoder, folder / ENCODER)
-    _export_decoder(decoder, folder / DECODER)
     vocabulary = json.loads(files["tokenizer.json"].read_bytes())["model"]["vocab"]
-    (folder / PIECES).write_text(json.dumps(sorted(vocabulary, key=vocabulary.get)), encoding="ascii")
+    pieces = sorted(vocabulary, key=vocabulary.get)
+    kept = _english_tokens(files["tokenizer.json"], pieces)
+    _export_decoder(decoder, kept, folder / DECODER)
+    (folder / PIECES).write_text(json.dumps([pieces[token] for token in kept]), encoding="ascii")

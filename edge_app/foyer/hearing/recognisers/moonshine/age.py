@@ -4,14 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from foyer.core.heard import AgeGroup
 from foyer.core.inference import open_model
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.recognisers.moonshine.model import Matrix
 
 MODEL = "age.onnx"
-CHILD_FROM = 0.55  # in doubt, the speaker is an adult
-SHORTEST_S = 0.8
 
 PITCH_WINDOW = 640
 LOWEST_HZ, HIGHEST_HZ = 70, 500
@@ -42,8 +39,6 @@ class AgeModel:
     def __init__(self, folder: Path) -> None:
         self._model = open_model(folder / MODEL)
 
-    def age_group(self, sound: Samples, voice: Matrix) -> AgeGroup:
-        if len(sound) / RATE_HZ < SHORTEST_S:
-            return "adult"
-        chances = self._model.run(["probabilities"], {"features": voice_features(sound, voice)[None]})[0]
-        return "child" if chances[0, 1] >= CHILD_FROM else "adult"
+    def chance(self, sound: Samples, voice: Matrix) -> float:
+        """Of the speaker being a young child."""
+        return float(self._model.run(["probabilities"], {"features": voice_features(sound, voice)[None]})[0][0, 1])

@@ -1,7 +1,8 @@
 """A beam search steered by the venue's words, with an unsteered decoding kept beside it as a check."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from threading import Event
 
@@ -9,29 +10,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.hearing.phrase_table import FINISH
-from foyer.hearing.recognisers.moonshine.model import END, MASKED, START, Matrix, TokenTree
+from foyer.hearing.recognisers.moonshine.drafts import continued
+from foyer.hearing.recognisers.moonshine.likeness import Guides, sounds_of
+from foyer.hearing.recognisers.moonshine.model import END, MASKED, START, Matrix, Tokens, TokenTree
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import OPENING, State, Steering
 
 OWN_CHOICES = 5  # next tokens that the recogniser offers each beam
 VENUE_CHOICES = 8  # and that the venue's words offer
 FAINTEST_OWN = -7.0
-BEAM_NATS = 14.0
 TOKENS_A_SECOND = 8
 SPARE_TOKENS = 8
 LETTERS_IN_A_NUMBER = 6
-FREE_LETTERS = 1.4  # of each word earn nothing, or short words would be slipped in
 REMEMBERED = 2048
+# Two decodings that end in the same words, at about the same letter, will go on alike.
+MEETING_WORDS, MEETING_LETTERS = 2, 7
+DRAFTED_BEAMS = 2
+MATCH_NATS = 2.5  # for each sound that a decoding shares with the unsteered ones, times the strength's coverage
+
+
+@dataclass(frozen=True)
+class Breadth:
+    beams: int
+    nats: float  # behind the best, at which a beam is dropped
 
 
 @dataclass(frozen=True, slots=True)
 class Decoding:
-    node: int | None = None  # of the token before the last
-    tokens: tuple[int, ...] = (START,)
+    tokens: Tokens = (START,)
     sound: float = 0.0  # the recogniser's log probability
     words: tuple[str, ...] = ()
     letters: str = ""  # of a word that may go on
     length: int = 0  # letters in `words`
+    sounds: str = ""  # of `words`
     state: State = OPENING  # after `words`
     earned: float = 0.0  # the steering's bonus for `words`
     score: float = 0.0
@@ -41,13 +52,6 @@ class Decoding:
         return self.tokens[-1] == END
 
 
-@dataclass(frozen=True)
-class Decodings:
-    steered: list[tuple[Decoding, float]]  # with their scores, best first
-    unsteered: Decoding
-    nothing: float  # the probability that there were no words at all
-
-
 class BeamSearch:
     def __init__(self, spellings: Spellings, steering: Steering) -> None:
         self._spellings = spellings
@@ -55,49 +59,73 @@ class BeamSearch:
         self._after = lru_cache(REMEMBERED)(lambda state, word: steering.outlook(state).after(word))
         self._expected = lru_cache(REMEMBERED)(self._find_expected)
 
-    def search(self, tree: TokenTree, seconds: float, width: int, cancelled: Event) -> Decodings:
-        beams, free, nothing = [Decoding()], Decoding(), 0.0
-        finished: dict[tuple[str, ...], Decoding] = {}
-        worth = partial(self._worth, free)
-        for step in range(int(seconds * TOKENS_A_SECOND) + SPARE_TOKENS):
-            active = beams if free.has_ended else [*beams, free]
-            if not active or cancelled.is_set():
+    def unsteered(self, tree: TokenTree, drafts: Sequence[Tokens], cancelled: Event) -> Decoding:
+        """The likeliest token at each step. If it is cancelled, those so far."""
+        free = Decoding()
+        while not (free.has_ended or len(free.tokens) > _most_tokens(tree) or cancelled.is_set()):
+            (scores,) = self._scores([tree], [free.tokens], drafts).values()
+            free = self._extend(free, int(scores.argmax()), scores)
+        return free
+
+    def steered(
+        self,
+        trees: Sequence[TokenTree],
+        breadth: Breadth,
+        unsteered: Sequence[Decoding],
+        drafts: Sequence[Tokens],
+        cancelled: Event,
+    ) -> list[tuple[Decoding, float]]:
+        """Readings in different words, with their scores, best first."""
+        worth = partial(self._worth, Guides([one.sounds for one in unsteered]))
+        beams, lattice, best_finished = [Decoding()], _Lattice(), -math.inf
+        for _ in range(_most_tokens(trees[0])):
+            if not beams or cancelled.is_set():
                 break
-            first_node = len(tree)
-            rows = {child: row for row, child in enumerate(dict.fromkeys((r.node, r.tokens[-1]) for r in active))}
-            scores = tree.grow(list(rows))
-            scores += self._spellings.barred
-            if step == 0:  # in noise it gives up too readily, so make it try
-                nothing = math.exp(scores[0, END])
-                scores[0, self._spellings.wordless] = MASKED
-                scores -= np.log(np.exp(scores).sum())
-            if not free.has_ended:
-                row = rows[free.node, free.tokens[-1]]
-                free = self._extend(free, first_node + row, int(scores[row].argmax()), scores[row])
-                worth = partial(self._worth, free)
+            scores = self._scores(trees, [beam.tokens for beam in beams], drafts)
             options = [
-                self._extend(beam, first_node + row, token, scores[row])
-                for beam, row in ((beam, rows[beam.node, beam.tokens[-1]]) for beam in beams)
-                for token in self._choices(beam, scores[row])
+                (worth(option), option)
+                for beam in beams
+                for token in self._choices(beam, scores[beam.tokens], breadth.nats)
+                for option in [self._extend(beam, token, scores[beam.tokens])]
             ]
-            options.sort(key=worth, reverse=True)
-            floor = max(map(worth, [*options[:1], *finished.values()]), default=0.0) - BEAM_NATS
-            beams = _distinct([option for option in options if worth(option) >= floor], width, finished)
-        steered = [(decoding, worth(decoding)) for decoding in finished.values()]
-        return Decodings(sorted(steered, key=lambda scored: -scored[1]), free, nothing)
+            options.sort(key=lambda scored: -scored[0])
+            best_finished = max([best_finished, *(score for score, option in options if option.has_ended)])
+            floor = max([best_finished, *(score for score, _ in options[:1])]) - breadth.nats
+            beams = lattice.going_on([scored for scored in options if scored[0] >= floor], breadth.beams)
+        readings: dict[str, tuple[Decoding, float]] = {}
+        for one, score in sorted(((one, worth(one)) for one in lattice.readings()), key=lambda scored: -scored[1]):
+            readings.setdefault("".join(one.words), (one, score))
+        return [scored for words, scored in readings.items() if words]
 
-    def _worth(self, free: Decoding, decoding: Decoding) -> float:
-        """An unsteered decoding has the wrong words in noise, but about the right number of letters."""
-        length = min(decoding.length + len(decoding.letters), free.length if free.has_ended else math.inf)
-        covered = length - FREE_LETTERS * (len(decoding.words) + bool(decoding.letters))
-        return decoding.score + self._steering.strength.coverage * covered
+    def _scores(
+        self, trees: Sequence[TokenTree], paths: list[Tokens], drafts: Sequence[Tokens]
+    ) -> dict[Tokens, Matrix]:
+        for tree in trees:
+            if missing := [path for path in paths if path not in tree]:
+                tree.grow([*missing, *(continued(path, drafts) for path in missing[:DRAFTED_BEAMS])])
+        scores = {path: self._spellings.barred + trees[0][path] for path in paths}
+        for path, row in scores.items():
+            for tree in trees[1:]:
+                row += tree[path]
+            if len(path) == 1:  # in noise it gives up too readily, so make it try
+                row[self._spellings.wordless] = MASKED
+            if len(path) == 1 or len(trees) > 1:
+                row /= len(trees)
+                row -= np.log(np.exp(row).sum() + 1e-30)
+        return scores
 
-    def _choices(self, beam: Decoding, scores: Matrix) -> set[int]:
+    def _worth(self, guides: Guides, decoding: Decoding) -> float:
+        matched = guides.matched(decoding.sounds + sounds_of(decoding.letters), whole=decoding.has_ended)
+        return decoding.score + MATCH_NATS * self._steering.strength.coverage * matched
+
+    def _choices(self, beam: Decoding, scores: Matrix, nats: float) -> set[int]:
         own = np.flatnonzero(scores > FAINTEST_OWN)
         expected, bonuses = self._expected(beam.state, beam.letters)
+        worths = scores[expected] + bonuses
+        likeliest = np.argsort(-worths)[:VENUE_CHOICES]
         return {
             *own[np.argsort(-scores[own])[:OWN_CHOICES]].tolist(),
-            *expected[np.argsort(-scores[expected] - bonuses)[:VENUE_CHOICES]].tolist(),
+            *expected[likeliest[worths[likeliest] >= worths[likeliest[0]] - nats]].tolist(),
         }
 
     def _find_expected(self, state: State, letters: str) -> tuple[NDArray[np.intp], Matrix]:
@@ -115,36 +143,73 @@ class BeamSearch:
         tokens = [token for spelt in bonuses for token in spellings.tokens[spelt]]
         return np.array(tokens, np.intp), np.array([bonuses[spellings.of[token]] for token in tokens], np.float32)
 
-    def _extend(self, decoding: Decoding, node: int, token: int, scores: Matrix) -> Decoding:
-        words, letters, length, state, earned = (
-            decoding.words,
-            decoding.letters,
-            decoding.length,
-            decoding.state,
-            decoding.earned,
-        )
+    def _extend(self, decoding: Decoding, token: int, scores: Matrix) -> Decoding:
+        words, letters, length, sounds = decoding.words, decoding.letters, decoding.length, decoding.sounds
+        state, earned = decoding.state, decoding.earned
         *endings, beginning = self._spellings.of[token].split(" ")
         for ending in endings:
             if word := letters + ending:
                 earned += self._steering.outlook(state).bonus(word + " ")
                 letters = ""
                 if word != FINISH:
-                    words, state = (*words, word), self._after(state, word)
+                    words, state, sounds = (*words, word), self._after(state, word), sounds + sounds_of(word)
                     length += LETTERS_IN_A_NUMBER if word.isdigit() else len(word)
         letters += beginning
         sound = decoding.sound + float(scores[token])
         score = sound + earned + self._steering.outlook(state).bonus(letters)
-        return Decoding(node, (*decoding.tokens, token), sound, words, letters, length, state, earned, score)
+        return Decoding((*decoding.tokens, token), sound, words, letters, length, sounds, state, earned, score)
 
 
-def _distinct(options: list[Decoding], width: int, finished: dict[tuple[str, ...], Decoding]) -> list[Decoding]:
-    """Keeps the first options that differ in more than capitals and punctuation, and files those that have ended."""
-    beams: dict[tuple[str, ...], Decoding] = {}
-    for option in options:
-        if not option.has_ended:
-            beams.setdefault((*option.words, option.letters), option)
-        elif option.words not in finished or finished[option.words].score < option.score:
-            finished[option.words] = option
-        if len(beams) == width:
-            break
-    return list(beams.values())
+def _most_tokens(tree: TokenTree) -> int:
+    return int(tree.seconds * TOKENS_A_SECOND) + SPARE_TOKENS
+
+
+class _Lattice:
+    """Where two decodings meet, only the better goes on. The other borrows its ending, at no cost to the model."""
+
+    def __init__(self) -> None:
+        self.finished: list[Decoding] = []
+        self._passed: dict[tuple[str, ...], tuple[float, Decoding]] = {}
+        self._meetings: list[tuple[Decoding, Decoding]] = []  # the one that went on, and the one that stopped
+
+    def going_on(self, options: list[tuple[float, Decoding]], width: int) -> list[Decoding]:
+        """The first of these that have neither ended nor met a better one."""
+        beams: list[Decoding] = []
+        for worth, option in options:
+            place = (*option.words[-MEETING_WORDS:], option.letters)
+            earlier_worth, earlier = self._passed.get(place, (-math.inf, option))
+            if option.has_ended:
+                self.finished.append(option)
+            elif len(beams) == width:
+                continue
+            elif earlier_worth >= worth and _meet(earlier, option):
+                self._meetings += [(earlier, option)] * (earlier.words != option.words)
+            else:
+                self._passed[place] = worth, option
+                beams.append(option)
+        return beams
+
+    def readings(self) -> Iterator[Decoding]:
+        for whole in self.finished:
+            yield whole
+            for went_on, stopped in self._meetings:
+                if _begins(whole, went_on):
+                    yield replace(
+                        whole,
+                        tokens=stopped.tokens + whole.tokens[len(went_on.tokens) :],
+                        words=stopped.words + whole.words[len(went_on.words) :],
+                        sounds=stopped.sounds + whole.sounds[len(went_on.sounds) :],
+                        sound=stopped.sound + whole.sound - went_on.sound,
+                        length=stopped.length + whole.length - went_on.length,
+                        earned=stopped.earned + whole.earned - went_on.earned,
+                        score=stopped.score + whole.score - went_on.score,
+                    )
+
+
+def _meet(earlier: Decoding, later: Decoding) -> bool:
+    near = abs(earlier.length - later.length) <= MEETING_LETTERS
+    return near and (earlier.words == later.words or earlier.state == later.state) and not _begins(later, earlier)
+
+
+def _begins(decoding: Decoding, beginning: Decoding) -> bool:
+    return decoding.tokens[: len(beginning.tokens)] == beginning.tokens

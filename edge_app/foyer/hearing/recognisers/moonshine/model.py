@@ -1,75 +1,84 @@
 """Runs Moonshine: sound is encoded once, then a tree of possible tokens grows over it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail
 
-from foyer.core.inference import Session, open_model
+from foyer.core.inference import Cancellation, Session, open_model
 from foyer.core.samples import RATE_HZ, Samples
-from foyer.hearing.recognisers.moonshine.views import views
 
 ENCODER = "encoder.onnx"
 DECODER = "decoder.onnx"
 PIECES = "pieces.json"
 START, END = 1, 2
-VOCABULARY = 32_768
 MASKED = -1e9
 
 Matrix = NDArray[np.float32]
-
-
-@dataclass(frozen=True)
-class Encoded:
-    voice: Matrix  # the mean and spread of each layer's states, in the first view
-    memory: dict[str, Matrix]  # the keys and values that the decoder attends to
-    seconds: float
+Tokens = tuple[int, ...]  # from START on
 
 
 class Moonshine:
     def __init__(self, folder: Path, threads: int = 4) -> None:
         self.pieces = msgspec.json.decode((folder / PIECES).read_bytes(), type=list[str])
         self._encoder = open_model(folder / ENCODER, threads=threads, keep_memory=False)
-        self._decoder = open_model(folder / DECODER, threads=threads)
+        self._decoder = open_model(folder / DECODER, threads=threads, keep_memory=False)
         self._memory_names = [output.name for output in self._encoder.get_outputs()[1:]]
 
-    def encode(self, sound: Samples, view_count: int = 2) -> Encoded:
-        voice, *memory = self._encoder.run(None, {"sound": views(sound, view_count)})
-        return Encoded(voice[0], dict(zip(self._memory_names, memory, strict=True)), len(sound) / RATE_HZ)
-
-    def tree(self, encoded: Encoded) -> "TokenTree":
-        return TokenTree(self._decoder, encoded)
+    def listen(self, view: Samples, cancelled: Cancellation) -> "TokenTree | None":
+        """None if it was cancelled."""
+        try:
+            voice, *memory = self._encoder.run(None, {"sound": view[None]}, cancelled.options)
+        except Fail:
+            if cancelled.is_set():
+                return None
+            raise
+        by_name = dict(zip(self._memory_names, memory, strict=True))
+        return TokenTree(self._decoder, by_name, len(self.pieces), voice[0], len(view) / RATE_HZ)
 
 
 class TokenTree:
-    """Each node is a token that has seen only its ancestors. Nodes are numbered in the order they were added."""
+    """Each node is a token that has seen only its ancestors. None is worked out twice."""
 
-    def __init__(self, decoder: Session, encoded: Encoded) -> None:
+    def __init__(
+        self, decoder: Session, memory: dict[str, Matrix], vocabulary: int, voice: Matrix, seconds: float
+    ) -> None:
+        """`memory` is the sound's keys and values, which the decoder attends to."""
+        self.voice = voice  # the mean and spread of each of the encoder's layers
+        self.seconds = seconds
         self._decoder = decoder
-        self._past_names = [name.replace("sound", "past") for name in encoded.memory]
-        nothing = next(iter(encoded.memory.values()))[:, :, :0]
-        self._inputs = {**encoded.memory, **dict.fromkeys(self._past_names, nothing)}
-        self._views = len(nothing)
-        self._paths: list[list[int]] = []
+        self._vocabulary = vocabulary
+        self._past_names = [name.replace("sound", "past") for name in memory]
+        nothing = next(iter(memory.values()))[:, :, :0]
+        self._inputs = {**memory, **dict.fromkeys(self._past_names, nothing)}
+        self._lines: dict[Tokens, list[int]] = {(): []}  # the numbers of each node and its ancestors
+        self._scores: dict[Tokens, Matrix] = {}
 
-    def __len__(self) -> int:
-        return len(self._paths)
+    def __contains__(self, tokens: Tokens) -> bool:
+        return tokens in self._scores
 
-    def grow(self, children: Sequence[tuple[int | None, int]]) -> Matrix:
-        """Adds a node for each (parent, token), and returns for each the log probability of every next token."""
-        mask = np.full((len(children), len(self) + len(children)), MASKED, np.float32)
-        for row, (parent, _) in zip(mask, children, strict=True):
-            self._paths.append([*([] if parent is None else self._paths[parent]), len(self)])
-            row[self._paths[-1]] = 0
+    def __getitem__(self, tokens: Tokens) -> Matrix:
+        """The log probability of every next token."""
+        return self._scores[tokens]
+
+    def grow(self, paths: Sequence[Tokens]) -> None:
+        """Adds all that it lacks of these, in one run. A run costs as much as five or six nodes in it."""
+        beginnings = (path[:end] for path in paths if path not in self for end in range(1, len(path) + 1))
+        new = list(dict.fromkeys(tokens for tokens in beginnings if tokens not in self))
+        if not new:
+            return
+        mask = np.full((len(new), len(self._scores) + len(new)), MASKED, np.float32)
+        for number, (row, tokens) in enumerate(zip(mask, new, strict=True), start=len(self._scores)):
+            self._lines[tokens] = [*self._lines[tokens[:-1]], number]
+            row[self._lines[tokens]] = 0
         step = {
-            "tokens": np.array([[token for _, token in children]] * self._views, np.int64),
-            "positions": np.array([[len(path) - 1 for path in self._paths[-len(children) :]]] * self._views, np.int64),
+            "tokens": np.array([[tokens[-1] for tokens in new]], np.int64),
+            "positions": np.array([[len(tokens) - 1 for tokens in new]], np.int64),
             "mask": mask[None, None],
         }
         *past, scores = self._decoder.run(None, self._inputs | step)
         self._inputs.update(zip(self._past_names, past, strict=True))
-        next_tokens: Matrix = scores
-        return next_tokens
+        self._scores.update(zip(new, scores[:, : self._vocabulary], strict=True))

@@ -1,114 +1,79 @@
-"""Moonshine's N-best list, and the choice between what the venue expects and what was plainly said."""
+"""Moonshine as an engine: a quick model reads every question, and a larger one reads those that are in doubt."""
 
-import math
-import weakref
+from dataclasses import replace
 from pathlib import Path
-from threading import Event
 from typing import ClassVar
 
 import msgspec
-from rapidfuzz.distance import Levenshtein
 
-from foyer.core.heard import AgeGroup
+from foyer.core.heard import Effort
+from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 from foyer.hearing.phrase_table import Phrases
-from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
-from foyer.hearing.recognisers.interface import Effort, Transcript
+from foyer.hearing.recognisers.interface import Transcript
 from foyer.hearing.recognisers.moonshine.age import AgeModel
-from foyer.hearing.recognisers.moonshine.beam import BeamSearch, Decoding, Decodings
-from foyer.hearing.recognisers.moonshine.model import Encoded, Matrix, Moonshine
+from foyer.hearing.recognisers.moonshine.beam import Breadth
+from foyer.hearing.recognisers.moonshine.decoder import Care, Decoder, Workings
+from foyer.hearing.recognisers.moonshine.model import Moonshine, TokenTree
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
+from foyer.hearing.recognisers.moonshine.views import dry_view, plain_view
 
 PHRASES = "phrases.json"
 STRENGTH = "strength.json"
-VIEWS: dict[Effort, int] = {"full": 2, "reduced": 1}
-BEAMS: dict[Effort, int] = {"full": 6, "reduced": 3}
-MOST_HYPOTHESES = 6
-LIKENESS = 0.55
-NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
-SHORTEST_LETTERS = 6
-# Fitted by benchmarks/confidence.py for the tiny model at full effort, on 232 transcripts of simulated visitors: the
-# starter venue, with benchmarks/museum/tests.csv. The base model and reduced effort borrow it.
-CALIBRATION = Calibration(slope=0.85, intercept=-0.67)
-
-# In nats for each letter.
-EXPECTED_NATS = 0.1  # a decoding that the steering penalises by less than this is a phrase of the venue's
-ALLOWANCE, SET_PHRASE_ALLOWANCE = 0.05, 0.45
-DOUBT_ALLOWANCE = 3.0  # times the unsteered decoding's own misfit
+SECOND_MODEL = "second"  # a folder, which format 1 lacks
+STILL_IN_DOUBT = 0.5  # below this confidence, full effort listens a third time
+FIRST = Care(Breadth(beams=4, nats=8.0), temperature=3.0)
+LATER = Care(Breadth(beams=5, nats=12.0), temperature=1.5)
 
 
 class MoonshineRecogniser:
-    FORMAT: ClassVar[int] = 1
+    FORMAT: ClassVar[int] = 2
 
     def __init__(self, folder: Path) -> None:
-        self._model = Moonshine(folder)
+        self._first = Moonshine(folder)
+        self._second = Moonshine(folder / SECOND_MODEL) if (folder / SECOND_MODEL).is_dir() else None
         self._age = AgeModel(folder)
         phrases = msgspec.json.decode((folder / PHRASES).read_bytes(), type=Phrases)
         strength = msgspec.json.decode((folder / STRENGTH).read_bytes(), type=Strength)
-        self._decoder = Decoder(self._model, Spellings(self._model.pieces), Steering(phrases, strength))
-        self._last_voice: tuple[weakref.ref[Samples], Matrix] | None = None  # weak, so that no sound outlasts a visit
+        self._decoder = Decoder(Spellings(self._first.pieces), Steering(phrases, strength))
 
-    def transcribe(self, sound: Samples, effort: Effort, cancelled: Event) -> Transcript:
-        if cancelled.is_set():
-            return Transcript(())
-        encoded = self._model.encode(sound, VIEWS[effort])
-        self._last_voice = weakref.ref(sound), encoded.voice
-        return self._decoder.decode(encoded, effort, cancelled)
+    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
+        workings = Workings(drafts=_workings(earlier).drafts)
+        if not (tree := self._first.listen(plain_view(sound), cancelled)):
+            return Transcript((), workings=workings)
+        transcript = self._decoder.decode([tree], workings, FIRST, cancelled)
+        return transcript if cancelled.is_set() else replace(transcript, child=self._age.chance(sound, tree.voice))
 
-    def age_group(self, sound: Samples) -> AgeGroup:
-        last = self._last_voice
-        voice = last[1] if last and last[0]() is sound else self._model.encode(sound, view_count=1).voice
-        return self._age.age_group(sound, voice)
+    def reconsider(self, sound: Samples, first: Transcript, effort: Effort, cancelled: Cancellation) -> Transcript:
+        if not self._second:
+            return self._all_together(sound, first, cancelled)
+        second = self._second_opinion(sound, first, cancelled)
+        in_doubt = effort == "full" and second.hypotheses and second.confidence < STILL_IN_DOUBT
+        return self._all_together(sound, second, cancelled) if in_doubt else second
 
+    def _second_opinion(self, sound: Samples, first: Transcript, cancelled: Cancellation) -> Transcript:
+        """The larger model does better with the quick one's words as a guide than with its scores mixed in."""
+        tree = self._second and self._second.listen(plain_view(sound), cancelled)
+        return self._read_again([tree], first, cancelled) if tree else first
 
-class Decoder:
-    """Reads encoded sound with one strength of steering."""
+    def _all_together(self, sound: Samples, earlier: Transcript, cancelled: Cancellation) -> Transcript:
+        tree = (self._second or self._first).listen(dry_view(sound), cancelled)
+        return self._read_again([tree, *_workings(earlier).trees], earlier, cancelled) if tree else earlier
 
-    def __init__(self, model: Moonshine, spellings: Spellings, steering: Steering) -> None:
-        self._model = model
-        self._spellings = spellings
-        self._steering = steering
-        self._search = BeamSearch(spellings, steering)
-
-    def decode(self, encoded: Encoded, effort: Effort, cancelled: Event) -> Transcript:
-        decodings = self._search.search(self._model.tree(encoded), encoded.seconds, BEAMS[effort], cancelled)
-        free = decodings.unsteered
-        # Among finished decodings, favour the one that has most of the unsteered decoding's letters.
-        weight = LIKENESS * self._steering.strength.coverage
-        steered = [(one, score + weight * (one.length - _difference(one, free))) for one, score in decodings.steered]
-        steered = [(one, score) for one, score in steered if one.words]
-        steered.sort(key=lambda scored: -scored[1])
-        if free.has_ended and free.words and (not steered or _is_forced(steered[0][0], free)):
-            steered = [(free, free.sound)]
-        if not steered or decodings.nothing >= NOT_SPEECH:
-            return Transcript(())
-        best = steered[0][0]
-        hypotheses = as_hypotheses(
-            [(self._spellings.text(one.tokens), score) for one, score in steered[:MOST_HYPOTHESES]]
-        )
-        confidence = CALIBRATION.probability(_certainty(best, decodings))
-        return Transcript(hypotheses, confidence, self._steering.outlook(best.state).goes_on)
+    def _read_again(self, trees: list[TokenTree], earlier: Transcript, cancelled: Cancellation) -> Transcript:
+        return replace(self._decoder.decode(trees, _workings(earlier), LATER, cancelled), child=earlier.child)
 
 
-def _difference(decoding: Decoding, other: Decoding) -> int:
-    return Levenshtein.distance("".join(decoding.words), "".join(other.words))
+class ThoroughMoonshineRecogniser(MoonshineRecogniser):
+    """Gives every question to the larger model too."""
+
+    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
+        return self._second_opinion(sound, super().transcribe(sound, earlier, cancelled), cancelled)
+
+    def reconsider(self, sound: Samples, first: Transcript, effort: Effort, cancelled: Cancellation) -> Transcript:
+        return self._all_together(sound, first, cancelled)
 
 
-def _fit(decoding: Decoding) -> float:
-    """Nats for each letter: near 0 for clear speech, and below -0.3 for a guess."""
-    return decoding.sound / max(decoding.length, SHORTEST_LETTERS)
-
-
-def _is_forced(steered: Decoding, free: Decoding) -> bool:
-    """The surer the unsteered decoding, the less the steered one may fall short of it."""
-    expected = steered.earned >= -EXPECTED_NATS * steered.length
-    allowance = (SET_PHRASE_ALLOWANCE if expected else ALLOWANCE) - DOUBT_ALLOWANCE * _fit(free)
-    return (free.sound - steered.sound) / max(steered.length, SHORTEST_LETTERS) > allowance
-
-
-def _certainty(best: Decoding, decodings: Decodings) -> float:
-    """Low if the words fit the sound badly, if the two decodings have little in common, or if it may not be speech."""
-    free = decodings.unsteered
-    unlike = _difference(best, free) / max(best.length, free.length, 1)
-    return math.exp(_fit(best)) * max(0.0, 1 - unlike**2) * (1 - decodings.nothing)
+def _workings(transcript: Transcript | None) -> Workings:
+    return transcript.workings if transcript and isinstance(transcript.workings, Workings) else Workings()

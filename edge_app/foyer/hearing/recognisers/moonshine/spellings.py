@@ -7,12 +7,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from foyer.hearing.phrase_table import FINISH
-from foyer.hearing.recognisers.moonshine.model import END, MASKED, VOCABULARY
+from foyer.hearing.recognisers.moonshine.model import END, MASKED
 from foyer.language.text import unaccented
 
 # Anything else, such as a dash or a music note, is a way for the decoder to pass over sound without a word.
 _ALLOWED = re.compile(r"[A-Za-z0-9'▁]+|[.,?!:%-]|▁?[$£&]")
 _BETWEEN_WORDS = re.compile(r"[^a-z0-9']+")
+_SAID_TWICE = re.compile(r"^(\w[^.?!]*[.?!])(?: \1)+$")  # as it often writes a lone word
+_SHORT_REPLIES = ("Yes", "Yeah", "No", "One", "Two", "Three", "First", "Second", "Third")
 LONGEST_PIECES = 2  # of a word's beginning; shorter ones only lead the beam into odd spellings
 
 
@@ -20,18 +22,21 @@ def spelling(text: str) -> str:
     return _BETWEEN_WORDS.sub(" ", unaccented(text).lower())
 
 
+def is_spoken(piece: str) -> bool:
+    return bool(_ALLOWED.fullmatch(unaccented(piece)))
+
+
 class Spellings:
     def __init__(self, pieces: Sequence[str]) -> None:
         self._pieces = pieces
-        self.of = {
-            token: spelling(piece) for token, piece in enumerate(pieces) if _ALLOWED.fullmatch(unaccented(piece))
-        }
+        self.of = {token: spelling(piece) for token, piece in enumerate(pieces) if is_spoken(piece)}
         self.of[END] = f" {FINISH} "
         self.tokens: dict[str, list[int]] = defaultdict(list)
         for token, spelt in self.of.items():
             self.tokens[spelt].append(token)
-        self.barred = np.full(VOCABULARY, MASKED, np.float32)
+        self.barred = np.full(len(pieces), MASKED, np.float32)
         self.barred[list(self.of)] = 0
+        self.short_replies = {word: self.tokens[spelling(" " + word)] for word in _SHORT_REPLIES}
         self.wordless = [END, *(token for token in self.tokens[" "] if pieces[token] != "▁")]
 
     def beginnings(self, texts: Iterable[str]) -> list[str]:
@@ -43,4 +48,5 @@ class Spellings:
         return sorted(found)
 
     def text(self, tokens: Iterable[int]) -> str:
-        return "".join(self._pieces[token] for token in tokens if token > END).replace("▁", " ").strip()
+        written = "".join(self._pieces[token] for token in tokens if token > END).replace("▁", " ").strip()
+        return _SAID_TWICE.sub(r"\1", written)

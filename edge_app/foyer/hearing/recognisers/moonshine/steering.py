@@ -19,7 +19,7 @@ class Strength:
     weight: float
     chance: float  # how likely the recogniser is taken to find a word with no steering
     strictness: float  # the power to which the probability of a new word is raised
-    coverage: float  # nats for each letter, so that leaving words out is not the cheapest way to please it
+    coverage: float  # scales the reward for matching the sound, so that leaving words out does not pay
 
 
 # The last few words, with names as `{kind}`; then, inside a name, its kind and its words so far.

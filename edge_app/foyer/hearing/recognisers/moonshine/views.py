@@ -1,8 +1,7 @@
-"""Prepares a question for Moonshine in two ways. Their mistakes differ, so decoding both together makes fewer."""
+"""Prepares a question for Moonshine in two ways. Their mistakes differ, so both are read when in doubt."""
 
 import numpy as np
 import soxr
-from numpy.typing import NDArray
 
 from foyer.core.samples import RATE_HZ, Samples
 
@@ -17,13 +16,15 @@ ECHO_SHARE = 0.5
 LEAST_GAIN = 0.25
 
 
-def views(sound: Samples, count: int) -> NDArray[np.float32]:
-    """Rows of equal length and level: with less echo and a little slower; then as it was heard."""
-    sound = sound - sound.mean()
-    rows = [soxr.resample(without_echo(sound), RATE_HZ * SLOWED, RATE_HZ), sound][:count]
-    length = max(SHORTEST_SAMPLES, *map(len, rows))
-    levelled = [row * (LEVEL_RMS / max(float(row.std()), 1e-6)) for row in rows]
-    return np.array([np.pad(row, (0, length - len(row))) for row in levelled], np.float32)
+def dry_view(sound: Samples) -> Samples:
+    """With less echo, and a little slower."""
+    return plain_view(soxr.resample(without_echo(sound - sound.mean()), RATE_HZ * SLOWED, RATE_HZ))
+
+
+def plain_view(sound: Samples) -> Samples:
+    """As it was heard, at a set level."""
+    levelled = (sound - sound.mean()) * np.float32(LEVEL_RMS / max(float(sound.std()), 1e-6))
+    return np.pad(levelled, (0, max(0, SHORTEST_SAMPLES - len(levelled))))
 
 
 def without_echo(sound: Samples) -> Samples:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from foyer.core.samples import Samples
 from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
-from foyer.hearing.recognisers.interface import Effort, Transcript
+from foyer.hearing.recognisers.interface import Transcript
 from foyer.hearing.recognisers.sphinx.decoder import SphinxDecoder
 
 # It can only hear the venue's words, so a poor fit to the sound is the one sign that others were said.
@@ -31,7 +31,7 @@ class SphinxRecogniser:
     def _for_captions(self) -> SphinxDecoder:
         return SphinxDecoder(self._folder, thorough=False)
 
-    def transcribe(self, sound: Samples, effort: Effort, cancelled: Event) -> Transcript:
+    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Event) -> Transcript:
         if cancelled.is_set():
             return Transcript(())
         texts, fit = self._for_questions.read(sound)
