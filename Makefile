@@ -59,7 +59,8 @@ $(RELEASE)/.installed: | $(VENV)/.installed
 	git archive --output $(RELEASE).tar $(RELEASE_COMMIT)
 	tar -xf $(RELEASE).tar -C $(RELEASE)
 	$(PYTHON) -m venv $(RELEASE)/.venv
-	$(RELEASE)/.venv/bin/pip install --quiet "./$(RELEASE)[train]" time-machine
+	@# The release does not know that skl2onnx fails beside a newer scikit-learn.
+	$(RELEASE)/.venv/bin/pip install --quiet "./$(RELEASE)[train]" time-machine "scikit-learn<1.10"
 	touch $@
 
 $(STARTER): $(VENV)/.installed FORCE
