@@ -29,7 +29,7 @@ def test_the_starter_is_whole_and_uses_every_feature(starter):
     assert all(answer.topic for answer in answers) and examples[None]
     forms = {placeholder.form for answer in answers for placeholder in placeholders(answer.text)}
     assert forms >= {"name", "fact", "time", "date", "hours", "events", "departures", "list", "asked", "kiosk"}
-    assert venue.paths and "Book Group" in {event.title for event in venue.events}
+    assert venue.paths and "Knitting Circle" in {event.title for event in venue.events}
     for feature in ("child_text", "show", "starts", "expires", "kiosk"):
         assert any(getattr(answer, feature) for answer in answers)
 

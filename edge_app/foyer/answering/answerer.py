@@ -114,7 +114,9 @@ class Answerer:
     def suggestion(self, answer_id: str, now: LocalTime | None, child: bool = False) -> tuple[str, str] | None:
         """A topic and a question, if asking it now would get a plain answer. Nobody is invited to cry "fire"."""
         row = self.rows.current(answer_id, now.reached if now else None, child)
-        if row is None or row.mood == "urgent" or (now is None and tells_time(row.text)):
+        if row is None or row.mood == "urgent":
+            return None
+        if now is None and (tells_time(row.text) or answer_id in self._requirements.departure_ids):
             return None
         question = self.examples.plainest(answer_id)
         return (row.topic, question) if question else None
