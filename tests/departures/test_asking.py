@@ -47,6 +47,8 @@ def first_time(reply):
         ("bus after six thirty five", "18:50"),
         ("a bus at quarter to five", "17:05"),
         ("bus after 9am", "tomorrow 09:05"),
+        ("is there a bus at 1pm", "tomorrow 13:05"),
+        ("do buses run on bank holidays|the 3rd of May", "on Monday 06:05"),
         ("is there a 7 after 1800", "18:20"),
         ("last bus to Millbrook before 6pm", "14:50"),
         ("a bus between 5 and 6", "17:05"),

@@ -49,6 +49,8 @@ def test_no_turn_is_claimed_on_leaving_the_stairs(building):
         ["Which way to the gym from the cafe"],
         ["I'm at the café, how do I get to the gym?"],
         ["im in the cafe where is the gym"],
+        ["café to gym"],
+        ["I am standing outside the café and need the gym"],
         [GYM, "and from the café?"],
         ["I'm at the café", "the gym"],
         ["I'm at the café. Where's the shop?", GYM],
@@ -100,6 +102,9 @@ def test_no_route_is_made_up_for_a_place_that_the_paths_lack(building, question)
         "I'm not very good with stairs",
         "I've broken my ankle",
         "step-free please",
+        "my knees won't cope with those steps",
+        "I'm too old for stairs",
+        "walking upstairs is hard for me",
     ],
 )
 def test_every_later_route_is_step_free(building, said):
@@ -124,6 +129,10 @@ def test_every_later_route_is_step_free(building, said):
 )
 def test_these_leave_routes_as_they_are(building, said):
     assert by(building.reply(said, GYM)) == {"stairs"}
+
+
+def test_a_kiosk_can_be_the_goal(building):
+    assert ends(building.reply("How do I get from the gym to the main entrance?")) == ("Gym", "Main entrance")
 
 
 def test_each_next_question_is_understood(building):
@@ -169,6 +178,8 @@ def test_where_there_are_only_steps_it_points_to_staff(building):
     ("question", "nearest"),
     [
         ("Where is the nearest toilet?", "Upper Toilets"),
+        ("closest restroom please", "Upper Toilets"),
+        ("Which toilet is nearest to the wheelchair service?", "Upper Toilets"),
         ("Where are the toilets?", "Upper Toilets"),
         ("Where is the nearest toilet? I'm in a wheelchair", "Garden Toilets"),
         ("Where are the toilets on the ground floor?", "Garden Toilets"),

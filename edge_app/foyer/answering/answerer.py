@@ -68,6 +68,11 @@ class Answerer:
         local, departures = self.local(now), self.tables.departures
         return departures.board(local.exact if local else None) if departures else None
 
+    def start_routes_at_first_kiosk(self) -> None:
+        """For a laptop. A kiosk that was not told which one it is gives no route, since it would be a guess."""
+        if routes := self.tables.routes:
+            routes.kiosk = routes.kiosk or next(iter(self.venue.kiosks), None)
+
     def has_route_to(self, entry: Entry) -> bool:
         return self.tables.routes is not None and self.tables.routes.leads_to(entry)
 

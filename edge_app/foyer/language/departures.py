@@ -19,6 +19,7 @@ DepartureCue = Literal[
     "there",
     "other_matters",
     "station",
+    "some_day",
     "route",
     "which_one",
     "from",

@@ -10,7 +10,7 @@ from foyer.language.statements import Statement
 from foyer.language.text import TextRules, word_set
 
 Wish = Literal["needs-lift", "any-way", "denied", "no-lift", "step-free", "stairs"]
-WayCue = Literal["from", "is_at", "not_from", "here", "there", "back", "nearest", "asks", "to"]
+WayCue = Literal["from", "is_at", "not_from", "onward", "here", "there", "back", "nearest", "asks", "to"]
 
 
 class WayCues:
@@ -19,6 +19,7 @@ class WayCues:
         self._text = text
         self.words = word_set(data["words"])
         self.alike = frozenset(map(text.stem, word_set(data["alike"])))
+        self.same_places = [frozenset(map(text.stem, word_set(line))) for line in data["same_places"]]
         self._wishes: dict[Wish, str] = with_parts(data["wishes"], data["parts"])
         self._after_a_route = with_parts(data["after_a_route"], data["parts"])["step-free"]
 

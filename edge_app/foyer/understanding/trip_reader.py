@@ -117,13 +117,17 @@ class TripReader:
             ends = range(min(len(said), start + self.names.longest), start, -1)
             end = next((end for end in ends if self.names.is_a_name(tuple(keys[start:end]))), start)
             is_everyday = all(word in self._cues.words or word.isdigit() for word in said[start:end])
-            if end - start > 1 or (end > start and not is_everyday):
+            if end - start > 1 or (end > start and (not is_everyday or self._ends_with_goal(said, start))):
                 yield range(start, end)
             start = max(end, start + 1)
 
+    def _ends_with_goal(self, said: Sequence[str], at: int) -> bool:
+        return bool(self._cues.find("to", said[:at])) and self._cues.words.issuperset(said[at + 1 : at + 2])
+
     def _day(self, reading: Reading, units: Sequence[Unit], left: list[str]) -> tuple[DayExpression, list[int]] | None:
         if reading.day is None:
-            return None
+            unnamed = self._cues.find("some_day", left)
+            return (DayExpression("unclear"), list(unnamed[0])) if unnamed else None
         inside = [at for at, unit in enumerate(units) if unit.span.start in reading.day.span]
         words = [reading.words[at] for at in reading.day.span]
         # "And the first?" is a bus, and no day of the month.

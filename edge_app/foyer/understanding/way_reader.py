@@ -57,9 +57,13 @@ class WayReader:
         wished = {at for _, span in self._wishes(words) for at in span}
         asking = {at for clause in reading.clauses if clause.asks for at in clause.span}
         names = [name for name in reading.names if wished.isdisjoint(name.span)]
-        start = next((name for name in (*names, *self._kiosks.find(words)) if self._is_start(words, name.start)), None)
+        kiosks = self._kiosks.find(words)
+        start = next((name for name in (*names, *kiosks) if self._is_start(words, name.start)), None)
+        if len(names) == 2 and names[0].start == min(reading.content, default=0) and not start:
+            start = names[0] if cues.says("onward", words[names[0].end : names[1].start]) else None
         start, span = (start, start.span) if start else self._unknown_start(reading, asking, wished)
         said = [one for one in self._places(reading, names) if {*span, *wished}.isdisjoint(one.span)]
+        said = said or [one for one in kiosks if set(span).isdisjoint(one.span)]
         said = [one for one in said if one not in reading.landmarks] or said
         said = [one for one in said if one.start in asking] or said
         nearest = cues.says("nearest", words)
@@ -117,6 +121,7 @@ class WayReader:
         typed = (value for value in reading.values if value.column in self._directory.categories)
         others = [Mention(min(one.positions), max(one.positions) + 1, tuple(one.group.entries)) for one in typed]
         others += filter(None, [reading.partly_named])
+        others += [Mention(at, at + 1, same) for at, stem in enumerate(reading.stems) if (same := self._same_as(stem))]
         return [*names, *[one for one in others if taken.isdisjoint(one.span)][:1]]
 
     def _goals(self, reading: Reading, said: Mention, nearest: bool) -> tuple[tuple[Entry, ...], bool]:
@@ -128,14 +133,21 @@ class WayReader:
             # "The loo" is any that is called a toilet. "The accessible toilet" is not.
             names = {stems, *(self._stems(entry.name) for entry in said.entries if len(stems) == 1)}
             goals += [entry for name in names for entry in self._ending_with.get(name, ()) if nearest or len(name) < 2]
-            for kind, fact in self._directory.categories:
-                groups = self._directory.groups(kind, fact)
-                goals += [entry for name in names if name in groups for entry in groups[name].entries]
+            goals += [entry for name in names for entry in self._of_type(name)]
+            goals += self._same_as(stems[0]) if len(stems) == 1 else ()
         for value in reading.values:  # "the toilets on the second floor"
             if value.positions.isdisjoint(said.span):
                 goals = [entry for entry in goals if entry in value.group.entries] or goals
         is_a_type = any(said.start in value.positions for value in reading.values) and said not in reading.names
         return tuple(dict.fromkeys(goals)), alike or is_a_type
+
+    def _of_type(self, name: tuple[str, ...]) -> list[Entry]:
+        groups = (self._directory.groups(*column).get(name) for column in self._directory.categories)
+        return [entry for group in groups if group for entry in group.entries]
+
+    def _same_as(self, stem: str) -> tuple[Entry, ...]:
+        names = [(other,) for same in self._cues.same_places if stem in same for other in sorted(same)]
+        return tuple(entry for name in names for entry in (*self._ending_with.get(name, ()), *self._of_type(name)))
 
     def _stems(self, name: str) -> tuple[str, ...]:
         return tuple(map(self._text.stem, self._text.words(name)))

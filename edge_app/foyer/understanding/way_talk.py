@@ -132,6 +132,11 @@ class WayTalk:
 
     def _question(self, meaning: Meaning, said: WayMention, goals: tuple[Entry, ...]) -> Question | None:
         kind = fold(goals[0].kind)
+        if goals[0].kind == KIOSK:  # no answer is about one, so the way to it is given alone
+            for answer_id in self._requirements.route_ids[:1]:
+                question = self._with(replace(Question.of(meaning), id=answer_id), said)
+                slots = {min(self._requirements.of(answer_id).routes): goals[0]}
+                return replace(question, slots=slots, subjects=(), way=replace(question.way, only_the_way=True))
         likeliest = [meaning.id or "", *(candidate.id for candidate in meaning.candidates)]
         ids = [one for one in (*likeliest, *self._requirements.route_ids) if kind in self._requirements.of(one).routes]
         if not (meaning.verdict == "sure" and meaning.id in ids):

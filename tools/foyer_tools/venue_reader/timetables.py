@@ -53,7 +53,9 @@ def read_timetables(
             feeds[Place(rows[0].place.source)] = feed
     for stop in settings.stops if len(problems.errors) == errors else ():
         if stop not in found and names:
-            problems.error(stops_place, f"no timetable has the stop {quoted(stop)}{suggestion(stop, sorted(names))}")
+            longer = [quoted(name) for name in sorted(set(names)) if stop.casefold() in name.casefold()]
+            advice = suggestion(stop, sorted(names), f"there is {', '.join(longer[:5])}" if longer else "")
+            problems.error(stops_place, f"no timetable has the stop {quoted(stop)}{advice}")
     for place, feed in feeds.items():
         _check_dates(feed, place, problems)
     return tuple(feeds.values())

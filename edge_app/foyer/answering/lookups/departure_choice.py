@@ -118,6 +118,8 @@ class Chooser:
         if said.relation == "ahead":
             return self._now + said.time.minutes * 60, math.inf
         minutes = self._meant(said.time, day)
+        if self._period is None and said.relation in ("at", "around", "before", "by") and minutes < self._minutes - 60:
+            minutes = self._meant(said.time, day + DAY) % MIDNIGHT + MIDNIGHT  # that hour is long past today
         instant = self._at(day, minutes)
         if said.until:
             later = (

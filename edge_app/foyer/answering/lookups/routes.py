@@ -1,6 +1,6 @@
 """Finds the way that a visitor asks for, or why there is none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -97,11 +97,14 @@ class Routes:
                 dates = DateRange(path.closed_from, path.closed_until)
                 yield Statement("routes.may-be-closed", what=Statement(f"routes.part.{path.by}"), dates=dates)
         elif closed:
-            yield from self._closed_on(self._arcs(start, goals, replace(used, closed=frozenset())), when)
+            usual = self._arcs(start, goals, replace(used, closed=frozenset()))
+            yield from self._closed_on(usual, when, {arc.path.by for arc in arcs})
 
-    def _closed_on(self, arcs: Sequence[Arc], when: When) -> list[Statement]:
+    def _closed_on(self, arcs: Sequence[Arc], when: When, still_used: Container[Means] = ()) -> list[Statement]:
+        """It is not "the lift" that is closed, if the visitor is then sent to another."""
         closed, day = self.graph.closed_between(when.first, when.last), Day(when.first, when.today)
-        return [Statement(f"routes.closed.{arc.path.by}", day=day) for arc in arcs if arc.path in closed][:1]
+        means = ["walk" if arc.path.by in still_used else arc.path.by for arc in arcs if arc.path in closed]
+        return [Statement(f"routes.closed.{by}", day=day) for by in means[:1]]
 
     def _why_not(
         self, start: int, goals: Sequence[int], name: Name, wanted: Restrictions, when: When

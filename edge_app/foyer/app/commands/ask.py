@@ -43,8 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.kiosk and arguments.kiosk.casefold() not in map(str.casefold, kiosks):
         raise FoyerError(f"--kiosk: the venue has no kiosk {arguments.kiosk!r}; it has {', '.join(kiosks) or 'none'}")
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), arguments.kiosk, effort=arguments.effort)
-    if (routes := pipeline.answerer.tables.routes) and kiosks and not arguments.kiosk:
-        routes.kiosk = bundle.venue.kiosks[0]
+    pipeline.answerer.start_routes_at_first_kiosk()
     spoken, failed, visit = [], False, pipeline.visit()
     for number, given in enumerate(arguments.inputs or _typed_lines(), start=1):
         text = given.encode("utf-8", "replace").decode()  # a shell can pass bytes that are no text
