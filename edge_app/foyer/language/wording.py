@@ -7,7 +7,7 @@ uses the entry `day.on`.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import time
 from functools import cache
 from itertools import groupby
@@ -108,9 +108,10 @@ class Wording:
     def written_sentences(self, text: str) -> list[str]:
         return _SENTENCE_BREAK.split(text)
 
-    def stock_sentences(self) -> Iterator[str]:
-        """Those with no gaps, which a build can render as speech."""
-        return (text for text in self._entries.values() if "{" not in text and text.endswith(tuple(_FULL_STOPS)))
+    def stock_sentences(self, but: Container[str] = ()) -> Iterator[str]:
+        """Those with no gaps, which a build can render as speech. `but` names tables to leave out."""
+        texts = (text for id, text in self._entries.items() if id.partition(".")[0] not in but)
+        return (text for text in texts if "{" not in text and text.endswith(tuple(_FULL_STOPS)))
 
     def _phrase(self, value: Value, form: str = "plain") -> str:
         match value:

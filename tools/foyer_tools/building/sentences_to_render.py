@@ -22,8 +22,8 @@ from foyer.understanding.reader import Reader
 # Beyond the fixed answers and the stock sentences. At 0.15 s each, these take about half a minute to render.
 MOST_EXTRA_SENTENCES = 220
 MOST_ENTRIES_FOR_EACH_ANSWER = 40
-MOST_DEPARTURE_SENTENCES = 40
-MOST_ROUTE_SENTENCES, MOST_KIOSKS_WITH_ROUTES, MOST_ROUTES_FROM_A_KIOSK = 100, 8, 200
+MOST_DEPARTURE_SENTENCES = 20
+MOST_ROUTE_SENTENCES, MOST_KIOSKS_WITH_ROUTES, MOST_ROUTES_FROM_A_KIOSK = 60, 8, 200
 _COMMON_DAYS = (
     *(DayExpression("from-today"), DayExpression("from-today", count=1), DayExpression("from-today", part="night")),
     *(DayExpression("weekend"), DayExpression("week"), DayExpression("week", which="next")),
@@ -36,8 +36,9 @@ def fixed_texts(venue: Venue, language: Language) -> list[str]:
     templates = [text for row in venue.answers for text in (row.text, row.child_text) if text]
     fixed = (_filled(answerer, text, Question("")) for text in templates if _is_fixed(text))
     staff = map(language.wording.say, [where_help_is(venue.settings), *staff_called(venue.settings, True, "")])
+    unsaid = ["next", *["routes"] * (not venue.paths), *["departures"] * (not venue.feeds)]
     whole = dict.fromkeys(
-        filter(None, map(answerer.spoken_form, chain(fixed, staff, language.wording.stock_sentences())))
+        filter(None, map(answerer.spoken_form, chain(fixed, staff, language.wording.stock_sentences(unsaid))))
     )
     known = {sentence for text in whole for sentence in split(text)}
     likely = chain(
