@@ -58,6 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         os.environ[FOLDER_VARIABLE] = arguments.models
     compare = not arguments.alone and _has_models("whisper", bundle.venue.settings.voice)
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
+    pipeline.answerer.start_routes_at_first_kiosk()
     pipeline.warm()
 
     def recordings(title: str) -> Iterator[tuple[Case, Recording]]:

@@ -35,6 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.html:
         _check_destination(arguments.html)
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
+    pipeline.answerer.start_routes_at_first_kiosk()
     methods: Methods = {}
     if arguments.compare:
         from foyer_tools.evaluation.compare import papers_methods  # needs the laptop's install
