@@ -5,12 +5,9 @@ from contextlib import ExitStack, closing
 from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
-
 from foyer.core.bundle import FORMAT_VERSION
-from foyer.core.events import Fault
 from foyer.core.keys import signer_of
-from foyer.servicing.host import Host
+from foyer.servicing.host import Host, faults_in
 from foyer.servicing.log_export import unfinished_exports, write_log_export
 from foyer.servicing.orders import LOGS, Delivery
 from foyer.servicing.state import KioskState
@@ -72,7 +69,7 @@ class Collection:
     def _report(self, database: LogDatabase | None) -> Report:
         state, now, health = self._state, self._state.clock(), self._host.health()
         assert state.trust.key is not None
-        faults = (*state.faults(), *msgspec.convert(health.pop("faults", ()), tuple[Fault, ...]))
+        faults = (*state.faults(), *faults_in(health))
         leap = database.odometer.doubted if database else None
         left_in_s = state.system.running_time() - self._began
         return Report(
@@ -86,10 +83,12 @@ class Collection:
             key=state.trust.key.fingerprint,
             newest_serial=state.trust.newest_serial,
             faults=tuple(dict.fromkeys(faults)),
-            health=health,
+            health={name: reading for name, reading in health.items() if name != "faults"},
             results=self._results,
             clock_trusted=now is not None,
             clock_leap_s=leap.seconds if leap else 0.0,
             signer=signer_of(state.trust.signing_seed),
             supersedes=unfinished_exports(self._delivery.folder / LOGS, state.trust.kiosk_id) if database else (),
+            system=state.system_slots.version,
+            system_result=state.system_slots.result,
         )

@@ -4,7 +4,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
+import msgspec
+
 from foyer.core.bundle import Bundle
+from foyer.core.events import Fault
 
 
 class SelfTest(Protocol):
@@ -36,3 +39,7 @@ class Host(Protocol):
 
     def health(self) -> dict[str, object]:
         """A report that JSON can hold, with the kiosk's own faults as dictionaries under `faults`."""
+
+
+def faults_in(health: dict[str, object]) -> tuple[Fault, ...]:
+    return msgspec.convert(health.get("faults", ()), tuple[Fault, ...])

@@ -1,7 +1,7 @@
 """What a stick holds for one venue, and how a kiosk finds what its own key signed.
 
 foyer/VENUE/order.json         an `Envelope`
-foyer/VENUE/files/NAME         the bundle's files, encrypted; named by content, so that no path comes from the stick
+foyer/VENUE/files/NAME         the bundle's files and the system, encrypted; named by content, so no path comes from it
 foyer/VENUE/logs/NAME.sealed   a log export from each kiosk that it was plugged into
 """
 
@@ -42,6 +42,15 @@ class Content:
 
 
 @dataclass(frozen=True)
+class SystemRelease:
+    """A system update. The order only allows it: the kiosk's root helper wants the release key's signature too."""
+
+    checksum: Checksum
+    version: str
+    size: Count
+
+
+@dataclass(frozen=True)
 class Order:
     """Every order also collects the log and a health report."""
 
@@ -53,6 +62,7 @@ class Order:
     set_clock: bool = False
     rollback: bool = False  # content and clock may go back
     only: tuple[str, ...] = ()  # the names or ids of the kiosks that may change; empty: all
+    system: SystemRelease | None = None
     format: int = 1
 
 

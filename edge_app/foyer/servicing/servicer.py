@@ -15,6 +15,7 @@ from foyer.servicing.host import Host, SelfTest
 from foyer.servicing.orders import Delivery, find_delivery, venue_folders
 from foyer.servicing.state import KioskState
 from foyer.servicing.stick_service import Service
+from foyer.servicing.system_trial import SystemTrial
 from foyer.servicing.technician import Technician
 
 LOOK_EVERY_S = 1.0  # a new mount wakes no file watcher; a look is one listing of an empty folder
@@ -103,6 +104,7 @@ class Servicer:
         running_time = self._state.system.running_time
         served: set[Path] = set()
         left_in = self._mounted()
+        left_in |= self._see_trial_through()
         on_trial, since = self._state.bundle_slots.in_use, running_time()
         while not self._closing:
             try:
@@ -131,6 +133,23 @@ class Servicer:
                 logging.getLogger(__name__).error("servicing failed: %s", describe_safely(error))
             self._wake.wait(LOOK_EVERY_S if self._state.paths.sticks or self._state.no_bundle else TRIAL_S)
             self._wake.clear()
+
+    def _see_trial_through(self) -> set[Path]:
+        """Returns once the system is one to stay, with the sticks that waited.
+
+        Until then nothing is installed or given up, so that going back finds all as it was.
+        """
+        technician, waiting = Technician(self._host, self._broker, is_present=False), set()
+        trial = SystemTrial(self._state, self._host, technician, self._self_test)
+        while self._state.system_slots.on_trial and not self._closing:
+            with suppress(FoyerError):  # if the helper will not restart the machine, the trial's own unit does
+                trial.step(self._bundle_failed)
+            waiting = self._mounted()
+            technician.show("The new system is on trial. This stick will be read in a few minutes." if waiting else "")
+            self._wake.wait(LOOK_EVERY_S)
+            self._wake.clear()
+        technician.show("")
+        return waiting
 
     def _mounted(self) -> set[Path]:
         sticks = set()

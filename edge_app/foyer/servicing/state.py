@@ -1,4 +1,4 @@
-"""What a kiosk keeps from one start to the next: its trust, its bundles, its clock and its log."""
+"""What a kiosk keeps from one start to the next: its trust, its bundles and systems, its clock and its log."""
 
 import os
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from foyer.device.data_folder import barred_faults
 from foyer.device.system import System
 from foyer.servicing.bundle_slots import BundleSlots
 from foyer.servicing.paths import KioskPaths
+from foyer.servicing.system_slots import SystemSlots
 from foyer.servicing.trust import TrustState
 from foyer.visit_log.writer import VisitLog
 
@@ -30,7 +31,9 @@ class KioskState:
         self.trust = TrustState(paths.data, paths.key, self.system)
         self.trust.mend()
         self.bundle_slots = BundleSlots(paths.data, paths.bundle, self.system.boot_id)
-        self.bundle_slots.count_start()
+        self.system_slots = SystemSlots(paths.data, self.system)
+        if not self.system_slots.on_trial:  # or its crashes would be held against the content
+            self.bundle_slots.count_start()
         self.clock = Clock(paths.data, self.system)
         self.log = VisitLog(paths.data, lambda: self.trust.key, self.clock, self.system)
         self.no_bundle: Fault | None = None
@@ -80,6 +83,7 @@ class KioskState:
 
     def faults(self) -> tuple[Fault, ...]:
         faults = _standing_faults(self.paths.data, self.trust, self.clock, self.bundle_slots)
+        faults += (*filter(None, [self.system_slots.fault]), *barred_faults(self.system_slots.file))
         if not os.access(self.paths.data, os.W_OK) or not self.paths.data.is_dir():
             cause = f"{self.paths.data} cannot be written, so nothing is logged or updated."
             return (*faults, Fault("data", cause, "Restart the kiosk. If this stays, flash a new card."))

@@ -13,9 +13,10 @@ from foyer.core.errors import FoyerError
 from foyer.servicing.clock_setting import ask_time, describe
 from foyer.servicing.collection import Collection
 from foyer.servicing.host import Host, SelfTest
-from foyer.servicing.orders import EVERY_KIOSK, FILES, Content, Delivery
+from foyer.servicing.orders import EVERY_KIOSK, FILES, Content, Delivery, SystemRelease
 from foyer.servicing.state import KioskState
 from foyer.servicing.stick_files import DamagedStick, StickFiles
+from foyer.servicing.system_trial import fitness
 from foyer.servicing.technician import Technician
 from foyer.servicing.unpacking import Packed
 from foyer.visit_log.records import DAY_S
@@ -47,6 +48,7 @@ class Service:
         self._technician = technician
         self._self_test = self_test
         self._results: list[str] = []
+        self._installed: SystemRelease | None = None
         self.lost_stick = False  # it went before the work was done
         self.collection = Collection(delivery, state, host)
 
@@ -66,9 +68,11 @@ class Service:
         self._state.clock.record()
         if self.lost_stick:
             self._report("Plug the stick in again to finish.")
-            return "\n".join(self._results)
-        self._technician.tell("Finished. You can pull the stick out.")
-        return "\n".join([*self._results, "You can pull the stick out."])
+        else:
+            self._technician.tell("Finished. You can pull the stick out.")
+        if release := self._installed:
+            self._attempt("The new system was not tried", lambda: self._try_system(release))
+        return "\n".join(self._results if self.lost_stick else [*self._results, "You can pull the stick out."])
 
     def _make_changes(self) -> None:
         order = self._order
@@ -80,6 +84,8 @@ class Service:
             self._attempt("The settings were not changed", self._change_settings)
         if order.set_clock:
             self._attempt("The clock was not set", self._set_clock)
+        if release := order.system:  # last, as the steps before may ask questions, and this one is long
+            self._attempt("The system was not installed", lambda: self._install_system(release))
 
     def _attempt(self, failure: str, step: Callable[[], str]) -> Exception | None:
         try:
@@ -108,15 +114,11 @@ class Service:
         self._refuse_going_back(content)
         if content.bundle_format > FORMAT_VERSION:
             raise FoyerError("this kiosk's Foyer is too old for it; upgrade the kiosk")
-        if content.encrypted and not self._trust.stick_secret:
-            raise FoyerError(
-                "the key on this kiosk's card is from an older Foyer; write it again with foyer key public"
-            )
+        files = self._files(content.encrypted)
         self._technician.tell("Copying the update.")
-        secret = self._trust.stick_secret if content.encrypted else None
-        packed = Packed(StickFiles(self._delivery.folder / FILES, secret), content)
+        packed = Packed(files, content)
         slot = bundle_slots.claim_spare()
-        packed.unpack(slot, lambda percent: self._technician.show(f"Copying the update: {percent // 5 * 5}%"))
+        packed.unpack(slot, self._progress("Copying the update"))
         self._technician.tell("Testing the update. This can take a few minutes.")
         self._host.unload()
         try:
@@ -135,6 +137,43 @@ class Service:
         self._state.note_loaded(bundle)
         self._note_content()
         return "The update is installed."
+
+    def _files(self, encrypted: bool) -> StickFiles:
+        if encrypted and not self._trust.stick_secret:
+            raise FoyerError(
+                "the key on this kiosk's card is from an older Foyer; write it again with foyer key public"
+            )
+        return StickFiles(self._delivery.folder / FILES, self._trust.stick_secret if encrypted else None)
+
+    def _progress(self, doing: str) -> Callable[[int], None]:
+        return lambda percent: self._technician.show(f"{doing}: {percent // 5 * 5}%")
+
+    def _install_system(self, release: SystemRelease) -> str:
+        slots = self._state.system_slots
+        if slots.version == release.version:
+            return "The system is already up to date."
+        slots.check_able()
+        if self._order.serial <= self._trust.serial("system"):
+            raise FoyerError("this kiosk has already tried this stick's, or a newer stick's")
+        if not self._state.bundle_slots.in_use:
+            raise FoyerError("the kiosk has no content to test it with; install the venue's bundle first")
+        files = self._files(encrypted=True)
+        self._technician.tell("Copying the system.")
+        slots.stage(files, release, self._progress("Copying the system"))
+        self._technician.tell("Installing the system. This can take a few minutes.")
+        try:
+            slots.install()
+        except FoyerError:
+            self._trust.note_serial("system", self._order.serial)  # or a stick left in would be copied at every start
+            raise
+        self._installed = release
+        return "The system is installed, and is still to be tried."
+
+    def _try_system(self, release: SystemRelease) -> str:
+        self._technician.tell("The kiosk will now restart to try it.")
+        self._trust.note_serial("system", self._order.serial)
+        self._state.system_slots.try_once(release.version, fitness(self._state, self._host))
+        return "Restarting."
 
     def _note_content(self) -> None:
         self._trust.note_serial("content", self._order.serial)

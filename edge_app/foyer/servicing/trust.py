@@ -18,7 +18,7 @@ from foyer.core.files import StateFile, read_record
 from foyer.core.keys import CardKey, KeyBytes, PublicKey, Signed
 from foyer.device.system import System
 
-Duty = Literal["content", "settings", "clock"]
+Duty = Literal["content", "settings", "clock", "system"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class _Entries:
     kiosk_id: str
     replacements: tuple[Signed, ...]
     serials_of: str  # the fingerprint of the key that signed them
-    serials: dict[Duty, int]
+    serials: dict[str, int]  # by duty, which may be one that only a newer system knows
     data_lost: bool = False
     revision: int = 0
     # Added with no new format, since 0.1.0 would overwrite a newer one and so revive replaced keys.
@@ -105,7 +105,7 @@ class TrustState:
         if not self._copies_agree and not self.in_doubt and self._write_own():
             self._write_backup()
 
-    def _serials(self) -> dict[Duty, int]:
+    def _serials(self) -> dict[str, int]:
         # A new key voids all old sticks, so counting starts again: the way out if a laptop signed with a wild clock.
         return self._entries.serials if self.key and self.key.fingerprint == self._entries.serials_of else {}
 

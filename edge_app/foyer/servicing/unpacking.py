@@ -38,8 +38,7 @@ class Packed:
         """Files that the slot already holds stay, so most updates write little to the card."""
         missing = self._digests.keys() - self._clear(slot)
         total = sum(self._sizes[name] for name in missing)
-        if (short := total + FREE_RESERVE_BYTES - shutil.disk_usage(slot).free) > 0:
-            raise FoyerError(f"the kiosk's card needs {short // 10**6 + 1} more megabytes free")
+        check_room(slot, total)
         copied = 0
         for name in sorted(missing):
             (slot / name).parent.mkdir(parents=True, exist_ok=True)
@@ -67,6 +66,11 @@ class Packed:
             else:
                 path.unlink()
         return kept
+
+
+def check_room(folder: Path, size: int) -> None:
+    if (short := size + FREE_RESERVE_BYTES - shutil.disk_usage(folder).free) > 0:
+        raise FoyerError(f"the kiosk's card needs {short // 10**6 + 1} more megabytes free")
 
 
 def _is_plain(name: str) -> bool:

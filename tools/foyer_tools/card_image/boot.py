@@ -1,4 +1,4 @@
-"""Reads and writes files on the FAT boot partition of an image file."""
+"""Reads and writes files on `bootfs`, the first partition of an image file, which no system update touches."""
 
 import io
 import mmap

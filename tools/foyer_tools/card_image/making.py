@@ -52,7 +52,7 @@ def make_image(base: Path, bundle: Bundle, key: CardKey | None, settings: Values
 
 
 def _copy(base: Path, draft: Path) -> None:
-    """Skips zeros, which are half of the image."""
+    """Skips zeros, which are most of the image."""
     zeros = bytes(CHUNK_BYTES)
     try:
         with OPENERS.get(base.suffix.lower(), open)(base, "rb") as source, draft.open("wb") as copy:

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     read.add_argument("--trust", action="append", default=[], metavar="ID", help=trust)
     add = prepare.add_argument
     add("--bundle", type=Path, help="install this bundle")
+    add("--system", type=Path, metavar="FILE", help="try this system: the .raucb file of a release")
     add("--venue", help="the venue's folder or name; needed with no --bundle when this laptop has several keys")
     add("--clock", action="store_true", help="let the technician set or confirm the time at each kiosk")
     add("--settings", type=Path, metavar="FILE", help="device settings to change on every kiosk")
@@ -57,6 +58,7 @@ def _prepare(keyring: Keyring, arguments: argparse.Namespace) -> int:
         rollback=arguments.rollback,
         only=tuple(arguments.only),
         anyway=arguments.anyway,
+        system=arguments.system,
     )
     Round(keyring, key, arguments.stick, _print, _warn).prepare(errand)
     return 0

@@ -1,4 +1,4 @@
-"""Writes a signed order, and the bundle that it names, to a stick."""
+"""Writes a signed order, and the bundle and system that it names, to a stick."""
 
 import errno
 import shutil
@@ -49,13 +49,15 @@ def format_needed(bundle: Bundle) -> int:
     return max(bundle.manifest.format, FIRST_ENCRYPTED_FORMAT)
 
 
-def write_stick(stick: Path, key: VenueKey, order: Order, bundle: Bundle | None) -> None:
+def write_stick(stick: Path, key: VenueKey, order: Order, bundle: Bundle | None, system: Path | None = None) -> None:
     """The order goes last, so a stick that is pulled early holds no order at all."""
     folder = folder_on(stick, key)
     sources = {}
     if bundle and order.content:
         sources = {digest: bundle.path(name) for name, digest in bundle.manifest.files.items()}
         sources[order.content.manifest] = bundle.folder / MANIFEST
+    if system and order.system:
+        sources[order.system.checksum] = system
     try:
         (folder / FILES).mkdir(parents=True, exist_ok=True)
         (folder / LOGS).mkdir(exist_ok=True)  # a folder that a kiosk was making as the stick came out would be damaged

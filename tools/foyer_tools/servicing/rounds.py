@@ -17,6 +17,7 @@ from foyer_tools.servicing.laptop_clock import ZONE_ERROR_S, describe
 from foyer_tools.servicing.packing import describe_bundle, folder_on, format_needed, write_stick
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import open_store
+from foyer_tools.servicing.system_file import describe_system
 from foyer_tools.tables.problems import counted
 
 MAX_SERIAL_LEAD_MS = (
@@ -35,6 +36,7 @@ class Errand:
     rollback: bool = False
     only: tuple[str, ...] = ()
     anyway: bool = False  # although a known kiosk is too old to read the bundle
+    system: Path | None = None  # a release's system update
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Round:
     warn: Callable[[str], None]
 
     def prepare(self, errand: Errand) -> None:
+        system = describe_system(errand.system) if errand.system else None
         receipts, kiosks = self._collect()  # the last round's, if nobody has read them
         self._tell_receipts(one for one in by_kiosk(receipts) if one.new_turns or one.problem or one.new_kiosk)
         self._warn_of_unknown_names(errand, kiosks)
@@ -62,8 +65,9 @@ class Round:
             set_clock=errand.set_clock,
             rollback=errand.rollback,
             only=errand.only,
+            system=system,
         )
-        write_stick(self.stick, self.key, order, errand.bundle)
+        write_stick(self.stick, self.key, order, errand.bundle, errand.system)
         for receipt in receipts:
             if not receipt.locked_turns and (not receipt.problem or receipt.path.suffix == ".part"):
                 with suppress(OSError):
@@ -97,16 +101,19 @@ class Round:
                 self.warn(f"no kiosk called {name!r} is known here, only {', '.join(sorted(set(known)))}")
 
     def _warn_of_old_kiosks(self, errand: Errand, kiosks: list[Report]) -> None:
-        only = set(map(str.casefold, errand.only))
-        too_old = [
-            kiosk
-            for kiosk in kiosks
-            if errand.bundle
-            and kiosk.bundle_format < format_needed(errand.bundle)
-            and (not only or only & {kiosk.kiosk_id, (kiosk.name or "").casefold()})
-        ]
-        for kiosk in too_old:
-            self.warn(f"kiosk {kiosk.title} has Foyer {kiosk.foyer_version}, which is too old to read this bundle")
+        only, too_old = set(map(str.casefold, errand.only)), False
+        for kiosk in kiosks:
+            if only and not only & {kiosk.kiosk_id, (kiosk.name or "").casefold()}:
+                continue
+            if errand.system and not kiosk.system:
+                self.warn(f"kiosk {kiosk.title} takes no system from a stick; flash its card with the new image")
+            if errand.bundle and kiosk.bundle_format < format_needed(errand.bundle):
+                warning = f"kiosk {kiosk.title} has Foyer {kiosk.foyer_version}, which is too old to read this bundle"
+                if errand.system and kiosk.system:
+                    warning += "; plug the stick in again once it has its new system"
+                else:
+                    too_old = True
+                self.warn(warning)
         if too_old and not errand.anyway:
             raise FoyerError("nothing was written; upgrade those kiosks, or add --anyway to update the others")
 
@@ -140,6 +147,8 @@ class Round:
                     f"bundle {report.bundle or 'none'}; Foyer {report.foyer_version}; key {report.key}"
                 )
                 self._tell_standing(report, receipt.whole, receipt.new_kiosk)
+                if report.system:
+                    self.tell(f"    It runs system {report.system}. {report.system_result}".rstrip())
                 for result in report.results:
                     self.tell(f"    {result}")
                 if readings := in_words(report.health):
@@ -165,6 +174,7 @@ def _duties(order: Order) -> list[str]:
         "ask the kiosk's name": order.name_kiosks,
         "change settings": order.settings,
         "ask the time": order.set_clock,
+        f"try system {order.system and order.system.version}": order.system,
         "collect the log and a health report": True,
     }
     return [duty for duty, wanted in duties.items() if wanted]
