@@ -1,4 +1,7 @@
-"""Prints, as CSV, every Debian and Python package in a root, with its licences and where their text lies."""
+"""Prints, as CSV, every Debian and Python package in a root, with its licences and where their text lies.
+
+Usage: list_packages.py ROOT UNPACKED, where that file has the name and version of each that dpkg does not know of.
+"""
 
 import csv
 import re
@@ -14,9 +17,10 @@ UNNAMED = "see the text"
 Row = tuple[str, str, str, str, str]
 
 
-def debian_packages(root: Path) -> Iterator[Row]:
+def debian_packages(root: Path, unpacked: Path) -> Iterator[Row]:
     query = ["dpkg-query", f"--admindir={root}/var/lib/dpkg", "--show", "--showformat=${Package} ${Version}\n"]
-    for name, version in map(str.split, subprocess.check_output(query, text=True).splitlines()):
+    listed = subprocess.check_output(query, text=True) + unpacked.read_text()
+    for name, version in sorted(map(str.split, listed.splitlines())):
         place = f"usr/share/doc/{name}/copyright"
         text = (root / place).read_text(errors="replace") if (root / place).exists() else ""
         licences = dict.fromkeys(re.findall(r"^License: *(\S.*?)\s*$", text, re.MULTILINE))
@@ -32,6 +36,6 @@ def python_packages(root: Path) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    root = Path(sys.argv[1])
+    root, unpacked = map(Path, sys.argv[1:])
     header = ("kind", "package", "version", "licences", "text")
-    csv.writer(sys.stdout).writerows([header, *debian_packages(root), *python_packages(root)])
+    csv.writer(sys.stdout).writerows([header, *debian_packages(root, unpacked), *python_packages(root)])
