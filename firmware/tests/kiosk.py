@@ -19,13 +19,18 @@ PIECE = RATE_HZ // 4
 
 class Kiosk(Emulator):
     def wait_until_ready(self):
-        self.shell("until systemctl is-active --quiet foyer; do sleep 2; done")
+        crashing = "[ $(systemctl show --value --property NRestarts foyer) -gt 3 ] && journalctl --unit foyer && break"
+        assert self.shell(f"until systemctl is-active --quiet foyer; do {crashing}; sleep 3; done") == ""
+
+    def system(self):
+        """The version of the system that is running, and the partition that its root came from."""
+        return tuple(self.shell("/usr/libexec/foyer-tryboot version; realpath /dev/foyer/root").split())
 
     def property(self, name, unit="foyer"):
         return self.shell(f"systemctl show --value --property {name} {unit}")
 
     def journal(self):
-        return self.shell("journalctl --boot --output cat --unit foyer --unit foyer-card")
+        return self.shell("journalctl --boot --output cat --unit foyer --unit foyer-card --unit 'foyer-system@*'")
 
     def scene(self):
         return json.loads(self.shell(f"{PYTHON} /tmp/scene.py"))
@@ -36,6 +41,14 @@ class Kiosk(Emulator):
     def wait_for_notice(self, words):
         """The first notice on the screen that has these words."""
         return self.shell(f"{PYTHON} /tmp/scene.py '{words}'")
+
+    def watch_notices(self):
+        """For notices that pass too quickly to wait for one by one. It takes up the shell for the rest of the boot."""
+        self.start(f"{PYTHON} /tmp/notices.py")
+        self.read_until("<watching>")
+
+    def next_notice(self, words):
+        self.read_until(words)
 
     def serve(self, stick):
         """Plugs the stick in, and pulls it out when told to. Returns what the screen then said."""

@@ -6,7 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
-from emulator import run
+from card import run
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -30,8 +30,10 @@ def test_it_installs_answers_and_takes_a_newer_package_from_the_boot_partition(i
 
     run("cp", "-a", work / "base", root)
     shutil.copy(deb, root / "foyer.deb")
+    boot.parent.mkdir()
+    (options := boot.parent / "cmdline.txt").write_text("console=tty1 rootwait\n")
     inside("dpkg --install /foyer.deb")
-    assert inside("systemctl is-enabled foyer foyer-browser foyer-upgrade").split() == ["enabled"] * 3
+    assert inside("systemctl is-enabled foyer foyer-browser foyer-upgrade foyer-boot-report").split() == ["enabled"] * 4
 
     shutil.copytree(installer.old, boot / "venue.bundle")
     installer.foyer("key", "public", installer.old, boot / "venue.pub")
@@ -42,6 +44,7 @@ def test_it_installs_answers_and_takes_a_newer_package_from_the_boot_partition(i
     inside(re.search("(?m)^ExecStart=(.*)", unit)[1].replace("$$", "$"))
     assert inside("dpkg-query --show --showformat '${Version} ${Status}' foyer-kiosk") == "99 install ok installed"
     assert (boot / "device.toml").read_text() == "volume = 40"
+    assert options.read_text() == "console=tty1 rootwait cgroup_enable=memory\n"
 
     reply = json.loads(inside("foyer ask --json /boot/firmware/foyer/venue.bundle 'How much is a swim?'"))
     assert reply["text"] == "A swim costs four pounds."

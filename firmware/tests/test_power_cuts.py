@@ -10,6 +10,7 @@ import pytest
 from emulator import wait_for
 from kiosk import holds
 
+LIGHT = True
 # A new card is cut once it has taken this many writes: in growing, formatting and making its identity.
 FIRST_BOOT_WRITES = (1, 2, 4, 7, 11, 16, 24)
 # The rest are on one card. A number is the writes of a boot that follows another cut, and so is repairing it.

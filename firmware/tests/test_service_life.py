@@ -1,11 +1,11 @@
 """One card through its troubles. Each test carries on from the last, since a boot takes a minute or more."""
 
-import json
 import re
 from contextlib import ExitStack
 
 import pytest
-from emulator import run, wait_for
+from card import PARTITIONS, extent, run
+from emulator import wait_for
 from kiosk import holds
 
 from foyer.core.bundle import Bundle
@@ -70,10 +70,10 @@ def test_a_frozen_system_is_reset_by_the_hardware(life, installer):
 
 def test_with_its_data_destroyed_it_has_the_flashed_venue_and_the_new_key(life, installer):
     life.power.close()
-    data = json.loads(run("/usr/sbin/sfdisk", "--json", life.card))["partitiontable"]["partitions"][2]
-    run("fallocate", "--punch-hole", "--offset", data["start"] * 512, "--length", data["size"] * 512, life.card)
+    start, length = extent(life.card, PARTITIONS["data"])
+    run("fallocate", "--punch-hole", "--offset", start, "--length", length, life.card)
     with life.card.open("r+b") as card:
-        card.seek(data["start"] * 512)
+        card.seek(start)
         card.write(b"rubbish " * 2**20)
     life.switch_on()
 
