@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import time
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -152,7 +153,7 @@ def test_staff_teach_an_answer_and_publish_it_in_the_studio(laptop):
         assert "café" in studio("ask", text="Where is the loo?")["reply"]["text"]
         studio("write-answer", written={"answer": "Lockers cost one złoty.", "question": "Do you have lockers?"})
         studio("build")
-        wait_for(lambda: studio("progress")["state"] != "running", PATIENCE_S)
+        wait_for(lambda: time.sleep(2) or studio("progress")["state"] != "running", PATIENCE_S)  # asking slows it
         assert (progress := studio("progress"))["state"] == "done", progress
         assert studio("ask", text="Are there lockers?")["reply"]["text"] == "Lockers cost one złoty."
         assert studio("speech").startswith(b"RIFF")
