@@ -13,7 +13,6 @@ import soxr
 from foyer.app.pipeline import Visit
 from foyer.audio.capture import Converter
 from foyer.core import events
-from foyer.core.bundle import Bundle
 from foyer.core.events import Finished, Moved, Pressed, SetVolume, Touched, Typed, WantsStaff
 from foyer.core.reply import READING_S, URGENT_READING_S, Reply
 from foyer.core.samples import RATE_HZ
@@ -23,55 +22,9 @@ from foyer.turns import machine
 from foyer.turns.chime import chime, without_chime
 from foyer.turns.machine import TurnMachine
 from support.english import words
-from support.hall import Hall, UnhurriedPipeline
+from support.hall import Hall, Watched
 
 DOG, PARKING = "Can I bring my dog?", "Where can I park my car?"
-
-
-@pytest.fixture(scope="module")
-def pipeline(starter_bundle):
-    return UnhurriedPipeline(Bundle(starter_bundle))
-
-
-@pytest.fixture(scope="module")
-def ask(visitor_voice):
-    """A question with no silence before it."""
-    return lambda text: (sound := visitor_voice(text))[np.argmax(np.abs(sound) > 0.005) :]
-
-
-class Watched(Hall):
-    def __init__(self, pipeline, **conditions):
-        super().__init__(pipeline, **conditions)
-        self.seen = []
-        self.broker.subscribe(lambda event: self.seen.append((self.now(), event)))
-
-    def all(self, kind):
-        return [event for _, event in self.seen if isinstance(event, kind)]
-
-    def time_of(self, wanted, after=0):
-        return next(at for at, event in self.seen if event == wanted and at >= after)
-
-    @property
-    def replies(self):
-        return [turn.reply for turn in self.all(events.TurnFinished)]
-
-    @property
-    def answers(self):
-        return [reply.id for reply in self.replies]
-
-    @property
-    def is_idle(self):
-        """Shutting down ends a visit too, so the last event must have come before that."""
-        return self.seen[-1][0] < self.now() and self.seen[-1][1] == events.VisitorLeft()
-
-    def after_first_answer(self, action):
-        """Calls `action` with the time at which the first answer will end."""
-
-        def follow(event):
-            if isinstance(event, events.TurnFinished) and len(self.replies) == 1:
-                action(self.machine.output.voice_ends_at)
-
-        self.broker.subscribe(follow)
 
 
 def pressed_and_asked(pipeline, question, delay_s=0.5, **conditions):

@@ -1,10 +1,13 @@
 """The one queue that the state machine waits on, and the last few seconds of the microphone."""
 
+import math
 import time
 from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -13,7 +16,10 @@ from foyer.core.samples import RATE_HZ, Samples
 
 REMEMBERED_S = 6.0  # covers the pre-roll, and the stretch of an answer that is matched against its echo
 LOST_S = 1.0  # after such a gap, what came before does not lead up to what comes next
+TIMED_BY_S = 1.5  # outlasts a backlog of late deliveries; no longer, since sound may have been lost before it
 LONGEST_WAIT_S = 5.0  # with no microphone, waking this often is what shows the watchdog a living thread
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,9 @@ class Clock(Protocol):
     def take(self, queue: SimpleQueue[Message], timeout_s: float) -> Message:
         """The next message, or None once the time has passed."""
 
+    def begin(self, work: Callable[[], T]) -> Future[T]:
+        """Does `work` while time goes by."""
+
 
 class RealClock:
     def now(self) -> float:
@@ -55,6 +64,12 @@ class RealClock:
         except Empty:
             return None
 
+    def begin(self, work: Callable[[], T]) -> Future[T]:
+        worker = ThreadPoolExecutor(1, "next piece")  # its own, so that abandoned work holds up nothing
+        future = worker.submit(work)
+        worker.shutdown(wait=False)
+        return future
+
 
 class Inbox:
     """Any thread may post; one reads."""
@@ -62,6 +77,7 @@ class Inbox:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.read_at = clock.now()
+        self.sound_ends_at = -math.inf  # when the last sample that was read was captured
         self._queue: SimpleQueue[Message] = SimpleQueue()
         self._recent: deque[Sound] = deque()
         self.closed = False
@@ -91,14 +107,28 @@ class Inbox:
             self._recent.append(message)
             while self._recent[0].at < message.at - REMEMBERED_S:
                 self._recent.popleft()
+            self.sound_ends_at = self._time_last_sound()
         return message
 
-    def recent_sound(self) -> tuple[Samples, float]:
+    def recent_sound(self, since: float = -math.inf) -> tuple[Samples, float]:
         """The last seconds of sound that were read, and the time of their first sample."""
         if not self._recent:
             return np.zeros(0, np.float32), self.clock.now()
-        ends_s = np.cumsum([len(sound.samples) for sound in self._recent]) / RATE_HZ
-        # Deliveries can be late but never early, so the promptest tells the time. Only the last few are asked,
-        # because sound may have been lost before them.
-        starts_at = (np.array([sound.at for sound in self._recent]) - ends_s)[-16:].min()
-        return np.concatenate([sound.samples for sound in self._recent]), float(starts_at)
+        ends_at = self.sound_ends_at
+        wanted = round(min(max(ends_at - since, 0), 2 * REMEMBERED_S) * RATE_HZ)
+        parts, count = [np.zeros(0, np.float32)], 0
+        for sound in reversed(self._recent):
+            if count >= wanted:
+                break
+            parts.append(sound.samples[max(len(sound.samples) - (wanted - count), 0) :])
+            count += len(parts[-1])
+        return np.concatenate(parts[::-1]), ends_at - count / RATE_HZ
+
+    def _time_last_sound(self) -> float:
+        """Deliveries can be late but never early, so the promptest tells the time."""
+        ends_at, later_s = math.inf, 0.0
+        for sound in reversed(self._recent):
+            ends_at = min(ends_at, sound.at + later_s)
+            if (later_s := later_s + len(sound.samples) / RATE_HZ) > TIMED_BY_S:
+                break
+        return ends_at

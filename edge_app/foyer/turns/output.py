@@ -7,6 +7,7 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from foyer.audio.limiter import amplified
 from foyer.audio.ports import Speaker
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.core.speech import Speech
@@ -19,7 +20,7 @@ AUDIBLE = 0.02  # of the peak; below it, a sentence's end is only padding
 
 @dataclass(frozen=True)
 class _Said:
-    speech: Speech
+    sound: Samples
     starts_at: float
     ends_at: float  # sooner than its length, if it was cut short
 
@@ -37,15 +38,17 @@ class SpeechOutput:
         return max(self.voice_ends_at, self._chime_ends_at) + LONGEST_DELAY_S
 
     def chime(self) -> None:
-        self._chime_ends_at = self._play(chime(), RATE_HZ) + len(chime()) / RATE_HZ
+        self._chime_ends_at = self._speaker.play(self._at_volume(chime(), RATE_HZ), RATE_HZ) + len(chime()) / RATE_HZ
 
-    def speak(self, speech: Speech, *, continues: bool) -> float:
-        """Returns when its first sample will sound."""
-        starts_at = self._play(speech.samples, speech.rate_hz)
+    def speak(self, speech: Speech, *, continues: bool, gain_db: float = 0.0) -> float:
+        """Returns when its first sample will sound. The gain is on top of the volume."""
+        samples = self._at_volume(speech.samples, speech.rate_hz, gain_db)
+        starts_at = self._speaker.play(samples, speech.rate_hz)
         if not continues:  # the last answer may still be echoing when this one is cut short
             self._said = [said for said in self._said if said.ends_at > starts_at - MATCHED_S]
         self.voice_ends_at = starts_at + speech.duration_s
-        self._said.append(_Said(speech, starts_at, self.voice_ends_at))
+        sound = soxr.resample(samples / np.float32(32768), speech.rate_hz, RATE_HZ)
+        self._said.append(_Said(sound, starts_at, self.voice_ends_at))
         return starts_at
 
     def hush(self, now: float) -> None:
@@ -59,7 +62,7 @@ class SpeechOutput:
         delay_s = None
         if since < self.voice_ends_at + LONGEST_DELAY_S:
             window_starts_at = max(self.voice_ends_at - MATCHED_S, starts_at)
-            voice = self._voice_from(window_starts_at)
+            voice = self.played(window_starts_at, max(round((self.voice_ends_at - window_starts_at) * RATE_HZ), 0))
             if voice.any():
                 delay_s = echo_delay_s(voice, _from(sound, window_starts_at - starts_at))
                 audible_s = np.flatnonzero(np.abs(voice) > AUDIBLE * np.abs(voice).max())[-1] / RATE_HZ
@@ -69,19 +72,18 @@ class SpeechOutput:
             sound = without_chime(sound)
         return sound if delay_s is None else after_ringing(sound)
 
-    def _play(self, samples: NDArray[np.int16], rate_hz: int) -> float:
-        gain = np.float32((self.volume_percent / 100) ** 2)  # squared, so that equal steps sound about equal
-        return self._speaker.play((samples * gain).astype(np.int16), rate_hz)
-
-    def _voice_from(self, moment: float) -> Samples:
-        voice = np.zeros(max(round((self.voice_ends_at - moment) * RATE_HZ), 0), np.float32)
+    def played(self, since: float, count: int) -> Samples:
+        """The voice as it went to the loudspeaker, at 16 kHz."""
+        voice = np.zeros(count, np.float32)
         for said in self._said:
-            skipped = max(round((moment - said.starts_at) * said.speech.rate_hz), 0)
-            played = round((said.ends_at - said.starts_at) * said.speech.rate_hz)
-            span = _from(voice, said.starts_at - moment)
-            part = soxr.resample(said.speech.samples[skipped:played] / np.float32(32768), said.speech.rate_hz, RATE_HZ)
+            part = _from(said.sound[: round((said.ends_at - said.starts_at) * RATE_HZ)], since - said.starts_at)
+            span = _from(voice, said.starts_at - since)
             span[: len(part)] = part[: len(span)]
         return voice
+
+    def _at_volume(self, samples: NDArray[np.int16], rate_hz: int, gain_db: float = 0.0) -> NDArray[np.int16]:
+        volume = (self.volume_percent / 100) ** 2  # squared, so that equal steps sound about equal
+        return amplified(samples, rate_hz, volume * 10 ** (gain_db / 20))
 
 
 def _from(sound: Samples, seconds: float) -> Samples:
