@@ -7,8 +7,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
-import soxr
-from scipy.signal import fftconvolve
 
 from support.waiting import wait_for
 
@@ -39,41 +37,13 @@ class Loopback:
         content = bytes(self._recorded)
         return np.frombuffer(content, "<i2", len(content) // 2) / np.float32(32768)
 
-    @contextmanager
-    def ringing(self, room, noise):
-        """Carries what the speaker plays through a `Room` into the hall, with `noise` over and over."""
-        listen = self._client("parec", "speaker.monitor", "--latency-msec=20")
-        with (
-            subprocess.Popen(listen, stdout=subprocess.PIPE) as played,
-            subprocess.Popen(self._client("pacat", "hall"), stdin=subprocess.PIPE, bufsize=0) as hall,
-        ):
-            carrying = threading.Thread(target=_carry, args=(played.stdout, hall.stdin, room, noise))
-            carrying.start()
-            try:
-                yield
-            finally:
-                played.kill()
-                carrying.join()
-                hall.kill()
-
-    def _client(self, program, device, *options):
+    def _client(self, program, device):
         cookie = f"PULSE_COOKIE={self.environment['PULSE_COOKIE']}"
-        return ["env", cookie, program, f"--server={self._server}", f"--device={device}", *FORMAT, *options]
+        return ["env", cookie, program, f"--server={self._server}", f"--device={device}", *FORMAT]
 
     def _record(self, stream):
         while content := stream.read1():
             self._recorded += content
-
-
-def _carry(played, hall, room, noise, period=320):
-    path, heard = room.path, 0
-    drifting, ringing = soxr.ResampleStream(16_000, 16_000 * (1 + room.drift), 1), np.zeros(len(path) - 1)
-    while len(content := played.read(2 * period)) == 2 * period:
-        sound = fftconvolve(room.distorted(np.frombuffer(content, "<i2") / 32768), path)
-        sound[: len(ringing)] += ringing
-        sound, ringing = drifting.resample_chunk(sound[:period].astype(np.float32)), sound[period:]
-        sound = sound + noise.take(np.arange(heard, heard := heard + len(sound)), mode="wrap")
-        hall.write((sound.clip(-1, 1) * 32767).astype("<i2").tobytes())
 
 
 @contextmanager

@@ -35,6 +35,31 @@ class Room:
         return fftconvolve(sound, self.path).astype(np.float32)
 
 
+class RoomMicrophone:
+    """Puts a `Room`, its noise and a visitor in front of a real microphone that hears only the loudspeaker."""
+
+    def __init__(self, microphone, room, noise):
+        self.stop = microphone.stop
+        self.unsaid = np.zeros(0)  # what the visitor has still to say
+        self._microphone, self._room, self._path, self._noise = microphone, room, room.path, noise
+        self._drifting = soxr.ResampleStream(RATE_HZ, RATE_HZ * (1 + room.drift), 1, quality="QQ")
+        self._ringing = np.zeros(0)
+
+    def start(self, deliver):
+        self._microphone.start(lambda played: deliver(self._heard(played)))
+
+    def _heard(self, played):
+        played = self._drifting.resample_chunk(played)
+        count, sound = len(played), fftconvolve(self._room.distorted(played), self._path)
+        sound[: len(self._ringing)] += self._ringing
+        sound, self._ringing = sound[:count] + self._noise[:count], sound[count:]
+        self._noise = np.roll(self._noise, -count)
+        if len(said := self.unsaid[:count]):
+            sound[: len(said)] += said
+            self.unsaid = self.unsaid[count:]
+        return sound.astype(np.float32)
+
+
 def loudness(speech):
     """The RMS of the frames that are within 25 dB of the loudest."""
     powers = np.mean(speech[: len(speech) // 512 * 512].reshape(-1, 512) ** 2, axis=1)
