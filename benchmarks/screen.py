@@ -1,4 +1,4 @@
-"""Measures the screen in headless Chromium: the mouth against the sound, frames a second, and memory."""
+"""Measures the screen in headless Chromium: the mouth against the sound, frames a second, memory, and the A to Z."""
 
 import argparse
 import itertools
@@ -21,6 +21,7 @@ from foyer.core import events
 from foyer.core.reply import Reply
 from foyer.core.samples import RATE_HZ
 from foyer.core.speech import Phoneme
+from foyer.core.venue import Entry
 from foyer.language.loading import load
 from foyer.screen.server import FROZEN_S
 
@@ -36,6 +37,7 @@ BEEP_S = 0.3
 TURNS = 1200  # the first line warms it up
 TURNS_A_LINE = 200
 TURN_S = 0.08
+PLACES = 5000
 QUESTIONS = [
     ("Where is the café?", "where", "Café"),
     ("When are you open?", "hours"),
@@ -150,6 +152,31 @@ def memory(rig: Rig) -> None:
                 browser.terminate()
 
 
+def a_to_z(rig: Rig) -> None:
+    """Processor time of the page's own thread, which does not depend on what else the machine is doing."""
+    with chromium() as browser, visit(browser, rig.url, reduced_motion="reduce") as page:
+        page.wait_for_selector("#show-places")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def spent_ms() -> float:
+            page.evaluate("() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return 1000 * float(next(one["value"] for one in metrics if one["name"] == "TaskDuration"))
+
+        times = [spent_ms()]
+        page.dispatch_event("#show-places", "click")
+        page.wait_for_selector("#place-list button")
+        times.append(spent_ms())
+        for key in [*"suite 12", *["Backspace"] * 8, *"clinic 4", *["Backspace"] * 8, *"zebra"]:
+            page.keyboard.press(key)
+            times.append(spent_ms())
+    opening, *keys = np.diff(times)
+    print(
+        f"A to Z of {PLACES:,}: {opening:.0f} ms to open; a key, median {np.median(keys):.0f} ms, most {max(keys):.0f}"
+    )
+
+
 def _take_turn(rig: Rig, reply: Reply) -> None:
     rig.publish(events.StateChanged("listening"), events.HeardSoFar(reply.heard))
     rig.show(reply, "speaking")
@@ -166,14 +193,16 @@ def _private_mb(process: psutil.Process) -> float:
 
 
 def main() -> None:
-    measures = {"mouth": mouth_against_sound, "frames": frames_a_second, "memory": memory}
+    measures = {"mouth": mouth_against_sound, "frames": frames_a_second, "memory": memory, "places": a_to_z}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=measures)
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory() as scratch:
         bundle = write_silent_bundle(Path(scratch, "bundle"))
+        many = [Entry("place", f"Clinic {n}", (f"suite {n}", f"Dr Number{n}'s room")) for n in range(PLACES)]
+        large = write_silent_bundle(Path(scratch, "large"), lexicon=many)
         for name in [only] if only else measures:
-            with Rig(bundle) as rig:
+            with Rig(large if name == "places" else bundle) as rig:
                 measures[name](rig)
 
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foyer.core.events import Speaking
-from foyer.core.reply import Reply, Table
+from foyer.core.reply import Reply, Route, Table
 from foyer.core.speech import Phoneme
 from foyer.core.venue import Entry
 from foyer.screen import files, lips, staff, theme
 from foyer.screen.caption import Caption
-from foyer.screen.codes import takeaway
+from foyer.screen.codes import route_text, takeaway
 from foyer.screen.panels import panels
 from support.english import ENGLISH
 
@@ -118,6 +118,13 @@ def test_a_list_gives_way_to_a_map_only_if_that_marks_all_of_it(silent_bundle, s
     places = tuple(Entry("place", name, facts={"map": file, "x": "1", "y": "1"}) for name, file in maps.items())
     reply = answer(places=places, table=Table("Sport", (("Gym",), ("Pool",))))
     assert [panel["kind"] for panel in panels(reply, silent_bundle, {})] == kinds
+
+
+def test_a_routes_code_keeps_the_places_link_and_an_emergency_has_none():
+    place = Entry("place", "Zoo", facts={"link": "https://example.org/zoo"})
+    reply = answer(places=(place,), route=Route("To the Zoo", (), (), "To the Zoo\nTurn left."))
+    assert route_text(reply) == "To the Zoo\nTurn left.\nhttps://example.org/zoo"
+    assert route_text(replace(reply, urgent=True)) == ""
 
 
 def test_only_an_answer_worth_keeping_gets_a_code():

@@ -1,7 +1,6 @@
 """A visitor who does not speak, who may be seated, or may need larger text."""
 
 import io
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -10,12 +9,12 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from foyer.core import events
-from foyer.core.reply import Step
-from foyer.core.taps import StepFree
+from foyer.core.reply import Reply, Route, Step
 from foyer.core.venue import Entry
+from foyer.screen import server
 from support.browser import visit
 from support.screen_rig import MORNING, Rig, write_silent_bundle
-from support.screen_states import enter, route_reply
+from support.screen_states import enter
 
 MARKUP = "<img src=x><b>bold</b>"
 # A scrolling list counts from its top. A picture is one large button, of which a part will do.
@@ -24,6 +23,11 @@ FIND_OUT_OF_REACH = """(share) => [...document.querySelectorAll("button")].filte
     const isShown = node.checkVisibility({ visibilityProperty: true });
     return isShown && (node.matches(".picture") ? bottom - 24 : top + 8) < (1 - share) * innerHeight;
 }).map((node) => node.id || node.textContent)"""
+
+
+def reply_of(steps):
+    texts = [step.text for step in steps]
+    return Reply("answered", " ".join(texts), "", "", route=Route("There", (), tuple(steps), "\n".join(texts)))
 
 
 def scan(page):
@@ -100,30 +104,32 @@ def test_lowered_controls_are_within_reach(browser, rig, size, share):
 
 def test_a_route_is_drawn_floor_by_floor_as_it_is_said_until_a_step_is_tapped(rig, page):
     lit, plan = page.locator("#steps [aria-current]"), page.locator(".route img:visible")
-    reply = route_reply()
-    rig.show(reply, "speaking")
-    expect(page.locator("#caption")).to_have_text("The Art Room is on the second floor.")
-    rig.speak("The Art Room is on the second floor.", "a.", each_s=0.001)
-    for step in reply.route.steps[:3]:
-        rig.speak(step.text, "a.", each_s=0.001)
+    page.click("#show-places")
+    page.click("#place-list button:has-text('Art Room')")
+    reply = rig.answer_tap()
+    *before, now, last = reply.route.steps
+    opening = reply.text[: reply.text.index(".") + 1]
+    rig.publish(events.StateChanged("speaking"))
+    expect(page.locator("#caption")).to_have_text(opening)
+    rig.speak(opening, "a.", each_s=0.001)
+    for step in [*before, now]:
+        rig.speak(step.spoken, "a.", each_s=0.001)
         expect(lit).to_contain_text(step.text)
         expect(plan).to_have_attribute("src", f"/bundle/media/{step.map}")
-    expect(page.locator(".route .line:visible")).to_have_count(1)  # the last step is yet to come
+    expect(page.locator(".route .line").last).to_have_css("display", "none")  # it is yet to be said
     points = page.evaluate("""() => {
         const [line, plan] = [".line[data-progress=now]", ".shown img"].map((part) => document.querySelector(part));
         const { x, y, width, height } = plan.getBoundingClientRect();
         const seen = [...line.points].map((point) => point.matrixTransform(line.getScreenCTM()));
-        return seen.map((at) => [100 * (at.x - x) / width, 100 * (at.y - y) / height].map(Math.round));
+        return seen.map((at) => [100 * (at.x - x) / width, 100 * (at.y - y) / height]);
     }""")
-    assert tuple(map(tuple, points)) == reply.route.steps[2].line
+    assert points == [pytest.approx(point, abs=0.5) for point in now.line]
     page.click("#steps button >> nth=0")
-    rig.speak(reply.route.steps[3].text, "a.", each_s=0.001)
+    rig.speak(last.spoken, "a.", each_s=0.001)
     expect(page.locator("#steps .said").last).to_have_text("left.")
     expect(plan).to_have_attribute("src", "/bundle/media/ground-floor.svg")
     page.click("#step-free")
-    assert rig.next_input() == events.Tapped(StepFree(True))
-    rig.show(replace(reply, step_free=True))
-    page.click("#show-access")
+    assert rig.answer_tap().route.step_free
     expect(page.locator("#step-free[aria-pressed=true], #always-step-free[aria-pressed=true]")).to_have_count(2)
 
 
@@ -132,7 +138,7 @@ def test_with_no_touch_a_route_turns_through_its_floors(browser, rig):
     steps = [Step(f"{MARKUP} {floor}.", map=floor, line=((10, 10), (50, 50))) for floor in floors]
     with visit(browser, rig.url + "?touch=no") as page:
         page.clock.install()
-        rig.show(route_reply(tuple(steps)))
+        rig.show(reply_of(steps))
         expect(page.locator("#steps button").first).to_contain_text(MARKUP)
         for floor in [*floors, floors[0]]:
             expect(page.locator(".route img:visible")).to_have_attribute("src", f"/bundle/media/{floor}")
@@ -140,9 +146,7 @@ def test_with_no_touch_a_route_turns_through_its_floors(browser, rig):
 
 
 def test_the_codes_carry_every_step_of_a_long_route_and_go_with_the_visitor(rig, page):
-    reply = route_reply(
-        tuple(Step(f"Go past Café {number}, and take the third door on your left.") for number in range(20))
-    )
+    reply = reply_of([Step(f"Go past Café {number}, and take the third door on your left.") for number in range(20)])
     rig.show(reply)
     page.click("#take-route")
     expect(page.locator("#code-number")).to_have_text("Code 1 of 2")
@@ -152,3 +156,16 @@ def test_the_codes_carry_every_step_of_a_long_route_and_go_with_the_visitor(rig,
     rig.publish(events.VisitorLeft())
     expect(page.locator(".code")).to_have_count(0)
     assert page.request.get(f"{rig.url}data/route-codes").json() == []
+
+
+def test_the_board_keeps_up_with_the_clock_and_shows_no_times_without_it(browser, silent_bundle, monkeypatch):
+    monkeypatch.setattr(server, "REFRESH_S", 0.2)
+    with Rig(silent_bundle) as rig, visit(browser, rig.url) as page:
+        page.click("#show-departures")
+        for rig.now in (MORNING, MORNING + timedelta(minutes=31)):
+            times = [one.time for one in rig.pipeline.answerer.board(rig.now).departures]
+            expect(page.locator("#board tbody th")).to_have_text(times)
+            expect(page.locator(".board-title p")).to_have_text(f"{rig.now:%H:%M}")
+        assert times[0] > "10:30"
+        rig.now = None
+        expect(page.locator("#board")).to_have_text("DeparturesSorry, I can't be sure of the time or the date.")

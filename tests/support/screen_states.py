@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from foyer.core import events
-from foyer.core.reply import Board, Departure, Passage, Reply, Route, Step, Table
+from foyer.core.reply import Board, Departure, Passage, Reply, Table
 from foyer.core.venue import Entry
 from support.screen_rig import NIGHT
 
@@ -13,20 +13,12 @@ CHOICES = (
     "How much does it cost to park for a whole day?",
     "Is there anywhere to lock a bike?",
 )
-STEPS = (
-    Step(
-        "Go straight ahead, past Reception.", "", "walk", "ground-floor.svg", ((47, 80), (47, 56), (53, 56), (53, 44))
-    ),
-    Step("Take the lift to the second floor.", "", "lift", "ground-floor.svg", ((53, 44),)),
-    Step(
-        "Turn left, and go 15 metres along the corridor.",
-        "",
-        "walk",
-        "second-floor.svg",
-        ((53, 44), (53, 56), (77, 56)),
-    ),
-    Step("The Art Room is on your left.", "", "walk", "second-floor.svg", ((77, 56), (77, 34))),
-)
+
+
+def _with_no_route(reply):
+    """As a venue with no paths would give it."""
+    text, spoken = (said[: said.index(".") + 1] for said in (reply.text, reply.spoken))
+    return replace(reply, text=text, spoken=spoken, route=None, next_questions=())
 
 
 def idle(rig, page):
@@ -51,14 +43,14 @@ def thinking(rig, page):
 
 
 def floor_plan(rig, page):
-    reply = rig.reply("Where is the café?", "where", "Café")
+    reply = _with_no_route(rig.reply("Where is the café?", "where", "Café"))
     rig.show(reply, "speaking")
     rig.speak(reply.spoken, "a a a a a a a" + "ɛ" * 60_000, each_s=0.001)
     return ".said:nth-child(7)"
 
 
 def street_map(rig, page):
-    rig.show(rig.reply("Where is the station?", "where", "Railway Station"), "listening")
+    rig.show(_with_no_route(rig.reply("Where is the station?", "where", "Railway Station")), "listening")
     return "[data-outcome]:not([data-outcome=''])"
 
 
@@ -94,7 +86,7 @@ def passage(rig, page):
 
 
 def emergency(rig, page, directions=False):
-    way = rig.reply(DISCLOSURE, "where", "Café")
+    way = _with_no_route(rig.reply(DISCLOSURE, "where", "Café"))
     text = "I'm sorry this is happening. I've called a member of staff. If you are in danger now, ring 999."
     text, places = (f"{text} {way.text}", way.places) if directions else (text, ())
     rig.publish(events.VisitorArrived("button"), events.HeardSoFar(DISCLOSURE))
@@ -117,7 +109,7 @@ def long_table(rig, page):
 
 
 def wordy(rig, page):
-    reply = rig.reply("Where is the café?", "where", "Café")
+    reply = _with_no_route(rig.reply("Where is the café?", "where", "Café"))
     heard = "well I was wondering as we have come such a long way and the children are tired " * 3 + "where the café is"
     rig.show(replace(reply, text=" ".join([reply.text] * 4), heard=heard))
     return ".panel"
@@ -176,32 +168,34 @@ def departures(rig, page):
     return "[data-view=departures]"
 
 
-def next_bus(rig, page):
+def departures_with_no_clock(rig, page):
+    rig.set_time(None)
+    departures(rig, page)
+    return "#board .board-note"
+
+
+def next_bus_of_several_stops(rig, page):
     rows = (
-        Departure("10:12 am", "42", "Railway Station", "Mill Lane"),
-        Departure("10:20 am", "X7", "Alderwick General Hospital", "Mill Lane, opposite"),
-        Departure("6:40 am", "42", "Railway Station", "Mill Lane", "Tomorrow"),
+        Departure("10:12", "42", "Railway Station", "Mill Lane"),
+        Departure("10:20", "X7", "Alderwick General Hospital", "Mill Lane, opposite"),
+        Departure("06:40", "42", "Railway Station", "Mill Lane", "Tomorrow"),
     )
-    board = Board("Departures", rows, "The timetable ends on 9 March.")
-    rig.show(Reply("answered", "The next is the 42, at 10:12 am.", "", "", "When is the next bus?", board=board))
+    board = Board("Departures", rows, "Some of my timetables have run out.")
+    rig.show(replace(rig.reply("When is the next bus?", "next_bus"), board=board))
     return ".panel.board"
 
 
-def route_reply(steps=STEPS):
-    text = " ".join(["The Art Room is on the second floor.", *(step.text for step in steps)])
-    route = Route("To the Art Room", (), steps, "\n".join(["To the Art Room", *(step.text for step in steps)]))
-    room = Entry("place", "Art Room", facts={"map": "second-floor.svg", "x": "77", "y": "34"})
-    heard, slots = "How do I get to the art room?", {"place": "Art Room"}
-    return Reply("answered", text, text, "", heard, "where", slots=slots, places=(room,), route=route)
+def route_reply(rig, place="Art Room"):
+    return rig.reply(f"How do I get to the {place}?", "where", place)
 
 
-def route(rig, page, words=0):
-    """Having said so many words."""
-    reply = route_reply()
-    rig.show(reply, "speaking" if words else "idle")
-    if words:
-        rig.speak(reply.spoken, " ".join("a" * words) + "ɛ" * 60_000, each_s=0.001)
-    return "#steps [aria-current]" if words else "#steps"
+def route(rig, page, place="Art Room", but_last=0):
+    """Having said all but so many words."""
+    reply = route_reply(rig, place)
+    rig.show(reply, "speaking" if but_last else "idle")
+    if but_last:
+        rig.speak(reply.spoken, " ".join("a" * (len(reply.spoken.split()) - but_last)) + "ɛ" * 60_000, each_s=0.001)
+    return "#steps li:nth-last-child(2) [aria-current]" if but_last else "#steps"
 
 
 def route_code(rig, page):
@@ -211,7 +205,7 @@ def route_code(rig, page):
 
 
 def emergency_route(rig, page):
-    way = route_reply()
+    way = route_reply(rig)
     text = f"I've called a member of staff. If you are in danger now, ring 999. {way.text}"
     rig.show(replace(way, text=text, mood="urgent", urgent=True))
     return ".urgent #steps"
@@ -294,9 +288,12 @@ STATES = {
     "no-such-place": lambda rig, page: place_search(rig, page, "zoo"),
     "days": days,
     "days-with-no-clock": days_with_no_clock,
-    "next-bus": next_bus,
+    "departures": departures,
+    "departures-with-no-clock": departures_with_no_clock,
+    "next-bus": next_bus_of_several_stops,
     "route": route,
-    "route-upstairs": lambda rig, page: route(rig, page, words=24),
+    "route-upstairs": lambda rig, page: route(rig, page, but_last=11),
+    "route-outside": lambda rig, page: route(rig, page, "Railway Station", but_last=14),
     "route-code": route_code,
     "emergency-route": emergency_route,
     "access": access,

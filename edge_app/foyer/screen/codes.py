@@ -18,13 +18,18 @@ def takeaway(reply: Reply) -> dict[str, object] | None:
     """A code of the answer's link, or else of its words. A route has codes of its own."""
     if reply.urgent or reply.route or reply.outcome not in {"answered", "found"}:
         return None
-    links = [place.facts["link"] for place in reply.places if "link" in place.facts] or WEB_ADDRESS.findall(reply.text)
+    links = _links(reply)
     is_link = len(links) == 1
     content = links[0] if is_link else reply.text
     worth_keeping = is_link or reply.places or len(content) >= WORTH_KEEPING_CHARACTERS or re.search(r"\d", content)
     if not worth_keeping or len(content.encode()) > MAX_CODE_BYTES:
         return None
     return {"isLink": is_link, "rows": _code(content)}
+
+
+def route_text(reply: Reply) -> str:
+    """The steps, and any link that the answer would have had a code for."""
+    return "\n".join([reply.route.to_take_away, *_links(reply)]) if reply.route and not reply.urgent else ""
 
 
 def large_codes(text: str) -> list[Code]:
@@ -41,6 +46,10 @@ def in_parts(text: str, most_bytes: int) -> list[str]:
         parts.append(part)
         text = text[len(part) :]
     return parts
+
+
+def _links(reply: Reply) -> list[str]:
+    return [place.facts["link"] for place in reply.places if "link" in place.facts] or WEB_ADDRESS.findall(reply.text)
 
 
 def _code(content: str) -> Code:

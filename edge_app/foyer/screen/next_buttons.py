@@ -8,6 +8,7 @@ from foyer.language.statements import Statement
 from foyer.screen.offers import Button, Offers
 
 DAILY_FORMS = ("hours", "entry_hours", "events")
+WANTS_A_PLACE = ("way-wish", "unknown-name")  # reasons for a reply
 
 
 def next_buttons(reply: Reply, answerer: Answerer, offers: Offers, now: datetime | None) -> list[Button]:
@@ -22,6 +23,8 @@ def next_buttons(reply: Reply, answerer: Answerer, offers: Offers, now: datetime
         buttons.append({"label": words["departures"], "view": "departures"})
     elif not forms.isdisjoint(DAILY_FORMS) and (answerer.venue.hours or answerer.venue.events):
         buttons.append({"label": words["days"], "view": "days"})
+    elif reply.reason in WANTS_A_PLACE and any(offers.listed()):
+        buttons.append({"label": words["places"], "view": "places"})
     elif reply.id and reply.topic and not buttons:
         buttons.append({"label": words["topic"].format(topic=reply.topic), "topic": reply.topic})
     return buttons

@@ -9,12 +9,12 @@ from typing import Protocol
 from foyer.answering.answerer import Answerer
 from foyer.core import events
 from foyer.core.bundle import Bundle
-from foyer.core.reply import READING_S, URGENT_READING_S, Reply, Route
+from foyer.core.reply import READING_S, URGENT_READING_S, Reply
 from foyer.core.taps import Offer
 from foyer.core.venue import Settings
 from foyer.language.language import Language
 from foyer.screen.caption import Caption
-from foyer.screen.codes import Code, large_codes, takeaway
+from foyer.screen.codes import Code, large_codes, route_text, takeaway
 from foyer.screen.days import day_sheet
 from foyer.screen.files import address
 from foyer.screen.lips import mouth_shapes
@@ -59,7 +59,7 @@ class Scene:
         }
         self._finished = False  # the visitor has tapped Done, and the turn machine has yet to notice
         self._urgent = False
-        self._route: Route | None = None
+        self._route_text = ""
         self.bundle: Bundle | None = None
         self.set_language(language)
         self._caption = Caption("", "", self.language.text)
@@ -105,7 +105,7 @@ class Scene:
                 "today": local and local.reached.date(),
                 "firstDay": (local.reached if local else self._pipeline.bundle.manifest.built).date(),
                 "time": local and answerer.wording.say(local.shown.time()),
-                "board": None,
+                "board": answerer.board(now),
             }
         )
 
@@ -119,7 +119,7 @@ class Scene:
 
     def route_codes(self) -> list[Code]:
         """Made only when they are asked for, since dense codes would delay the voice."""
-        return large_codes(self._route.to_take_away) if self._route else []
+        return large_codes(self._route_text)
 
     def offer(self, kind: str, name: str, answer_id: str) -> Offer | None:
         pipeline, offers = self._pipeline, self._offers
@@ -149,7 +149,7 @@ class Scene:
             case events.HeardSoFar(text) if not self._urgent:
                 return self._change({"provisional": text})
             case events.Replied(reply):
-                self._urgent, self._route = reply.urgent, reply.route
+                self._urgent, self._route_text = reply.urgent, route_text(reply)
                 self._caption = Caption(reply.text, reply.spoken, self.language.text)
                 self.whole["reply"] = None  # the same answer twice is news both times
                 return self._change({"provisional": "", "reply": self._shown(reply), "stepFree": reply.step_free})
@@ -176,7 +176,7 @@ class Scene:
         }
 
     def _forget(self) -> Change:
-        self._caption, self._urgent, self._route = Caption("", "", self.language.text), False, None
+        self._caption, self._urgent, self._route_text = Caption("", "", self.language.text), False, ""
         return self._change(NO_TURN)
 
     def _change(self, values: Change) -> Change:

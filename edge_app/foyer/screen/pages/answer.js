@@ -64,7 +64,7 @@ function fitText() {
   fit(byId("suggestions"), 0.75);
   fitCaption();
   document.querySelectorAll("#panels iframe[style]").forEach(fitPage);
-  for (const panel of document.querySelectorAll(".panel.text")) {
+  for (const panel of document.querySelectorAll(".panel.text:not(.board)")) {
     fitOrScroll(panel, 0.76);
     panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
   }

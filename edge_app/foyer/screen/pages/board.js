@@ -12,7 +12,7 @@ export function startBoard() {
 
 export function drawBoard({ title, departures, note }, time) {
   const heading = element("div", { class: "board-title" }, element("h2", {}, title), time ? element("p", {}, time) : "");
-  const remark = note ? element("p", { class: "board-note", role: "status" }, icon("fault"), note) : "";
+  const remark = note ? element("p", { class: "board-note" }, icon("fault"), note) : "";
   if (!departures.length) return [heading, remark];
   const head = element("tr", {}, ...["time", "route", "to"].map((name) => element("th", { scope: "col" }, words.board[name])));
   const aside = (text) => (text ? [" ", element("small", {}, text)] : []);

@@ -26,9 +26,8 @@ export function startKeys(board, field, onChange) {
   board.append(...rows, element("div", {}, space, rubOut));
   board.onmousedown = (event) => event.preventDefault(); // the caret stays in the field
   field.oninput = onChange;
-  // The undo history and the clipboard outlast a visit, so each would hand one visitor's words to the next.
+  // The undo history outlasts a visit, so it would hand one visitor's words to the next.
   field.addEventListener("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
-  for (const name of ["copy", "cut", "paste", "drop"]) field.addEventListener(name, (event) => event.preventDefault());
   watch(["forgotten", "reply"], (parts) => (parts.forgotten || parts.reply?.urgent) && clear());
   return clear;
 }

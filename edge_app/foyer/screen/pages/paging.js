@@ -17,7 +17,7 @@ export function startPaging() {
 
 function turnPages() {
   if (scene.state !== "speaking" && !isStill()) turnRoute();
-  const scrolling = `.panel.scrolls:not(.passage)${scene.state === "speaking" ? "" : ", #caption-space"}`;
+  const scrolling = `.panel.scrolls:not(.passage, .board)${scene.state === "speaking" ? "" : ", #caption-space"}`;
   for (const panel of [...document.querySelectorAll(scrolling)].filter(overflows)) {
     const atEnd = panel.scrollTop + panel.clientHeight >= panel.scrollHeight - 2;
     if (!isStill()) panel.scrollTo({ top: atEnd ? 0 : panel.scrollTop + 0.8 * panel.clientHeight, behavior: "smooth" });

@@ -31,7 +31,8 @@ function mark(kind, { x, y }, name) {
   return node;
 }
 
-/** Puts each label on the side of its mark where it hides least of the other marks and strays least from the panel. */
+/** Puts each label on the side of its mark where it hides least of the other marks and strays least from the panel.
+ * Of a route's badges that would hide one another, a change of floor is kept first. */
 function placeLabels(marks, space) {
   const bounds = space.getBoundingClientRect();
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -39,7 +40,12 @@ function placeLabels(marks, space) {
     const { x, y } = node.getBoundingClientRect();
     return new DOMRect(x - 0.7 * rem, y - (node.matches(".place") ? 1.8 : 0.7) * rem, 1.4 * rem, 1.6 * rem);
   });
-  for (const part of space.querySelectorAll(".badge, .line")) taken.push(...outline(part, rem));
+  for (const badge of [...space.querySelectorAll(".badge:has(.icon)"), ...space.querySelectorAll(".badge:not(:has(.icon))")]) {
+    const box = badge.getBoundingClientRect();
+    const isCrowded = taken.some((other) => overlap(box, other) > 0.1 * box.width * box.height);
+    if (!badge.classList.toggle("crowded", isCrowded)) taken.push(box);
+  }
+  for (const line of space.querySelectorAll(".line")) taken.push(...stretches(line, rem));
   for (const node of marks) {
     const label = node.firstChild;
     const trials = SIDES[node.classList[1]].map((side) => {
@@ -54,10 +60,9 @@ function placeLabels(marks, space) {
   }
 }
 
-/** Boxes that cover a badge, or each stretch of a route's line. */
-function outline(part, rem) {
-  if (!part.points || !part.getScreenCTM()) return [part.getBoundingClientRect()];
-  const points = [...part.points].map((point) => point.matrixTransform(part.getScreenCTM()));
+/** A box round each stretch of a route's line. */
+function stretches(line, rem) {
+  const points = [...line.points].map((point) => point.matrixTransform(line.getScreenCTM() ?? line.ownerSVGElement.createSVGMatrix()));
   return points.slice(1).map(({ x, y }, at) => {
     const [width, height] = [Math.abs(x - points[at].x), Math.abs(y - points[at].y)];
     return new DOMRect(Math.min(x, points[at].x) - rem / 2, Math.min(y, points[at].y) - rem / 2, width + rem, height + rem);

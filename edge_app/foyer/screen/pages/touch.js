@@ -25,7 +25,8 @@ export function startTouch() {
     if (event.repeat) event.preventDefault(); // or a held key presses whatever takes the focus next
     else if (event.target === document.body) send("talk");
   });
-  for (const name of ["contextmenu", "dragstart"]) addEventListener(name, (event) => event.preventDefault());
+  // The clipboard would carry one visitor's words to the next.
+  for (const name of ["contextmenu", "dragstart", "copy", "cut", "paste", "drop"]) addEventListener(name, (event) => event.preventDefault());
   addEventListener("resize", () => change({ size: [innerWidth, innerHeight] }));
 
   watch(["view", "reply", "size"], makeRoom);
