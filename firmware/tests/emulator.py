@@ -19,8 +19,8 @@ PATIENCE_S = 1800
 # The guest's clock counts instructions, 500 million to a second. So however slow or busy the host is, the image's own
 # watchdogs and time-outs meet a board with one core, which is slower than any of a Pi 4's four.
 BOARD = "-M virt -cpu cortex-a72 -m 1024 -icount shift=1 -nic none -display none"
-# The first is what the Pi's trees set aside for the display. The last two only spare the emulator work.
-MORE_OPTIONS = "cma=256M console=ttyAMA0 systemd.debug_shell=hvc0 mitigations=off init_on_alloc=0"
+# The first is what the Pi's trees set aside for the display. The last three only spare the emulator work.
+MORE_OPTIONS = "cma=256M console=ttyAMA0 systemd.debug_shell=hvc0 mitigations=off init_on_alloc=0 cryptomgr.notests"
 # The sound card comes after the kiosk has started, as one on USB may.
 PLUG_IN_SOUND = "(until [ -d /run/foyer ]; do sleep 1; done; modprobe snd-aloop)"
 BOOTLOADER_BUILT = 1_750_000_000

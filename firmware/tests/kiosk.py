@@ -54,7 +54,8 @@ class Kiosk(Emulator):
         """Plugs the stick in, and pulls it out when told to. Returns what the screen then said."""
         self.wait_until_ready()
         self.plug_in(stick)
-        notice = self.wait_for_notice("can pull")
+        if "Finished" in (notice := self.wait_for_notice("can pull")):
+            notice = self.wait_for_notice(r"\nYou can pull")  # the list of what was done
         self.pull_out()
         wait_for(lambda: not self.scene()["notice"])
         return notice

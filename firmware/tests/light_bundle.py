@@ -1,6 +1,7 @@
 """Builds a test venue so that it is quick to start under emulation, where floating point is very slow.
 
-Sphinx hears, and the voice says only what was rendered in the build: its two models are replaced by silent ones.
+Sphinx hears, and the voice says only what was rendered in the build: its two models are replaced by silent ones. The
+self-test has one question.
 """
 
 import shutil
@@ -8,6 +9,8 @@ import shutil
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save
 
+from foyer.app.selftest import QUESTIONS, Question
+from foyer.core.bundle import Bundle
 from foyer.speaking.voice_files import PLANNER, VOCODER
 from foyer_tools.building.writer import BundleWriter
 from foyer_tools.cli import main
@@ -33,9 +36,11 @@ def build_light(venue, bundle):
     with (folder / "venue.toml").open("a") as settings:
         settings.write(LIGHT_SETTINGS)
     assert main(["build", str(folder), "-o", str(bundle)]) == 0
+    questions = Bundle(bundle).read(QUESTIONS, list[Question])
     writer = BundleWriter(bundle)
 
     save_model(bundle / PLANNER, {"input": INTEGER, "input_lengths": INTEGER, "scales": FLOAT}, ["plan", "frames"])
     save_model(bundle / VOCODER, {"plan": FLOAT}, ["wave"])
+    writer.write_json(QUESTIONS, [min(questions, key=lambda question: (bundle / question.sound).stat().st_size)])
     writer.seal()
     return bundle

@@ -46,7 +46,7 @@ class Site:
         return self
 
     def stick_with(self, update, **options):
-        stick = self.installer.prepare_stick(update.stem.replace(".", "-"), "--system", update, **options)
+        stick = self.installer.prepare_stick("stick-" + update.stem.replace(".", "-"), "--system", update, **options)
         update.unlink()
         return stick
 

@@ -120,6 +120,15 @@ def test_a_stick_gives_one_trial_even_if_the_data_folder_is_lost(site):
     on_trial(site, kiosk)
 
 
+def test_the_stick_that_brought_a_system_shows_the_result_although_the_kiosk_has_no_clock(site, capsys):
+    kiosk, stick = kiosk_on(site), stick_with(site)
+    kiosk.say = lambda text: kiosk.system.wait(60)  # the first call is the longer
+    kiosk.plug(stick)
+    kiosk.restart().restart().plug(stick)
+    assert foyer("stick", "read", stick) == 0
+    assert f"System {NEWER} was undone" in capsys.readouterr().out
+
+
 def test_a_cut_between_keeping_and_recording_it_is_still_reported_as_kept(site):
     kiosk = on_trial(site)
     kiosk.system.ask_updater("keep")

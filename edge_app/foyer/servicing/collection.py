@@ -1,20 +1,31 @@
 """Copies the kiosk's report and log to one stick, and keeps that copy whole while the stick is left in."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from foyer.core.bundle import FORMAT_VERSION
+from foyer.core.files import StateFile
 from foyer.core.keys import signer_of
 from foyer.servicing.host import Host, faults_in
 from foyer.servicing.log_export import unfinished_exports, write_log_export
 from foyer.servicing.orders import LOGS, Delivery
 from foyer.servicing.state import KioskState
 from foyer.visit_log.database import LogDatabase
-from foyer.visit_log.records import Report, SealedTurn
+from foyer.visit_log.records import Report, SealedTurn, Seconds
 
 TURNS_IN_A_TOP_UP = 100  # so that a stick left in for months gets neither a file for each turn nor one long rewrite
+
+
+@dataclass(frozen=True)
+class _LastReport:
+    """So that one stick's reports keep their order across a restart, which may lose the time."""
+
+    serial: int  # of the stick's order
+    collected: Seconds
+    format: int = 1
 
 
 class Collection:
@@ -23,6 +34,9 @@ class Collection:
         self._state = state
         self._host = host
         self._began = state.system.running_time()
+        self._last = StateFile(state.paths.data / "last-report.json", _LastReport)
+        last, order = self._last.found, delivery.order
+        self._no_earlier_than = last.collected + 1 if last and last.serial == order.serial else order.issued
         self._results: tuple[str, ...] = ()
         self._copied: dict[str, int] = {}  # by log id, the last turn in an export that stays
         self._top_up: Path | None = None  # the next takes its place
@@ -59,7 +73,10 @@ class Collection:
             elif not first:
                 return False
             folder = self._delivery.folder / LOGS
-            written = write_log_export(folder, trust.key, trust.signing_seed, self._report(database), turns)
+            report = self._report(database)
+            with suppress(OSError):  # the data folder's fault is reported on its own
+                self._last.write(_LastReport(self._delivery.order.serial, report.collected))
+            written = write_log_export(folder, trust.key, trust.signing_seed, report, turns)
         outdated, self._top_up = self._top_up, written if copied is self._copied else None
         self._copied = copied
         if outdated:
@@ -76,7 +93,7 @@ class Collection:
             kiosk_id=state.trust.kiosk_id,
             name=self._host.name,
             log_id=database.id if database else "",
-            collected=now.timestamp() if now else self._delivery.order.issued + left_in_s,
+            collected=now.timestamp() if now else self._no_earlier_than + left_in_s,
             foyer_version=version("foyer-kiosk"),
             bundle_format=FORMAT_VERSION,
             bundle=state.bundle_slots.in_use.version if state.bundle_slots.in_use else None,
