@@ -55,7 +55,9 @@ class Oracle:
                     yield Leaving(moment, day, call["route_short_name"], frozenset(later))
 
 
-def cases(oracle: Oracle, stop: str, now: datetime, chance: random.Random) -> Iterator[tuple[list[str], Leaving]]:
+def cases(
+    oracle: Oracle, stop: str, now: datetime, chance: random.Random, to_every_place: bool
+) -> Iterator[tuple[list[str], Leaving]]:
     today = now.date()
     days = [one for ahead in range(-1, DAYS_AHEAD) for one in oracle.on(stop, today + ahead * DAY)]
     if not (coming := sorted(one for one in days if one.moment.timestamp() >= now.timestamp())):
@@ -65,6 +67,8 @@ def cases(oracle: Oracle, stop: str, now: datetime, chance: random.Random) -> It
         yield ["When is the next departure?", "And the one after that?"], after
     place, route = chance.choice(sorted(chance.choice(coming).calls)), chance.choice(coming).route
     yield [f"When is the next departure to {place}?"], next(one for one in coming if place in one.calls)
+    for each in sorted({name for one in coming for name in one.calls}) if to_every_place else ():
+        yield [f"Is there a departure to {each}?"], next(one for one in coming if each in one.calls)
     yield [f"When is the next {route}?"], next(one for one in coming if one.route == route)
     if tomorrow := oracle.on(stop, today + DAY):
         yield ["When is the first departure tomorrow?"], tomorrow[0]
@@ -101,10 +105,10 @@ def main() -> int:
                 (Path(folder) / "timetables").mkdir()
                 shutil.copy(path, Path(folder) / "timetables")
                 kiosk = Kiosk.with_stop(Path(folder), stop, oracle.zone.key)
-                for day in (*chance.sample(days, arguments.times), *changes):
+                for number, day in enumerate((*chance.sample(days, arguments.times), *changes)):
                     seconds = chance.randrange(3 * 3600 if day in changes else 24 * 3600)
                     now = datetime.fromtimestamp(midnights[day].timestamp() + seconds, oracle.zone)
-                    for turns, wanted in cases(oracle, stop, now, chance):
+                    for turns, wanted in cases(oracle, stop, now, chance, to_every_place=number < 2):
                         text, asked = kiosk.reply(turns, now).text, asked + 1
                         if not says(text, wanted.moment, day):
                             wrong += 1

@@ -21,7 +21,7 @@ H1,Hospital Stand A,H,A
 H2,Hospital Stand B,H,B
 Y,York,,
 N,New York Street,,
-S,So. Market,,
+S,So. Market Station,,
 M,Market,,
 F,Far Away,,
 """,
@@ -89,7 +89,8 @@ def test_a_stop_is_not_taken_for_another_that_holds_its_name(place):
 
 def test_a_full_stop_in_a_name_does_not_cut_it_in_two(place):
     stop = place(PLAIN + "u,1,H1,16:00:00,,\nu,2,S,16:10:00,,\n")
-    assert {time_in(stop.reply(f"next bus to {name} Market")) for name in ("So.", "South")} == {"at 16:00"}
+    names = ("So. Market Station", "So. Market", "South Market")
+    assert {time_in(stop.reply(f"next bus to {name}")) for name in names} == {"at 16:00"}
 
 
 def test_times_are_counted_from_noon_when_the_clocks_change(place):

@@ -51,10 +51,13 @@ class StopNames:
             self._routes.setdefault("".join(cues.name_key(name)), {}).update(named)
         self._unserved = {self._bare(cues.name_key(name)) for name in not_called_at}
         self._spellings = {"".join(key): key for key in (*self._signs, *self._calls)}
+        self._names = {*self._calls, *self._signs, *self._stops, *self._unserved}
+        self._names |= {telling for telling in map(self._telling, self._names) if len(telling) > 1}
         self.longest = max(map(len, keys.values()), default=0) + 1
 
     def is_a_name(self, said: Key) -> bool:
-        return any(said in index for index in (self._calls, self._signs, self._stops, self._unserved))
+        """With or without its operator's name, or a word such as "station"."""
+        return said[0] not in self._suffixes and self._bare(said) in self._names
 
     def route(self, said: Key) -> dict[int, str]:
         return self._routes.get("".join(said), {})
