@@ -5,7 +5,7 @@ import pytest
 import soundfile
 from playwright.sync_api import expect
 
-from foyer.app.pipeline import Pipeline
+from foyer.app.pipeline import as_first_kiosk
 from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
@@ -35,7 +35,7 @@ WATCH = """
 
 @pytest.fixture(scope="module")
 def kiosk(starter_bundle):
-    with browser_kiosk(Pipeline(Bundle(starter_bundle)), port=0) as screen:
+    with browser_kiosk(as_first_kiosk(Bundle(starter_bundle)), port=0) as screen:
         yield screen
 
 
@@ -46,7 +46,7 @@ def test_a_spoken_question_gets_its_caption_moving_lips_and_marked_map(browser, 
         expect(page.locator("#heard:not(.provisional)")).to_contain_text("library", ignore_case=True)
         expect(page.locator("#caption")).to_contain_text("first floor")
         expect(page.locator(".mark.place span")).to_have_text("Library")
-        expect(page.locator(".frame img")).to_have_attribute("src", "/bundle/media/first-floor.svg")
+        expect(page.locator(".frame img").last).to_have_attribute("src", "/bundle/media/first-floor.svg")
         page.wait_for_function("() => seen.provisional && seen.mouths.size > 5 && seen.playedS > 2")
         page.click("#done")
         expect(page.locator("#home")).to_be_visible()
@@ -59,6 +59,11 @@ def test_a_tapped_question_is_answered_even_with_the_microphone_refused(browser,
         page.get_by_role("button", name="House rules").click()
         page.locator("#topic-list").get_by_role("button", name="dog").click()
         expect(page.locator("#caption")).to_contain_text("Assistance dogs")
+        page.click("#show-topics")
+        page.click("#browse-places")
+        page.locator("#place-list").get_by_role("button", name="Gym").click()
+        page.click("#step-free")
+        expect(page.locator("#caption")).to_contain_text("This way is step-free")
         page.click("#done")
         expect(page.locator("#caption")).to_be_empty()
 
