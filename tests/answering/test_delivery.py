@@ -43,3 +43,9 @@ def test_what_is_not_caught_twice_is_said_more_slowly(starter_pipeline):
     replies = list(map(starter_pipeline.visit().answer_text, [QUESTION, "I didn't catch that", "Pardon?"]))
     assert len({reply.text for reply in replies}) == 1
     assert [reply.delivery.pace < 1 for reply in replies] == [False, False, True]
+
+
+def test_stop_is_taken_as_wanting_no_more(starter_pipeline):
+    visit = starter_pipeline.visit()
+    visit.answer_text(QUESTION)
+    assert visit.answer_text("Stop talking, please").text.startswith("All right")

@@ -39,6 +39,7 @@ from foyer.understanding.way_reader import KIOSK
 
 REPEAT, HELP, GOODBYE, PRIVACY = "foyer.repeat", "foyer.help", "foyer.goodbye", "foyer.privacy"
 SUGGESTIONS_SAID_AS_HELP = 2
+PLAINLY_THE_VENUES = 0.9
 _MOODS: dict[Outcome, Mood] = {"clarify": "puzzled", "noise": "puzzled", "unknown": "sorry"}
 _APOLOGIES = {
     "silence": "silence",
@@ -97,7 +98,7 @@ class Dialogue:
         # Noise and "say that again" leave the conversation where it was.
         if meaning.verdict == "noise":
             reply = self._reply("noise", meaning.reason, _apology(meaning.reason))
-        elif (requests := meaning.reading.signals.voice) and not meaning.concern.urgent:
+        elif (requests := meaning.reading.signals.voice) and not meaning.concern.urgent and not _is_the_venues(meaning):
             self._delivery = adjusted(self._delivery, requests)
             reply = self._again() or self._reply("builtin", "repeated", Statement("dialogue.go-ahead"))
         elif (
@@ -344,6 +345,11 @@ class Dialogue:
 
     def _reply(self, outcome: Outcome, reason: str, *said: Value) -> Reply:
         return Reply(outcome, self._answerer.wording.say(*said), "", reason, mood=_MOODS.get(outcome, "neutral"))
+
+
+def _is_the_venues(meaning: Meaning) -> bool:
+    """A venue may have an answer of its own about volume, or about hearing."""
+    return meaning.verdict == "sure" and meaning.confidence >= PLAINLY_THE_VENUES and not is_builtin(meaning.id or "")
 
 
 def could_ask(questions: Sequence[str]) -> list[Statement]:

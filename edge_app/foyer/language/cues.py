@@ -77,9 +77,6 @@ class Cues:
         at = said.count(" ", 0, match.start()) if match and " " not in match[0] else len(words)
         return range(at, min(at + 1, len(words)))
 
-    def tells_of_fire(self, said: str) -> bool:
-        return bool(re.search(self._patterns["tells_of_fire"], said))
-
     def hours_aspects(self, words: Sequence[str]) -> frozenset[HoursAspect]:
         said = " ".join(words)
         return frozenset(aspect for aspect in get_args(HoursAspect) if re.search(self._hours[aspect], said))

@@ -9,19 +9,21 @@ from rapidfuzz.distance.Levenshtein import normalized_similarity
 from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
 from foyer.understanding.classifying import QuestionClassifier
-from foyer.understanding.danger import FIRE, Concern, DangerDetector
+from foyer.understanding.danger import Concern, DangerDetector
 from foyer.understanding.meaning import Meaning, Verdict
 from foyer.understanding.model_data import FOLDER, GENERAL, read_model_data
 from foyer.understanding.ranking import HEAD, GeneralRanker, LearntRanker, Ranker
 from foyer.understanding.reader import Reader
 from foyer.understanding.reading import Reading
 from foyer.understanding.scorers.general import GeneralScorer
+from foyer.understanding.slots import fill_slots
 
 SHORTEST_PREAMBLE = 5  # words
 HYPOTHESES_READ = 6
 # Where the best hypothesis has no answer, a close one may. The clearer the speech, the closer it must be.
 CLOSE_NATS, DOUBT_NATS = 1.5, 25.0
 CLOSE_SPELLING = 0.7
+RIVAL_NATS = 1.0  # a hypothesis this close, which names something else, makes the kiosk ask back
 # Below this confidence of the recogniser's, each verdict gives way to "I didn't catch that".
 HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.168, "unsure": 0.301, "unknown": 0.513}
 DOUBT_POWER = 1.6  # doubt is the chance of mishearing to this power, so a small chance counts for little
@@ -51,7 +53,7 @@ class Understander:
     def understand_text(self, text: str) -> Meaning:
         reading = self._reader.read(text)
         concern = self._concern([" ".join(reading.words)])
-        return replace(self.interpret(reading), concern=self._with_fire(concern, reading))
+        return replace(self.interpret(reading), concern=self._past_the_question(concern, reading))
 
     def understand(self, heard: Heard) -> Meaning:
         if heard.kind != "speech":
@@ -61,7 +63,7 @@ class Understander:
         )
         concern = self._concern([self._reader.language.text.plain(one.text) for one in close])
         meaning = self._as_heard(self._understand_n_best(heard), heard)
-        concern = self._with_fire(concern, meaning.reading)
+        concern = self._past_the_question(concern, meaning.reading)
         return replace(meaning, concern=concern, parts=tuple(self._as_heard(part, heard) for part in meaning.parts))
 
     def interpret(self, reading: Reading) -> Meaning:
@@ -105,15 +107,22 @@ class Understander:
     def _concern(self, texts: Sequence[str]) -> Concern:
         return self._detector.assess(texts) if self._detector else Concern()
 
-    def _with_fire(self, concern: Concern, reading: Reading) -> Concern:
-        """An everyday question after "there's a fire" hides it from the detector, and the way given may be by lift."""
-        for clause in reading.clauses if len(reading.clauses) > 1 and not concern.urgent else ():
-            said = " ".join(reading.words[clause.span.start : clause.span.stop])
-            if not (clause.asks or clause.past) and self._reader.language.cues.tells_of_fire(said):
-                alone = self._concern([said])
-                if alone.answer_id == FIRE and not alone.is_doubtful:
+    def _past_the_question(self, concern: Concern, reading: Reading) -> Concern:
+        """An everyday question before or after "he has collapsed" can hide it from the detector."""
+        if concern.urgent or len(reading.clauses) < 2:
+            return concern
+        first, last = reading.clauses[0], reading.clauses[-1]
+        for question, rest in ((last, reading.words[: last.span.start]), (first, reading.words[first.span.stop :])):
+            if question.asks and not self._reader.language.text.function_words.issuperset(rest):
+                alone = self._concern([" ".join(rest)])
+                if alone.urgent and (not alone.is_doubtful or self._stands_alone(reading, question.span)):
                     return alone
         return concern
+
+    def _stands_alone(self, reading: Reading, span: range) -> bool:
+        """A question that leans on the rest, as in "The fire alarm test, is it today?", is what makes it harmless."""
+        question = self._reader.part(reading, span)
+        return not question.signals.points_back and self.classifier.is_whole(self.classifier.classify(question))
 
     def _likeness(self, one: str, other: str) -> float:
         return float(self._general.embed(one) @ self._general.embed(other)) if self._general else 0.0
@@ -127,10 +136,21 @@ class Understander:
             meaning = replace(meaning, verdict="unknown", reason="misheard", id=None)
         return replace(meaning, speaker=heard.speaker)
 
+    def _names_another(self, text: str, meaning: Meaning) -> bool:
+        """Such as "iced coffee" for "iced mocha"."""
+        if not meaning.slots:
+            return False
+        named, _ = fill_slots(self._reader.read(text), frozenset(meaning.slots))
+        return any(entry != meaning.slots[kind] for kind, entry in named.items() if kind in meaning.slots)
+
     def _understand_n_best(self, heard: Heard) -> Meaning:
         first, *others = heard.hypotheses[:HYPOTHESES_READ]
         meaning = self._understand_hypothesis(first.text)
-        if meaning.verdict == "sure" or meaning.reading.signals.voice:
+        if meaning.verdict == "sure":
+            rivals = (one.text for one in others if one.score >= first.score - RIVAL_NATS)
+            contested = any(self._names_another(text, meaning) for text in rivals)
+            return replace(meaning, verdict="unsure", reason="misheard", choices=()) if contested else meaning
+        if meaning.reading.signals.voice:
             return meaning
         least_score = first.score - CLOSE_NATS - DOUBT_NATS * (1 - heard.confidence) ** DOUBT_POWER
         for other in others:
