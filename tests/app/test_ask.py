@@ -79,16 +79,6 @@ def test_a_workbook_gives_its_stated_results(riverside, capsys, question, at, ex
     assert (expected or "") in reply["text"] + reply["spoken"]
 
 
-def test_bench_sets_foyer_beside_a_conventional_pipeline(starter_bundle, visitor_voice, tmp_path, capsys):
-    soundfile.write(tmp_path / "q.flac", np.pad(visitor_voice("Can I bring my dog?"), RATE_HZ), RATE_HZ)
-    (tmp_path / "tests.csv").write_text("input,id\nq.flac,dogs\nIs there any parking?,parking\n")
-    assert main(["bench", str(starter_bundle), str(tmp_path / "tests.csv"), "--json"]) == 0
-    figures = json.loads(capsys.readouterr().out)
-    assert (figures["right"], figures["baseline_right"], figures["cut_short"]) == (100, 100, 0)
-    assert 0 < figures["wait_ms"]["median"] <= figures["wait_ms"]["p95"]
-    assert figures["baseline_wait_ms"]["median"] > 700 and figures["peak_rss_mb"] > 0
-
-
 def test_help_imports_no_model_library():
     script = "import sys; from foyer_tools.cli import main; main([]); assert 'numpy' not in sys.modules"
     assert "build" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

@@ -14,15 +14,17 @@ MAX_SAMPLES = MAX_SECONDS * 192_000 * 2
 UNKNOWN_LENGTH = 0x7FFF0000  # recorders that write to a pipe put about this, or more, in the header
 
 
-def read_sound(path: Path) -> Samples:
+def read_sound(path: Path, *, only_the_start: bool = False) -> Samples:
+    """A long file is refused, unless `only_the_start` of it is wanted."""
     try:
         with path.open("rb") as file, soundfile.SoundFile(file) as sound:
             seconds = sound.frames / sound.samplerate
             if _is_cut_short(sound):
                 raise FoyerError(f"{path}: the sound file is cut short; record or copy it again")
-            if seconds > MAX_SECONDS or sound.frames * sound.channels > MAX_SAMPLES:
+            most_frames = min(MAX_SECONDS * sound.samplerate, MAX_SAMPLES // sound.channels)
+            if sound.frames > most_frames and not only_the_start:
                 raise FoyerError(f"{path}: {seconds:,.0f} s is too long for a question; the limit is {MAX_SECONDS} s")
-            channels = np.nan_to_num(sound.read(dtype="float32", always_2d=True), posinf=0, neginf=0)
+            channels = np.nan_to_num(sound.read(most_frames, dtype="float32", always_2d=True), posinf=0, neginf=0)
     except soundfile.LibsndfileError as error:
         cause = error.error_string.rstrip(".") if path.stat().st_size else "it is empty"
         raise FoyerError(f"{path}: not a sound file that can be read ({cause}); use WAV, FLAC, Ogg or MP3") from error

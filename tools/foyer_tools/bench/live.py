@@ -1,80 +1,37 @@
-"""Plays recordings in real time through the kiosk's own turn machine."""
+"""Plays recordings in real time to the kiosk's own turn machine."""
 
 import queue
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
-
-import numpy as np
-from numpy.typing import NDArray
 
 from foyer.app.pipeline import Pipeline
 from foyer.core import events
 from foyer.core.errors import FoyerError
 from foyer.core.reply import Reply
-from foyer.core.samples import RATE_HZ, Samples
-from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
 from foyer.turns.machine import PRE_ROLL_S, TurnMachine
+from foyer_tools.bench.recording import Recording
+from foyer_tools.bench.rooms import Room
 
 PATIENCE_S = 90
+WARM_UP_S = 10.0  # of answers, from which a kiosk learns its own echo
 
 
 @dataclass(frozen=True)
 class Turn:
     reply: Reply
-    answer_at_s: float  # when the answer's first sample sounded, on the recording's clock
+    wait_s: float  # below 0: it answered before the visitor had finished
     stages_ms: dict[str, float]
 
 
-class _Microphone:
-    def __init__(self) -> None:
-        self._stopped = threading.Event()
-        self._tape: tuple[Samples, float] = np.zeros(0, np.float32), 0.0
-
-    def play(self, sound: Samples) -> float:
-        """Returns the time of its first sample."""
-        self._tape = sound, time.monotonic() + FRAME_S
-        return self._tape[1]
-
-    def start(self, deliver: Callable[[Samples], None]) -> None:
-        threading.Thread(target=self._capture, args=(deliver,), daemon=True).start()
-
-    def stop(self) -> None:
-        self._stopped.set()
-
-    def _capture(self, deliver: Callable[[Samples], None]) -> None:
-        """As from a sound card, a period arrives once its last sample has been spoken."""
-        period_ends_at = time.monotonic() + FRAME_S
-        while not self._stopped.wait(max(0.0, period_ends_at - time.monotonic())):
-            sound, began_at = self._tape
-            end = round((period_ends_at - began_at) * RATE_HZ)
-            period = np.zeros(FRAME_SAMPLES, np.float32)
-            heard = sound[max(0, end - FRAME_SAMPLES) : max(0, end)]
-            first = max(0, FRAME_SAMPLES - end)
-            period[first : first + len(heard)] = heard
-            deliver(period)
-            period_ends_at += FRAME_S
-
-
-class _Speaker:
-    """Has no delay of its own; a real one adds the same to any pipeline."""
-
-    def play(self, samples: NDArray[np.int16], rate_hz: int) -> float:
-        return time.monotonic()
-
-    def stop(self) -> None:
-        pass
-
-
 class LiveKiosk:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._microphone = _Microphone()
+    def __init__(self, pipeline: Pipeline, room: Room) -> None:
+        self._room = room
         self._events: queue.SimpleQueue[events.Event] = queue.SimpleQueue()
         broker = events.Broker()
         broker.subscribe(self._events.put)
-        self._machine = TurnMachine(pipeline, self._microphone, _Speaker(), broker)
+        self._machine = TurnMachine(pipeline, room.microphone, room.speaker, broker)
         self._thread = threading.Thread(target=self._machine.run, daemon=True)
 
     def __enter__(self) -> Self:
@@ -85,23 +42,36 @@ class LiveKiosk:
         self._machine.close()
         self._thread.join(PATIENCE_S)
 
-    def ask(self, sound: Samples) -> Turn:
-        """One new visitor, who presses the button and speaks."""
-        began_at = self._microphone.play(sound)
+    def warm_up(self, text: str) -> None:
+        """As on a kiosk that has been open for a minute."""
+        until = time.monotonic() + WARM_UP_S
+        while time.monotonic() < until:
+            self._machine.say(text).wait(PATIENCE_S)
+        while not self._events.empty():
+            self._events.get()
+
+    def ask(self, recording: Recording) -> Turn:
+        """One new visitor, who presses the button and speaks. An answer that is taken back does not count."""
+        ends_at = self._room.say(recording)
+        time.sleep(PRE_ROLL_S)  # or their turn would begin with the end of the last visitor's
         self._machine.send(events.Pressed())
-        answer_at = None
-        while True:
+        answer_at: float | None = None
+        finished: events.TurnFinished | None = None
+        while answer_at is None or (answer_at < ends_at and not finished):
             match self._next_event():
+                case events.Replied():
+                    answer_at = None
                 case events.Speaking(starts_at=starts_at) if answer_at is None:
                     answer_at = starts_at
-                    self._machine.send(events.Finished())
-                case events.TurnFinished(reply=reply, timings_ms=timings_ms):
-                    break
-        while not isinstance(self._next_event(), events.VisitorLeft):
-            pass
-        self._microphone.play(sound[:0])
-        time.sleep(PRE_ROLL_S)  # or the next visitor's turn would begin with the end of this one's
-        return Turn(reply, (answer_at or time.monotonic()) - began_at, timings_ms)
+                case events.TurnFinished() as finished:
+                    answer_at = answer_at or time.monotonic()
+        wait_s = self._room.wait_s(answer_at) if answer_at >= ends_at else answer_at - ends_at
+        time.sleep(max(0.0, ends_at - time.monotonic()))
+        self._machine.send(events.Finished())
+        while not isinstance(event := self._next_event(), events.VisitorLeft):
+            finished = finished or (event if isinstance(event, events.TurnFinished) else None)
+        assert finished
+        return Turn(finished.reply, wait_s, finished.timings_ms)
 
     def _next_event(self) -> events.Event:
         try:

@@ -1,6 +1,6 @@
 """A test question as sound, and where in it the speech begins and ends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,55 +9,63 @@ from foyer.app.commands.ask import is_sound_file
 from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
 from foyer.core.samples import RATE_HZ, Samples
-from foyer.hearing.segmenter import Segmenter
-from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
 
-LEAD_S = 1.0  # more silence than this before a question is skipped, to save time
-LONGEST_PAUSE_S = 2.0
-SHORTEST_PHRASE_FRAMES = 5
-FAINTEST = 0.02  # of the question's peak; the detector lingers, so quieter samples at the end are not counted
+LEAD_S, TAIL_S = 1.0, 5.0
+STEP = RATE_HZ // 100
+# Speech is what comes this near to the loudest step, and stands this far above the quiet ones.
+BELOW_PEAK_DB, ABOVE_FLOOR_DB = 30.0, 10.0
+EDGE_STEPS, ABOVE_EDGES_DB = 50, 3.0  # and above the noise at the quieter end of the recording
+SURELY_SPEECH_DB = 18.0  # below the peak; a breath or a rustle comes no nearer
+WORD_GAP_STEPS, SHORTEST_PHRASE_STEPS, LONGEST_PAUSE_STEPS = 12, 12, 200
 
 
 @dataclass(frozen=True)
 class Recording:
-    sound: Samples
-    starts_s: float
+    sound: Samples  # its speech starts after LEAD_S
     ends_s: float
-    silence_from_s: float  # a little later: where the voice detector finds the end
 
 
 def load_recording(pipeline: Pipeline, given: str, folder: Path) -> Recording | None:
     """Typed questions are spoken by the bundle's own voice. None if there is no speech to time."""
     sound = read_sound(folder / given) if is_sound_file(given) else _spoken(pipeline, given)
-    if not (span := speech_span(pipeline, sound)):
+    if not (span := speech_span(sound)):
         return None
-    start = span[0]
-    skipped = max(0, start - int(LEAD_S * RATE_HZ))
-    return Recording(sound[skipped:], *((sample - skipped) / RATE_HZ for sample in span))
+    lead = round(LEAD_S * RATE_HZ)
+    return Recording(np.pad(sound, (lead, 0))[span[0] :], (lead + span[1] - span[0]) / RATE_HZ)
 
 
-def speech_span(pipeline: Pipeline, sound: Samples) -> tuple[int, int, int] | None:
-    """With the whole recording in hand: the question's first and last samples, and the detector's last."""
-    segmenter = Segmenter(pipeline.hearing.detector())
-    voiced: list[int] = []
-    for number, frame in enumerate(np.pad(sound, (0, -len(sound) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)):
-        segmenter.push(frame)
-        if segmenter.start is not None and segmenter.quiet_frames == 0:
-            voiced = [*(voiced if segmenter.start != number else ()), number]
-    phrases = _split(voiced, SHORTEST_PHRASE_FRAMES)
-    kept = [number for phrase in phrases if len(phrase) >= SHORTEST_PHRASE_FRAMES for number in phrase]
-    if not kept:
+def in_noise(recording: Recording, noise: Samples, above_db: float, seed: int) -> Recording:
+    from foyer_models.simulation import acoustics  # slow to import
+
+    longer = np.pad(recording.sound, (0, round(TAIL_S * RATE_HZ)))
+    return replace(recording, sound=acoustics.mix(longer, noise, above_db, np.random.default_rng(seed)))
+
+
+def speech_span(sound: Samples) -> tuple[int, int] | None:
+    """The question's first and last samples, from their level alone, so that no detector under test has a say."""
+    steps = np.pad(np.nan_to_num(sound), (0, STEP - len(sound) % STEP)).reshape(-1, STEP)
+    levels_db = 10 * np.log10(steps.var(axis=1) + 1e-12)
+    peak_db = levels_db.max()
+    least_db = max(peak_db - BELOW_PEAK_DB, np.percentile(levels_db, 5) + ABOVE_FLOOR_DB)
+    around_db = min(levels_db[:EDGE_STEPS].max(), levels_db[-EDGE_STEPS:].max()) + ABOVE_EDGES_DB
+    loud = np.flatnonzero(
+        levels_db >= (max(least_db, around_db) if around_db < peak_db - 2 * ABOVE_EDGES_DB else least_db)
+    )
+    phrases = [
+        phrase
+        for phrase in _split(loud, WORD_GAP_STEPS)
+        if len(phrase) >= SHORTEST_PHRASE_STEPS and levels_db[phrase].max() >= peak_db - SURELY_SPEECH_DB
+    ]
+    if not phrases:
         return None
-    question = max(_split(kept, LONGEST_PAUSE_S / FRAME_S), key=len)
-    start, detected = question[0] * FRAME_SAMPLES, (question[-1] + 1) * FRAME_SAMPLES
-    levels = np.abs(sound[start:detected])
-    return start, start + int(np.flatnonzero(levels >= FAINTEST * levels.max())[-1]), detected
+    question = max(_split(np.concatenate(phrases), LONGEST_PAUSE_STEPS), key=len)
+    return int(question[0]) * STEP, (int(question[-1]) + 1) * STEP
 
 
-def _split(frames: list[int], gap: float) -> list[list[int]]:
-    return [part.tolist() for part in np.split(np.array(frames, int), np.flatnonzero(np.diff(frames) > gap) + 1)]
+def _split(steps: np.ndarray, gap: int) -> list[np.ndarray]:
+    return np.split(steps, np.flatnonzero(np.diff(steps) > gap) + 1)
 
 
 def _spoken(pipeline: Pipeline, text: str) -> Samples:
     sound = pipeline.voice.as_recording(pipeline.answerer.spoken_form(text)) / np.float32(2)
-    return np.pad(sound, (int(LEAD_S * RATE_HZ), 0))
+    return np.pad(sound, RATE_HZ // 2)

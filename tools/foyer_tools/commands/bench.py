@@ -4,34 +4,46 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from foyer.app.commands.ask import add_effort, clock_at
 from foyer.app.pipeline import Pipeline
+from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer_models.pretrained.catalogue import FOLDER_VARIABLE, fetch
 from foyer_models.progress import progress
 from foyer_tools.bench.conventional import Conventional
 from foyer_tools.bench.live import LiveKiosk, Turn
-from foyer_tools.bench.recording import Recording, load_recording
+from foyer_tools.bench.recording import Recording, in_noise, load_recording
+from foyer_tools.bench.rooms import SimulatedRoom, sound_card_room
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.scoring import is_right
 from foyer_tools.tables.problems import Problems
 
 STAGES = ("silence", "recognise", "understand", "reply", "voice")
+WARM_UP = "This is a test of how long I take to answer. I am learning the sound of this room."
 
 
 @dataclass(frozen=True)
 class Timed:
     turn: Turn
-    wait_ms: float  # below 0: it answered before the visitor had finished
     right: bool
+
+
+class _Question:
+    def __init__(self, case: Case, recording: Recording, file: Path) -> None:
+        self.case, self._ends_s, self._file = case, recording.ends_s, file
+        np.save(file, recording.sound)
+
+    def recording(self) -> Recording:
+        return Recording(np.load(self._file), self._ends_s)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +54,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
     parser.add_argument("--models", metavar="FOLDER", help="take the conventional pipeline's models from here")
     parser.add_argument("--alone", action="store_true", help="leave out the conventional pipeline")
+    parser.add_argument("--noise", type=Path, metavar="FILE", help="mix this sound into each question")
+    parser.add_argument("--db", type=float, default=12, help="how far the speech stands above that noise; default: 12")
+    parser.add_argument(
+        "--sound-card",
+        nargs="?",
+        const="default",
+        metavar="DEVICE",
+        help="play aloud, and time the gap in the microphone's own recording",
+    )
     add_effort(parser)
 
 
@@ -60,27 +81,18 @@ def run(arguments: argparse.Namespace) -> int:
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
     pipeline.answerer.start_routes_at_first_kiosk()
     pipeline.warm()
-
-    def recordings(title: str) -> Iterator[tuple[Case, Recording]]:
-        for case in progress(cases, title):
-            if recording := load_recording(pipeline, case.input, arguments.tests.parent):
-                yield case, recording
-
-    if not sum(1 for _ in recordings("Checking the recordings")):
-        raise FoyerError(f"{arguments.tests}: no recording has speech in it, so there is no wait to time")
-    with LiveKiosk(pipeline) as kiosk:
-        ours = [_timed(case, one, kiosk.ask(one.sound)) for case, one in recordings("Asking Foyer")]
-    figures = {"questions": len(ours), "without_speech": len(cases) - len(ours), **_figures(ours)}
-    figures["peak_rss_mb"] = _peak_rss_mb()  # before the other pipeline's models are loaded
-    theirs = None
-    if compare:
-        usual = Conventional(pipeline)
-        usual.ask(np.zeros(1, np.float32), 0, 0)
-        played = recordings("Asking the conventional pipeline")
-        theirs = _figures(
-            [_timed(case, one, usual.ask(one.sound, one.starts_s, one.silence_from_s)) for case, one in played]
-        )
-    figures |= {f"baseline_{name}": theirs and theirs[name] for name in ("wait_ms", "stages_ms", "right")}
+    with ExitStack() as stack:
+        recordings = _recordings(pipeline, cases, arguments, Path(stack.enter_context(TemporaryDirectory())))
+        room = stack.enter_context(sound_card_room(arguments.sound_card)) if arguments.sound_card else SimulatedRoom()
+        with LiveKiosk(pipeline, room) as kiosk:
+            figures = _figures(_ask_all(kiosk, recordings, "Asking Foyer"))
+        figures |= {"questions": len(recordings), "without_speech": len(cases) - len(recordings)}
+        figures["peak_rss_mb"] = _peak_rss_mb()  # before the other pipeline's models are loaded
+        theirs = None
+        if compare:
+            with Conventional(pipeline, room) as usual:
+                theirs = _figures(_ask_all(usual, recordings, "Asking the conventional pipeline"))
+    figures |= {f"baseline_{name}": theirs and theirs[name] for name in ("wait_ms", "stages_ms", "right", "cut_short")}
     print(json.dumps(figures) if arguments.json else _table(figures))
     return 0
 
@@ -96,19 +108,38 @@ def _has_models(*names: str) -> bool:
     return True
 
 
-def _timed(case: Case, recording: Recording, turn: Turn) -> Timed:
-    right = is_right(case, turn.reply) if case.id else turn.reply.outcome != "answered"
-    return Timed(turn, 1000 * (turn.answer_at_s - recording.ends_s), right)
+def _recordings(pipeline: Pipeline, cases: list[Case], arguments: argparse.Namespace, folder: Path) -> list[_Question]:
+    """They wait in files, so as not to count as the kiosk's memory."""
+    if arguments.noise and arguments.sound_card:
+        raise FoyerError("--noise: with --sound-card, the noise is the room's own")
+    noise = read_sound(arguments.noise, only_the_start=True) if arguments.noise else None
+    questions = []
+    for number, case in enumerate(progress(cases, "Preparing the questions")):
+        if clean := load_recording(pipeline, case.input, arguments.tests.parent):
+            recording = clean if noise is None else in_noise(clean, noise, arguments.db, number)
+            questions.append(_Question(case, recording, folder / f"{number}.npy"))
+    if not questions:
+        raise FoyerError(f"{arguments.tests}: no recording has speech in it, so there is no wait to time")
+    return questions
+
+
+def _ask_all(asked: LiveKiosk | Conventional, questions: list[_Question], title: str) -> list[Timed]:
+    asked.warm_up(WARM_UP)
+    timed = []
+    for question in progress(questions, title):
+        case, turn = question.case, asked.ask(question.recording())
+        timed.append(Timed(turn, is_right(case, turn.reply) if case.id else turn.reply.outcome != "answered"))
+    return timed
 
 
 def _figures(turns: list[Timed]) -> dict[str, Any]:
     def spread(values: list[float]) -> dict[str, float]:
         return {name: round(float(np.percentile(values or 0, at)), 1) for name, at in (("median", 50), ("p95", 95))}
 
-    whole = [timed for timed in turns if timed.wait_ms >= 0]  # an interruption is no short wait
+    whole = [timed for timed in turns if timed.turn.wait_s >= 0]  # an interruption is no short wait
     stages = {name: [timed.turn.stages_ms[name] for timed in whole if name in timed.turn.stages_ms] for name in STAGES}
     return {
-        "wait_ms": spread([timed.wait_ms for timed in whole]),
+        "wait_ms": spread([1000 * timed.turn.wait_s for timed in whole]),
         "stages_ms": {name: spread(values) for name, values in stages.items() if values},
         "right": round(100 * sum(timed.right for timed in turns) / len(turns), 1),
         "cut_short": round(100 - 100 * len(whole) / len(turns), 1),
