@@ -11,13 +11,13 @@ import csv
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import soundfile
-import soxr
 
-from foyer.app.commands.ask import is_sound_file
+from foyer.app.commands.ask import add_effort, is_sound_file
 from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
@@ -29,6 +29,8 @@ from foyer_tools.bench.recording import speech_span
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.scoring import is_right
 from foyer_tools.tables.problems import Place, Problems
+
+FADING_S = 0.25  # the end of the last word, which noise may hide
 
 visitor = cache(SyntheticVisitor)
 spans: dict[str, tuple[int, ...] | None] = {}  # where each clean question begins and ends
@@ -57,14 +59,14 @@ def degrade(sound: Samples, above_db: float | None, chooser: np.random.Generator
 
 @cache
 def noise(path: Path) -> Samples:
-    sound, rate_hz = soundfile.read(path, dtype="float32", always_2d=True)
-    return soxr.resample(sound[:, 0], rate_hz, RATE_HZ)
+    return read_sound(path, only_the_start=True)
 
 
-def score(pipeline: Pipeline, cases: list[Case], above_db: float | None, arguments: argparse.Namespace) -> float:
-    chooser = np.random.default_rng(int(above_db or 0))
+def score(pipeline: Pipeline, cases: list[Case], levels_db: list, arguments: argparse.Namespace) -> float:
+    """The cases take the levels in turn."""
+    chooser = np.random.default_rng(int(levels_db[0] or 0) + arguments.seed)
     on, off = Counter(), Counter()
-    for case, clean in clean_sounds(cases, arguments):
+    for (case, clean), above_db in zip(clean_sounds(cases, arguments), cycle(levels_db)):
         visit = pipeline.visit()
         heard = visit.hear_recording(degrade(clean, above_db, chooser, arguments))
         reply = visit.answer_heard(heard)
@@ -75,16 +77,17 @@ def score(pipeline: Pipeline, cases: list[Case], above_db: float | None, argumen
         if case.id and not is_sound_file(case.input):
             on["typed right"] += is_right(case, pipeline.visit().answer_text(case.input))
         if case.id and case.input not in spans:
-            spans[case.input] = speech_span(pipeline, clean)
+            spans[case.input] = speech_span(clean)
         span = spans.get(case.input)
-        cut = bool(span and heard.kind == "speech" and heard.ended_s * RATE_HZ < span[1])
+        cut = bool(span and heard.kind == "speech" and (heard.ended_s + FADING_S) * RATE_HZ < span[1])
         tally["cut short"] += cut
         if arguments.mistakes and (cut or not right):
-            print(f"  {case.input} {[*case.slots.values()]}: {reply.outcome}, {reply.reason}, {cut=}, {reply.heard!r}")
+            print(f"  {case.input} {[*case.slots.values()]}, {above_db} dB, {cut=}:", end=" ")
+            print(f"{reply.outcome}, {reply.reason}, {reply.heard!r}", flush=True)
     for title, tally in (("with an answer", on), ("off topic", off)):
         if count := tally.pop("count", 0):
             shares = ", ".join(f"{name} {100 * n / count:.1f}%" for name, n in tally.most_common())
-            print(f"{'quiet' if above_db is None else f'{above_db:g} dB'}, {count} {title}: {shares}", flush=True)
+            print(f"{levels_db if arguments.noise else 'quiet'}, {count} {title}: {shares}", flush=True)
     return 100 * on["right"] / max(1, sum(bool(case.id) for case in cases))
 
 
@@ -109,12 +112,15 @@ def main() -> None:
     parser.add_argument("--room", type=Path, help="an impulse response")
     parser.add_argument("--voices", nargs="+", default=["en_US-john-medium", "en_GB-cori-high"])
     parser.add_argument("--every", type=int, default=1, help="take one in this many of the rows that have an id")
+    parser.add_argument("--once", action="store_true", help="hear each row at one of the levels, not at all of them")
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--off-topic", action="store_true", help="nothing in the file's first column may be answered")
     parser.add_argument("--mistakes", action="store_true")
     parser.add_argument("--save", type=Path)
+    add_effort(parser)
     arguments = parser.parse_args()
     arguments.db = (arguments.db or list(range(6, 25, 3))) if arguments.noise else [None]
-    pipeline = Pipeline(Bundle(arguments.bundle))
+    pipeline = Pipeline(Bundle(arguments.bundle), effort=arguments.effort)
     if arguments.off_topic:
         rows = list(csv.reader(arguments.tests.read_text(encoding="utf-8").splitlines()))[1 :: arguments.every]
         cases = [Case(Place(str(arguments.tests)), row[0], None, {}) for row in rows]
@@ -123,7 +129,9 @@ def main() -> None:
         cases = [case for number, case in enumerate(cases) if not case.id or number % arguments.every == 0]
     if arguments.save:
         save(cases, arguments)
-    elif len(rights := [score(pipeline, cases, above_db, arguments) for above_db in arguments.db]) > 1:
+    elif arguments.once:
+        score(pipeline, cases, arguments.db, arguments)
+    elif len(rights := [score(pipeline, cases, [above_db], arguments) for above_db in arguments.db]) > 1:
         print(f"Mean right: {np.mean(rights):.2f}%")
 
 

@@ -15,7 +15,7 @@ from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.moonshine.age import pitch_profile
 from foyer.hearing.recognisers.moonshine.model import START, Moonshine
 from foyer.hearing.recognisers.moonshine.steering import OPENING, Steering, Strength
-from foyer.hearing.recognisers.moonshine.views import plain_view, without_echo
+from foyer.hearing.recognisers.moonshine.views import levelled, without_echo
 from foyer.hearing.recognisers.sphinx.recogniser import SphinxRecogniser
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch
@@ -72,7 +72,7 @@ def test_hypotheses_keep_the_gaps_between_their_scores(scores):
 
 def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
     sound, files = visitor_voice("Can I bring my dog?"), fetch("moonshine")
-    (states,) = open_model(files["encoder_model.onnx"]).run(None, {"input_values": plain_view(sound)[None]})
+    (states,) = open_model(files["encoder_model.onnx"]).run(None, {"input_values": levelled(sound)[None]})
     decoder = open_model(files["decoder_model_merged.onnx"])
     model = Moonshine(exported_moonshine("moonshine"))
     vocabulary, said = (
@@ -84,7 +84,7 @@ def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
     inputs |= {"input_ids": [tokens], "encoder_hidden_states": states, "use_cache_branch": [False]}
     logits = decoder.run(None, inputs)[0][0]
     published = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
-    tree, path = model.listen(plain_view(sound), Cancellation()), (START, *map(model.pieces.index, said))
+    tree, path = model.listen(levelled(sound), Cancellation()), (START, *map(model.pieces.index, said))
     tree.grow([(*path[:end], 1000) for end in range(1, len(path))] + [path])  # wrong tokens, which it must not see
     ours = np.exp([tree[path[: end + 1]] for end in range(len(path))])
     assert np.abs(published[:, [vocabulary[piece] for piece in model.pieces]] - ours).sum(axis=1).max() < 0.2

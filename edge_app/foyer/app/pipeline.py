@@ -12,6 +12,7 @@ from foyer.core.heard import Effort, Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
 from foyer.core.taps import StepFree, Tap
+from foyer.hearing.endpointing import Prospect
 from foyer.hearing.engine import HearingEngine
 from foyer.hearing.listening import PATIENCE_S, Listening
 from foyer.language.language import Language
@@ -92,7 +93,7 @@ class Visit:
 
     def listen(self, patience_s: float = PATIENCE_S) -> Listening:
         """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
-        listening = self._pipeline.hearing.listen(self._is_answerable, patience_s)
+        listening = self._pipeline.hearing.listen(self._prospect_of, patience_s)
         listening.expects_reply = self._asked_back
         return listening
 
@@ -134,13 +135,9 @@ class Visit:
         )
         return reply
 
-    def _is_answerable(self, heard: Heard) -> bool:
+    def _prospect_of(self, heard: Heard) -> Prospect:
         meaning = self._understand(heard)
         signals = meaning.reading.signals
         replies = self._asked_back and (bool(meaning.slots) or signals.agrees is not None or signals.picks is not None)
-        return (
-            replies
-            or bool(signals.voice)
-            or meaning.concern.urgent
-            or self._pipeline.understander.classifier.is_whole(meaning)
-        )
+        answerable = replies or signals.voice or self._pipeline.understander.classifier.is_whole(meaning)
+        return "urgent" if meaning.concern.urgent else "answer" if answerable else "no-answer"

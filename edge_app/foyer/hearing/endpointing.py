@@ -1,6 +1,7 @@
 """Judges a pause: how long it must last to end the turn, and whether what came before it was a visitor's."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -26,15 +27,23 @@ OFTEN_GOES_ON = 0.42  # only such words are given that extra time
 # A voice that does not stand out of the room's hubbub counts only if it clearly asks something that has an answer.
 PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
 SURE_PROMINENCE_DB = 15.0  # whatever its clarity, which echo lowers
-CLEAR_CONFIDENCE, CLEAR_WORDS = 0.339, 3
+CLEAR_CONFIDENCE, CLEAR_WORDS = 0.4, 3
+
+
+# What the kiosk would say to some words. No voice can stop an urgent answer.
+Prospect = Literal["no-answer", "answer", "urgent"]
 
 
 @dataclass(frozen=True)
 class Decoded:
     heard: Heard
-    answerable: bool = False
+    prospect: Prospect = "no-answer"
     goes_on: float = 0.0
     ending: Ending = "unfinished"
+
+    @property
+    def answerable(self) -> bool:
+        return self.prospect != "no-answer"
 
 
 def hold_s(result: Decoded, prominence_db: float, can_be_interrupted: bool) -> float:
@@ -43,7 +52,7 @@ def hold_s(result: Decoded, prominence_db: float, can_be_interrupted: bool) -> f
     if not result.answerable:
         return SHORT_AFTER_NO_ANSWER_S if can_be_interrupted else AFTER_FRAGMENT_S
     goes_on = 1.0 if result.ending == "may-go-on" else result.goes_on
-    if can_be_interrupted:
+    if can_be_interrupted and result.prospect != "urgent":
         return float(np.interp(goes_on, list(HOLDS_S), [SHORT_AFTER_WHOLE_QUESTION_S, SHORT_AFTER_WHAT_MAY_GO_ON_S]))
     usual_s = float(np.interp(goes_on, list(HOLDS_S), list(HOLDS_S.values())))
     at_risk = prominence_db < NOISY_BELOW_DB and result.goes_on >= OFTEN_GOES_ON
@@ -57,4 +66,5 @@ def is_for_the_kiosk(result: Decoded, clarity: float, prominence_db: float, expe
     if prominence_db >= (PLAIN_PROMINENCE_DB if clarity >= PLAIN_CLARITY else SURE_PROMINENCE_DB):
         return True
     long_enough = expects_reply or len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
-    return result.answerable and long_enough and heard.confidence >= CLEAR_CONFIDENCE
+    whole = result.answerable and result.ending != "unfinished"
+    return whole and long_enough and heard.confidence >= CLEAR_CONFIDENCE

@@ -13,6 +13,7 @@ from foyer.core.heard import Effort, Heard
 from foyer.core.inference import Cancellation, open_model
 from foyer.core.model_info import MODEL_INFO, open_engine
 from foyer.core.samples import RATE_HZ, Samples
+from foyer.hearing.endpointing import Prospect
 from foyer.hearing.listening import Listening
 from foyer.hearing.recognisers import ENGINES
 from foyer.hearing.recognisers.interface import Captioner, Recogniser, Reconsiderer, Transcript
@@ -78,10 +79,10 @@ class HearingEngine:
         silence, going = np.zeros(RATE_HZ, np.float32), Cancellation()
         transcript = self.recogniser.transcribe(silence, None, going)
         if isinstance(self.recogniser, Reconsiderer):
-            self.recogniser.reconsider(silence, transcript, "reduced", going)
+            self.recogniser.reconsider(silence, transcript, going)
 
-    def listen(self, is_answerable: Callable[[Heard], bool], patience_s: float) -> Listening:
-        return Listening(self, is_answerable, patience_s)
+    def listen(self, prospect_of: Callable[[Heard], Prospect], patience_s: float) -> Listening:
+        return Listening(self, prospect_of, patience_s)
 
     def detector(self) -> VoiceDetector:
         return VoiceDetector(self._detector)

@@ -16,7 +16,14 @@ import numpy as np
 from foyer.core.heard import Heard
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
-from foyer.hearing.endpointing import AFTER_WHAT_MAY_GO_ON_S, RESUMES_WITHIN_S, Decoded, hold_s, is_for_the_kiosk
+from foyer.hearing.endpointing import (
+    AFTER_WHAT_MAY_GO_ON_S,
+    RESUMES_WITHIN_S,
+    Decoded,
+    Prospect,
+    hold_s,
+    is_for_the_kiosk,
+)
 from foyer.hearing.question_reader import QuestionReader
 from foyer.hearing.segmenter import Segmenter
 from foyer.hearing.voice_detector import FRAME_S, FRAME_SAMPLES
@@ -44,14 +51,14 @@ class _Attempt:
 class Listening:
     """Set `can_be_interrupted` where the visitor could talk over the answer, which makes a short pause safe."""
 
-    def __init__(self, engine: "HearingEngine", is_answerable: Callable[[Heard], bool], patience_s: float) -> None:
+    def __init__(self, engine: "HearingEngine", prospect_of: Callable[[Heard], Prospect], patience_s: float) -> None:
         self.partial = ""
         self.can_be_interrupted = False
         self.expects_reply = False  # the kiosk has just asked something, so a single word counts
         self._engine = engine
         self._patience_s = self._gives_up_at_s = patience_s
         self._segmenter = Segmenter(engine.detector())
-        self._reader = QuestionReader(engine, is_answerable, self._segmenter)
+        self._reader = QuestionReader(engine, prospect_of, self._segmenter)
         self._spare: Samples = np.zeros(0, np.float32)
         self._attempt: _Attempt | None = None
         self._reading_ahead: tuple[int, Cancellation] = 0, Cancellation()  # from which frame

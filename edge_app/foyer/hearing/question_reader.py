@@ -10,7 +10,7 @@ import numpy as np
 from foyer.core.heard import Effort, Heard
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
-from foyer.hearing.endpointing import Decoded
+from foyer.hearing.endpointing import Decoded, Prospect
 from foyer.hearing.recognisers.interface import Reconsiderer, Transcript
 from foyer.hearing.segmenter import Segmenter
 from foyer.hearing.voice_detector import FRAME_S
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from foyer.hearing.engine import HearingEngine
 
 # A first reading stands from this confidence, by whether it has an answer.
-GOOD_ENOUGH: dict[Effort, dict[bool, float]] = {"full": {True: 0.75, False: 0.9}, "reduced": {True: 0.6, False: 0.8}}
+GOOD_ENOUGH: dict[Effort, dict[bool, float]] = {"full": {True: 0.8, False: 0.92}, "reduced": {True: 0.68, False: 0.88}}
 SURELY_SPEECH = 0.97  # the detector's clarity at which finding no words is doubted too
 WIDER_FRAMES = 6  # the detector often clips words in echo and noise, so a second reading has wider margins
 
@@ -30,9 +30,9 @@ CHILD_FROM = {0.6: 1.0, 1.4: 0.72}
 class QuestionReader:
     """It runs on the recogniser's thread, one call at a time."""
 
-    def __init__(self, engine: "HearingEngine", is_answerable: Callable[[Heard], bool], segmenter: Segmenter) -> None:
+    def __init__(self, engine: "HearingEngine", prospect_of: Callable[[Heard], Prospect], segmenter: Segmenter) -> None:
         self._engine = engine
-        self._is_answerable = is_answerable
+        self._prospect_of = prospect_of
         self._segmenter = segmenter
         self._earlier: Transcript | None = None
 
@@ -48,19 +48,19 @@ class QuestionReader:
         began = time.perf_counter()
         transcript = self.read_ahead(sound, cancelled)
         result = self._judged(transcript, sound, cancelled)
-        recogniser, effort = self._engine.recogniser, self._engine.effort
-        if isinstance(recogniser, Reconsiderer) and not cancelled.is_set() and self._is_in_doubt(result, effort):
+        recogniser = self._engine.recogniser
+        if isinstance(recogniser, Reconsiderer) and not cancelled.is_set() and self._is_in_doubt(result):
             wider = self._segmenter.sound(WIDER_FRAMES)
-            self._earlier = transcript = recogniser.reconsider(wider, transcript, effort, cancelled)
+            self._earlier = transcript = recogniser.reconsider(wider, transcript, cancelled)
             result = self._judged(transcript, sound, cancelled) if transcript.hypotheses else result
         timings_ms = result.heard.timings_ms
         timings_ms["recognise"] = 1000 * (time.perf_counter() - began) - timings_ms.get("understand", 0.0)
         return result
 
-    def _is_in_doubt(self, result: Decoded, effort: Effort) -> bool:
+    def _is_in_doubt(self, result: Decoded) -> bool:
         if result.heard.kind != "speech":
             return self._segmenter.clarity >= SURELY_SPEECH
-        return result.heard.confidence < GOOD_ENOUGH[effort][result.answerable]
+        return result.heard.confidence < GOOD_ENOUGH[self._engine.effort][result.answerable]
 
     def _judged(self, transcript: Transcript, sound: Samples, cancelled: Cancellation) -> Decoded:
         if not transcript.hypotheses or cancelled.is_set():
@@ -70,6 +70,6 @@ class QuestionReader:
         enough = np.interp(self._segmenter.voiced_frames * FRAME_S, list(CHILD_FROM), list(CHILD_FROM.values()))
         child = transcript.child > enough and len(language.text.words(hypotheses[0].text)) > 1
         heard = Heard("speech", hypotheses, transcript.confidence, "child" if child else "adult", sound)
-        answerable = self._is_answerable(heard)
+        prospect = self._prospect_of(heard)
         heard.timings_ms["understand"] = 1000 * (time.perf_counter() - began)
-        return Decoded(heard, answerable, transcript.goes_on, language.cues.ending(hypotheses[0].text))
+        return Decoded(heard, prospect, transcript.goes_on, language.cues.ending(hypotheses[0].text))

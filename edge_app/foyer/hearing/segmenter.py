@@ -20,9 +20,11 @@ FAINT_START_FRAMES = 64  # in noise, the detector may take this long to be sure
 
 # Silero takes other people's talk for speech too. Only its level tells it from the visitor's.
 APART_DB, FAR_APART_DB = 8.0, 14.0
+ABOVE_TALK_DB = 3.0
 SOFT_START_FRAMES = 28  # kept of a voice that is not far apart, since it may be the visitor's own first words
 FADED_FRAMES = 28  # of talk that much quieter, after which the visitor is taken to have finished
 SETTLED_FRAMES = 10  # of a voice or of background, before its level is believed
+TALK_FRAMES = 60  # before the visitor, from which the level of the talk is taken
 RISE_FRAMES = 4
 
 
@@ -130,9 +132,19 @@ class Segmenter:
             kept = RISE_FRAMES if rise_db >= FAR_APART_DB else SOFT_START_FRAMES
             self._start_at(now, max(self._first + LEAD_FRAMES, now - kept))
         elif len(voiced) >= FADED_FRAMES + RISE_FRAMES:
-            least_db = self._loudest_db(voiced) - APART_DB
+            least_db = self._faded_db()
             if self._loudest_db(voiced[-FADED_FRAMES:]) < least_db:
-                self._voiced, self._least_db = voiced[: -FADED_FRAMES + 2 * RISE_FRAMES], least_db + APART_DB / 2
+                self._voiced, self._least_db = voiced[: -FADED_FRAMES + 2 * RISE_FRAMES], least_db + ABOVE_TALK_DB
+
+    def _faded_db(self) -> float:
+        """A sentence falls by 8 dB or more as it goes on, so it is over only when it is down to the talk before it."""
+        loudest_db = self._loudest_db(self._voiced)
+        onset = next(frame for frame in self._voiced if self._levels_db[frame] >= loudest_db - APART_DB)
+        before = self._levels_db[: max(0, onset - LEAD_FRAMES)]
+        talk_db = (
+            max(before[-TALK_FRAMES:]) + ABOVE_TALK_DB if len(before) >= SETTLED_FRAMES else loudest_db - FAR_APART_DB
+        )
+        return min(loudest_db - APART_DB, talk_db)
 
     def _loudest_db(self, frames: list[int]) -> float:
         return max(self._levels_db[index] for index in frames)

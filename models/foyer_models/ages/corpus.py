@@ -12,7 +12,7 @@ from foyer.core.inference import Cancellation
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.recognisers.moonshine.age import voice_features
 from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
-from foyer.hearing.recognisers.moonshine.views import plain_view
+from foyer.hearing.recognisers.moonshine.views import levelled
 from foyer_models.progress import progress
 from foyer_models.simulation import acoustics
 
@@ -40,7 +40,7 @@ def hear_all(sentences: list[Sentence], model: Moonshine) -> Matrix:
     for sentence in progress(sentences, "Listening"):
         sound = trimmed(sentence.path)
         heard = (sound, _elsewhere(sound, talk, chooser))
-        trees = [model.listen(plain_view(one), Cancellation()) for one in heard]
+        trees = [model.listen(levelled(one), Cancellation()) for one in heard]
         features.append([voice_features(one, tree.voice) for one, tree in zip(heard, trees, strict=True) if tree])
     return np.array(features)
 

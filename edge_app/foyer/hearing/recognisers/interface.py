@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Protocol, runtime_checkable
 
-from foyer.core.heard import Effort, Hypothesis
+from foyer.core.heard import Hypothesis
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 
@@ -32,7 +32,7 @@ class Recogniser(Protocol):
 class Reconsiderer(Protocol):
     """Has a slower and better way to read a question, for when the first reading is in doubt."""
 
-    def reconsider(self, sound: Samples, first: Transcript, effort: Effort, cancelled: Cancellation) -> Transcript: ...
+    def reconsider(self, sound: Samples, first: Transcript, cancelled: Cancellation) -> Transcript: ...
 
 
 @runtime_checkable

@@ -20,7 +20,7 @@ from foyer.hearing.recognisers.moonshine.model import Moonshine
 from foyer.hearing.recognisers.moonshine.recogniser import FIRST
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
-from foyer.hearing.recognisers.moonshine.views import plain_view
+from foyer.hearing.recognisers.moonshine.views import best_view
 from foyer.language.text import TextRules
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.model_data import marker
@@ -33,7 +33,7 @@ from foyer_models.recognisers.language_model import venue_phrases
 from foyer_models.simulation.spoken_examples import own_examples, speak, spoken_sample
 from foyer_models.taught import Taught, nearest_result, note_taught
 
-RECIPE = 3  # raise it when hearing changes, so that cached results are not reused
+RECIPE = 4  # raise it when hearing changes, so that cached results are not reused
 ERRORS = "word_errors.json"
 # From loose to firm.
 STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.65))
@@ -75,7 +75,7 @@ def hear_sample(example_set: ExampleSet, recogniser: str, strengths: Sequence[St
     voices = [speak(text, example_set.venue.settings.voice) for text, _ in progress(said, "Speaking the examples")]
     heard: list[list[HeardExample]] = [[] for _ in decoders]
     for number, (text, answer_id) in enumerate(progress(said, "Listening to them in noise")):
-        tree = model.listen(plain_view(_in_a_noisy_room(voices, number)), going := Cancellation())
+        tree = model.listen(best_view(_in_a_noisy_room(voices, number)), going := Cancellation())
         assert tree
         for decoder, results in zip(decoders, heard, strict=True):
             hypotheses = decoder.decode([tree], Workings(), FIRST, going).hypotheses

@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from threading import Event
 
 import numpy as np
-from numpy.typing import NDArray
 
 from foyer.hearing.phrase_table import FINISH
 from foyer.hearing.recognisers.moonshine.drafts import continued
@@ -17,8 +16,9 @@ from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import OPENING, State, Steering
 
 OWN_CHOICES = 5  # next tokens that the recogniser offers each beam
-VENUE_CHOICES = 8  # and that the venue's words offer
+VENUE_CHOICES, VENUE_CANDIDATES = 6, 20  # and that the venue's words offer, out of those that fit the sound best
 FAINTEST_OWN = -7.0
+FAINTER_WHEN_FIRM = 18.0  # nats more for the venue's tokens, times the strength's coverage
 TOKENS_A_SECOND = 8
 SPARE_TOKENS = 8
 LETTERS_IN_A_NUMBER = 6
@@ -73,29 +73,36 @@ class BeamSearch:
         breadth: Breadth,
         unsteered: Sequence[Decoding],
         drafts: Sequence[Tokens],
+        rivals: Sequence[Tokens],
         cancelled: Event,
     ) -> list[tuple[Decoding, float]]:
-        """Readings in different words, with their scores, best first."""
+        """Readings in different words, with their scores, best first. The `rivals` are among them."""
         worth = partial(self._worth, Guides([one.sounds for one in unsteered]))
         beams, lattice, best_finished = [Decoding()], _Lattice(), -math.inf
         for _ in range(_most_tokens(trees[0])):
             if not beams or cancelled.is_set():
                 break
             scores = self._scores(trees, [beam.tokens for beam in beams], drafts)
-            options = [
-                (worth(option), option)
-                for beam in beams
-                for token in self._choices(beam, scores[beam.tokens], breadth.nats)
-                for option in [self._extend(beam, token, scores[beam.tokens])]
-            ]
+            options = [(worth(one), one) for beam in beams for one in self._options(beam, scores[beam.tokens], breadth)]
             options.sort(key=lambda scored: -scored[0])
             best_finished = max([best_finished, *(score for score, option in options if option.has_ended)])
             floor = max([best_finished, *(score for score, _ in options[:1])]) - breadth.nats
-            beams = lattice.going_on([scored for scored in options if scored[0] >= floor], breadth.beams)
+            beams = lattice.going_on(
+                [(score, one) for score, one in options if score >= floor or one.has_ended], breadth.beams
+            )
+        lattice.finished += [self._followed(trees, draft) for draft in rivals if not cancelled.is_set()]
         readings: dict[str, tuple[Decoding, float]] = {}
         for one, score in sorted(((one, worth(one)) for one in lattice.readings()), key=lambda scored: -scored[1]):
             readings.setdefault("".join(one.words), (one, score))
         return [scored for words, scored in readings.items() if words]
+
+    def _followed(self, trees: Sequence[TokenTree], draft: Tokens) -> Decoding:
+        """An earlier reading as this model scores it, since the search may have lost it."""
+        decoding = Decoding()
+        paths = [draft[:end] for end in range(1, len(draft))]
+        for scores, token in zip(self._scores(trees, paths, ()).values(), draft[1:], strict=True):
+            decoding = self._extend(decoding, token, scores)
+        return decoding
 
     def _scores(
         self, trees: Sequence[TokenTree], paths: list[Tokens], drafts: Sequence[Tokens]
@@ -118,30 +125,32 @@ class BeamSearch:
         matched = guides.matched(decoding.sounds + sounds_of(decoding.letters), whole=decoding.has_ended)
         return decoding.score + MATCH_NATS * self._steering.strength.coverage * matched
 
-    def _choices(self, beam: Decoding, scores: Matrix, nats: float) -> set[int]:
-        own = np.flatnonzero(scores > FAINTEST_OWN)
-        expected, bonuses = self._expected(beam.state, beam.letters)
-        worths = scores[expected] + bonuses
-        likeliest = np.argsort(-worths)[:VENUE_CHOICES]
-        return {
-            *own[np.argsort(-scores[own])[:OWN_CHOICES]].tolist(),
-            *expected[likeliest[worths[likeliest] >= worths[likeliest[0]] - nats]].tolist(),
-        }
+    def _options(self, beam: Decoding, scores: Matrix, breadth: Breadth) -> list[Decoding]:
+        """The next tokens that the model likes best, and those of the venue's that it does not rule out."""
+        faintest = FAINTEST_OWN - FAINTER_WHEN_FIRM * self._steering.strength.coverage
+        audible = np.flatnonzero(scores > faintest)
+        likely = audible[scores[audible] > FAINTEST_OWN]
+        own = likely[np.argsort(-scores[likely])[:OWN_CHOICES]].tolist()
+        expected = self._expected(beam.state, beam.letters) if len(audible) > len(own) else frozenset()
+        offered = sorted(
+            (token for token in expected if scores[token] > faintest and token not in own), key=scores.item
+        )
+        venues = sorted(
+            (self._extend(beam, token, scores) for token in offered[-VENUE_CANDIDATES:]), key=lambda one: -one.score
+        )
+        return [
+            *(self._extend(beam, token, scores) for token in own),
+            *(one for one in venues[VENUE_CHOICES:] if one.has_ended),
+            *(one for one in venues[:VENUE_CHOICES] if one.has_ended or one.score >= venues[0].score - breadth.nats),
+        ]
 
-    def _find_expected(self, state: State, letters: str) -> tuple[NDArray[np.intp], Matrix]:
-        """The tokens that go on with a word that the venue expects, or begin the next one, with their bonuses."""
-        spellings, outlook = self._spellings, self._steering.outlook(state)
-        bonuses, earned = {}, 0.0
+    def _find_expected(self, state: State, letters: str) -> frozenset[int]:
+        """The tokens that go on with a word that the venue expects, or begin the next one."""
+        spellings, outlook, texts = self._spellings, self._steering.outlook(state), set()
         if letters:
-            bonuses = {
-                spelt: outlook.bonus(letters + spelt) for spelt in spellings.beginnings(outlook.proposals(letters))
-            }
-            earned, outlook = outlook.bonus(letters + " "), self._steering.outlook(self._after(state, letters))
-        for spelt in spellings.beginnings(" " + word for word in outlook.proposals("")):
-            bonuses[spelt] = earned + outlook.bonus(spelt[1:])
-        bonuses[spellings.of[END]] = earned + outlook.bonus(FINISH + " ")
-        tokens = [token for spelt in bonuses for token in spellings.tokens[spelt]]
-        return np.array(tokens, np.intp), np.array([bonuses[spellings.of[token]] for token in tokens], np.float32)
+            texts, outlook = outlook.proposals(letters), self._steering.outlook(self._after(state, letters))
+        texts |= {" " + word for word in outlook.proposals("")}
+        return frozenset([END, *(token for spelt in spellings.beginnings(texts) for token in spellings.tokens[spelt])])
 
     def _extend(self, decoding: Decoding, token: int, scores: Matrix) -> Decoding:
         words, letters, length, sounds = decoding.words, decoding.letters, decoding.length, decoding.sounds
@@ -182,12 +191,15 @@ class _Lattice:
                 self.finished.append(option)
             elif len(beams) == width:
                 continue
-            elif earlier_worth >= worth and _meet(earlier, option):
+            elif earlier_worth >= worth and _meet(earlier, option) and self._lives(earlier, options):
                 self._meetings += [(earlier, option)] * (earlier.words != option.words)
             else:
                 self._passed[place] = worth, option
                 beams.append(option)
         return beams
+
+    def _lives(self, decoding: Decoding, options: list[tuple[float, Decoding]]) -> bool:
+        return any(_begins(one, decoding) for one in (*self.finished, *(option for _, option in options)))
 
     def readings(self) -> Iterator[Decoding]:
         for whole in self.finished:

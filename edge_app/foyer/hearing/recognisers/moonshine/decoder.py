@@ -20,6 +20,8 @@ NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
 SHORTEST_LETTERS = 6
 LONGEST_REPLY_WORDS, FAINTEST_REPLY_NATS = 2, 6.0
 UNRELATED = 0.75  # the unlikeness at which two decodings share no more than chance gives
+INVENTED = 0.58  # and at which the steering has made the words up
+SAME_SOUND = 0.2  # as "an ice to mock her" has, beside "an iced mocha"
 # Fitted by benchmarks/confidence.py.
 CALIBRATION = Calibration(slope=0.85, intercept=-0.67)
 
@@ -40,9 +42,10 @@ class Workings:
     """What one reading of a question leaves for the next."""
 
     drafts: tuple[Tokens, ...] = ()
-    # These two hold only while no more has been said.
-    trees: tuple[TokenTree, ...] = ()
+    # These hold only while no more has been said.
+    tree: TokenTree | None = None
     unsteered: tuple[Decoding, ...] = ()
+    best: tuple[Tokens, ...] = ()
 
 
 class Decoder:
@@ -62,12 +65,20 @@ class Decoder:
         guides = [one for one in unsteered if one.has_ended] or [free]  # one that never ends is stuck in a loop
         drafts = (free.tokens, *earlier.drafts)
         nothing = math.exp(trees[0][(START,)][END])
-        steered = [] if nothing >= NOT_SPEECH else self._search.steered(trees, care.breadth, guides, drafts, cancelled)
-        if nothing < NOT_SPEECH and free.has_ended and free.words and (not steered or _is_forced(steered[0][0], free)):
-            steered = [(free, free.sound)]
-        workings = Workings(
-            (free.tokens, *(one.tokens for one, _ in steered[:2])), (*earlier.trees, trees[0]), unsteered
+        steered = (
+            []
+            if nothing >= NOT_SPEECH
+            else self._search.steered(trees, care.breadth, guides, drafts, earlier.best, cancelled)
         )
+        if (
+            nothing < NOT_SPEECH
+            and free.has_ended
+            and free.words
+            and (not steered or _is_forced(steered[0][0], guides, free))
+        ):
+            steered = [(free, free.sound)]
+        likeliest = tuple(one.tokens for one, _ in steered[:2])
+        workings = Workings((free.tokens, *likeliest), trees[0], unsteered, likeliest[:1])
         if not steered:
             return Transcript((), workings=workings)
         best = steered[0][0]
@@ -95,14 +106,21 @@ def _fit(decoding: Decoding) -> float:
     return decoding.sound / max(decoding.length, SHORTEST_LETTERS)
 
 
-def _is_forced(steered: Decoding, free: Decoding) -> bool:
+def _is_forced(steered: Decoding, guides: Sequence[Decoding], free: Decoding) -> bool:
     """The surer the unsteered decoding, the less the steered one may fall short of it."""
-    expected = steered.earned >= -EXPECTED_NATS * steered.length
+    unlike, expected = _unlikeness(steered, guides), steered.earned >= -EXPECTED_NATS * steered.length
+    if unlike >= INVENTED:
+        return True
+    if expected and unlike <= SAME_SOUND:
+        return False
     allowance = (SET_PHRASE_ALLOWANCE if expected else ALLOWANCE) - DOUBT_ALLOWANCE * _fit(free)
     return (free.sound - steered.sound) / max(steered.length, SHORTEST_LETTERS) > allowance
 
 
 def _certainty(best: Decoding, guides: Sequence[Decoding]) -> float:
     """Low if the words fit the sound badly, or sound like none of the unsteered decodings."""
-    unlike = min(unlikeness(best.sounds, guide.sounds) for guide in guides) / UNRELATED
-    return math.exp(_fit(best)) * max(0.0, 1 - unlike**2)
+    return math.exp(_fit(best)) * max(0.0, 1 - (_unlikeness(best, guides) / UNRELATED) ** 2)
+
+
+def _unlikeness(decoding: Decoding, guides: Sequence[Decoding]) -> float:
+    return min(unlikeness(decoding.sounds, guide.sounds) for guide in guides)

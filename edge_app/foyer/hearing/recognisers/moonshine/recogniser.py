@@ -6,7 +6,6 @@ from typing import ClassVar
 
 import msgspec
 
-from foyer.core.heard import Effort
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 from foyer.hearing.phrase_table import Phrases
@@ -14,17 +13,16 @@ from foyer.hearing.recognisers.interface import Transcript
 from foyer.hearing.recognisers.moonshine.age import AgeModel
 from foyer.hearing.recognisers.moonshine.beam import Breadth
 from foyer.hearing.recognisers.moonshine.decoder import Care, Decoder, Workings
-from foyer.hearing.recognisers.moonshine.model import Moonshine, TokenTree
+from foyer.hearing.recognisers.moonshine.model import Moonshine
 from foyer.hearing.recognisers.moonshine.spellings import Spellings
 from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
-from foyer.hearing.recognisers.moonshine.views import dry_view, plain_view
+from foyer.hearing.recognisers.moonshine.views import best_view, other_view
 
 PHRASES = "phrases.json"
 STRENGTH = "strength.json"
 SECOND_MODEL = "second"  # a folder, which format 1 lacks
-STILL_IN_DOUBT = 0.5  # below this confidence, full effort listens a third time
 FIRST = Care(Breadth(beams=4, nats=8.0), temperature=3.0)
-LATER = Care(Breadth(beams=5, nats=12.0), temperature=1.5)
+SECOND = Care(Breadth(beams=5, nats=12.0), temperature=1.5)
 
 
 class MoonshineRecogniser:
@@ -40,39 +38,36 @@ class MoonshineRecogniser:
 
     def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
         workings = Workings(drafts=_workings(earlier).drafts)
-        if not (tree := self._first.listen(plain_view(sound), cancelled)):
+        if not (tree := self._first.listen(best_view(sound), cancelled)):
             return Transcript((), workings=workings)
         transcript = self._decoder.decode([tree], workings, FIRST, cancelled)
         return transcript if cancelled.is_set() else replace(transcript, child=self._age.chance(sound, tree.voice))
 
-    def reconsider(self, sound: Samples, first: Transcript, effort: Effort, cancelled: Cancellation) -> Transcript:
-        if not self._second:
-            return self._all_together(sound, first, cancelled)
-        second = self._second_opinion(sound, first, cancelled)
-        in_doubt = effort == "full" and second.hypotheses and second.confidence < STILL_IN_DOUBT
-        return self._all_together(sound, second, cancelled) if in_doubt else second
+    def reconsider(self, sound: Samples, first: Transcript, cancelled: Cancellation) -> Transcript:
+        """The larger model does better with the quick one's words as a guide than with its scores mixed in.
 
-    def _second_opinion(self, sound: Samples, first: Transcript, cancelled: Cancellation) -> Transcript:
-        """The larger model does better with the quick one's words as a guide than with its scores mixed in."""
-        tree = self._second and self._second.listen(plain_view(sound), cancelled)
-        return self._read_again([tree], first, cancelled) if tree else first
-
-    def _all_together(self, sound: Samples, earlier: Transcript, cancelled: Cancellation) -> Transcript:
-        tree = (self._second or self._first).listen(dry_view(sound), cancelled)
-        return self._read_again([tree, *_workings(earlier).trees], earlier, cancelled) if tree else earlier
-
-    def _read_again(self, trees: list[TokenTree], earlier: Transcript, cancelled: Cancellation) -> Transcript:
-        return replace(self._decoder.decode(trees, _workings(earlier), LATER, cancelled), child=earlier.child)
+        A bundle that lacks it has the quick one listen again in another way, and the two are read together.
+        """
+        workings = _workings(first)
+        model, view = (self._second, best_view) if self._second else (self._first, other_view)
+        if not (tree := model.listen(view(sound), cancelled)):
+            return first
+        trees = [tree] if self._second or not workings.tree else [tree, workings.tree]
+        return replace(self._decoder.decode(trees, workings, SECOND, cancelled), child=first.child)
 
 
-class ThoroughMoonshineRecogniser(MoonshineRecogniser):
+class ThoroughMoonshineRecogniser:
     """Gives every question to the larger model too."""
 
-    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
-        return self._second_opinion(sound, super().transcribe(sound, earlier, cancelled), cancelled)
+    FORMAT: ClassVar[int] = MoonshineRecogniser.FORMAT
 
-    def reconsider(self, sound: Samples, first: Transcript, effort: Effort, cancelled: Cancellation) -> Transcript:
-        return self._all_together(sound, first, cancelled)
+    def __init__(self, folder: Path) -> None:
+        self._recogniser = MoonshineRecogniser(folder)
+
+    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
+        first = self._recogniser.transcribe(sound, earlier, cancelled)
+        second = self._recogniser.reconsider(sound, first, cancelled)
+        return second if second.hypotheses else first
 
 
 def _workings(transcript: Transcript | None) -> Workings:

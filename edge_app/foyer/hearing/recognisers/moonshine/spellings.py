@@ -45,6 +45,7 @@ class Spellings:
         for text in texts:
             known = [text[:end] for end in range(1 + text.startswith(" "), len(text) + 1) if text[:end] in self.tokens]
             found.update(known[-LONGEST_PIECES:])
+            found.update(start for start in known if text[len(start) :] in self.tokens)  # as in "B" and "rew"
         return sorted(found)
 
     def text(self, tokens: Iterable[int]) -> str:
