@@ -16,8 +16,8 @@ from websockets.sync.client import connect
 
 from foyer.core import events
 from foyer.core.bundle import VENUE, Bundle
+from foyer.screen.codes import takeaway
 from foyer.screen.files import address
-from foyer.screen.panels import takeaway
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.starter import write_starter
 from foyer_tools.venue_reader import read_venue
