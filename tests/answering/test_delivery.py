@@ -45,7 +45,8 @@ def test_what_is_not_caught_twice_is_said_more_slowly(starter_pipeline):
     assert [reply.delivery.pace < 1 for reply in replies] == [False, False, True]
 
 
-def test_stop_is_taken_as_wanting_no_more(starter_pipeline):
+@pytest.mark.parametrize("said", ["Stop!", "Stop talking, please"])
+def test_stop_is_taken_as_wanting_no_more(starter_pipeline, said):
     visit = starter_pipeline.visit()
     visit.answer_text(QUESTION)
-    assert visit.answer_text("Stop talking, please").text.startswith("All right")
+    assert visit.answer_text(said).text.startswith("All right")

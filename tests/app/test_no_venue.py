@@ -19,7 +19,7 @@ def test_it_is_said_aloud_and_shown(tmp_path, alsa, pins, monkeypatch, cause):
     card, seen, done = alsa.plug(0, FakeCard("Device", "Speakerphone", "1-1")), [], threading.Event()
     if "start" in cause:
         with write_bundle(tmp_path / "bundle"):
-            monkeypatch.setattr(kiosk_module, "Pipeline", lambda *_: int("from another release"))
+            monkeypatch.setattr(kiosk_module, "Pipeline", lambda *_, **__: int("from another release"))
 
     def notify(message):
         if done.is_set():

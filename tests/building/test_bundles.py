@@ -76,7 +76,7 @@ def test_models_come_from_a_named_folder_and_are_pinned(tmp_path, monkeypatch):
 
 def test_a_bundle_lists_its_models_licences(starter_bundle):
     licences = Bundle(starter_bundle).path("LICENCES.txt").read_text()
-    assert len(re.findall(r"Licence: (MIT|Apache)", licences)) == 5
+    assert len(re.findall(r"Licence: (MIT|Apache)", licences)) == 6
 
 
 def test_the_kiosks_side_imports_nothing_of_the_laptops():

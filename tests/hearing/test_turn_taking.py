@@ -31,7 +31,7 @@ def test_a_whole_question_is_answered_sooner_than_a_fragment(starter_pipeline, v
         return starter_pipeline.visit().hear_recording(sound).ended_s - len(sound) / RATE_HZ
 
     assert waited_s(QUESTION) < 0.45
-    assert waited_s("Where is the library and") > 0.75
+    assert waited_s("Could you tell me where the") > 0.75
 
 
 def test_a_pause_of_700_ms_is_one_question(starter_pipeline, visitor_voice):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # A first reading stands from this confidence, by whether it has an answer.
 GOOD_ENOUGH: dict[Effort, dict[bool, float]] = {"full": {True: 0.8, False: 0.92}, "reduced": {True: 0.68, False: 0.88}}
 SURELY_SPEECH = 0.97  # the detector's clarity at which finding no words is doubted too
+CLOSE_NATS = 0.7  # the model likes to finish a sentence, so a hypothesis this close that breaks off is believed
 WIDER_FRAMES = 6  # the detector often clips words in echo and noise, so a second reading has wider margins
 
 # The chance from which a voice is a child's, by how long it spoke. A child's answer to an adult is the worse mistake.
@@ -72,4 +73,7 @@ class QuestionReader:
         heard = Heard("speech", hypotheses, transcript.confidence, "child" if child else "adult", sound)
         prospect = self._prospect_of(heard)
         heard.timings_ms["understand"] = 1000 * (time.perf_counter() - began)
-        return Decoded(heard, prospect, transcript.goes_on, language.cues.ending(hypotheses[0].text))
+        endings = [
+            language.cues.ending(one.text) for one in hypotheses if one.score >= hypotheses[0].score - CLOSE_NATS
+        ]
+        return Decoded(heard, prospect, transcript.goes_on, "unfinished" if "unfinished" in endings else endings[0])

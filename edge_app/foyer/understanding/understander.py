@@ -9,7 +9,7 @@ from rapidfuzz.distance.Levenshtein import normalized_similarity
 from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
 from foyer.understanding.classifying import QuestionClassifier
-from foyer.understanding.danger import Concern, DangerDetector
+from foyer.understanding.danger import PLAIN_FROM, Concern, DangerDetector
 from foyer.understanding.meaning import Meaning, Verdict
 from foyer.understanding.model_data import FOLDER, GENERAL, read_model_data
 from foyer.understanding.ranking import HEAD, GeneralRanker, LearntRanker, Ranker
@@ -53,7 +53,7 @@ class Understander:
     def understand_text(self, text: str) -> Meaning:
         reading = self._reader.read(text)
         concern = self._concern([" ".join(reading.words)])
-        return replace(self.interpret(reading), concern=self._past_the_question(concern, reading))
+        return replace(self.interpret(reading), concern=self._in_context(concern, reading))
 
     def understand(self, heard: Heard) -> Meaning:
         if heard.kind != "speech":
@@ -63,7 +63,7 @@ class Understander:
         )
         concern = self._concern([self._reader.language.text.plain(one.text) for one in close])
         meaning = self._as_heard(self._understand_n_best(heard), heard)
-        concern = self._past_the_question(concern, meaning.reading)
+        concern = self._in_context(concern, meaning.reading)
         return replace(meaning, concern=concern, parts=tuple(self._as_heard(part, heard) for part in meaning.parts))
 
     def interpret(self, reading: Reading) -> Meaning:
@@ -106,6 +106,12 @@ class Understander:
 
     def _concern(self, texts: Sequence[str]) -> Concern:
         return self._detector.assess(texts) if self._detector else Concern()
+
+    def _in_context(self, concern: Concern, reading: Reading) -> Concern:
+        """A bare "stop" or "no, please" is said to the kiosk, whatever else it may resemble."""
+        if reading.signals.agrees is not None and concern.danger < PLAIN_FROM:
+            return replace(concern, danger=0.0)
+        return self._past_the_question(concern, reading)
 
     def _past_the_question(self, concern: Concern, reading: Reading) -> Concern:
         """An everyday question before or after "he has collapsed" can hide it from the detector."""
