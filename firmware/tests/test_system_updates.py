@@ -219,5 +219,6 @@ def test_a_power_cut_loses_nothing(site, good, stage):
     with site.installer.switch_on(card) as kiosk:
         site.check_nothing_is_lost(kiosk, "95" if is_kept else site.releases.flashed, turns)
         record = kiosk.shell("cat /var/lib/foyer/system.json")
-        assert ('"kept"' if is_kept else '"undone"' if was_tried else "No such file") in record
+        assert ('"version":"95"' in record) == was_tried  # or it is an earlier test's, or missing
+        assert not was_tried or ('"kept"' if is_kept else '"undone"') in record
     card.unlink()
