@@ -10,7 +10,7 @@ PI_5 = {
     "proc/device-tree/soc@107c000000/pinctrl@7d504100/compatible": "brcm,bcm2712d0-pinctrl\0",
     "proc/device-tree/chosen/bootloader/partition": "\0\0\0\3",
     "proc/device-tree/chosen/bootloader/tryboot": "\0\0\0\1",
-    "proc/cmdline": "quiet rauc.slot=B root=/dev/mmcblk0p5",
+    "proc/cmdline": "quiet foyer.system=1.0+20270101.0900 root=/dev/mmcblk0p5",
     "sys/class/drm/card1-HDMI-A-1/status": "connected\n",
     "sys/class/drm/card1-HDMI-A-1/modes": "1920x1080\n1280x720\n",
     "sys/class/drm/card1-HDMI-A-2/status": "disconnected\n",
@@ -64,7 +64,7 @@ def test_it_tells_of_the_board_and_the_kiosks_troubles_and_quotes_no_visitor(rep
     for words in (
         "Raspberry Pi 5 Model B",
         "stepping: D0",
-        "slot: B, booted from partition 3, on trial",
+        "system: 1.0+20270101.0900, booted from partition 3, on trial",
         "HDMI-A-1: connected, 1920x1080",
         "microphone: Jabra Café (usb-1-1)",
         "gpiochip2: raspberrypi,rp1-gpio, the header",

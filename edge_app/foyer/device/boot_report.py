@@ -99,12 +99,12 @@ def _system() -> Iterator[str]:
     yield f"Foyer: {version('foyer-kiosk')}"
     yield f"kernel: {platform.release()} {platform.machine()}"
     options = dict(word.partition("=")[::2] for word in _read("proc/cmdline").split())
-    slot = [options.get("rauc.slot", UNKNOWN)]
+    slot = [options.get("foyer.system", UNKNOWN)]
     if partition := _tree_number("chosen/bootloader/partition"):
         slot.append(f"booted from partition {partition}")
     if _tree_number("chosen/bootloader/tryboot"):
         slot.append("on trial")
-    yield f"slot: {', '.join(slot)}"
+    yield f"system: {', '.join(slot)}"
     yield f"root: {options.get('root', UNKNOWN)}"
 
 
