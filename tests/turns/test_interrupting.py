@@ -132,7 +132,7 @@ def test_the_answer_goes_on_after_words_that_were_not_caught(hall, say, monkeypa
 
 
 def test_nobody_talks_an_urgent_answer_down(hall, say):
-    talk_over(hall, say("Help, there is a fire in the kitchen!"), 1.5, say(PARKING))
+    talk_over(hall, say("There is a fire in the kitchen!"), 1.5, say(PARKING))
     hall.run(READY_AT + 7)
     assert hall.stopped_at is None and [reply.urgent for reply in hall.replies] == [True]
 
