@@ -16,6 +16,7 @@ from foyer.device.systemd import notify
 ADDRESS_FILE = "screen-address"
 DISPLAYS = Path("/sys/class/drm")
 CHECK_EVERY_S = 5.0
+FIRST_DRAWING_S = 150.0  # on top of the watchdog: a start that is only slow must not be killed for ever
 PATIENCE_S = 5.0
 
 
@@ -36,10 +37,13 @@ def supervise(address_file: Path, command: list[str]) -> int:
         notify("WATCHDOG=1")  # waiting for a monitor or for the kiosk is no failure of the browser's
         time.sleep(CHECK_EVERY_S)
     with subprocess.Popen([*command, address]) as browser:
+        starting_until = time.monotonic() + FIRST_DRAWING_S
         while read_or_nothing(address_file) == address:
             with suppress(subprocess.TimeoutExpired):
                 return browser.wait(CHECK_EVERY_S)
-            if _drawing(address) is not False or not _has_monitor():
+            drawing = _drawing(address)
+            starting_until = 0.0 if drawing else starting_until
+            if drawing is not False or time.monotonic() < starting_until or not _has_monitor():
                 notify("WATCHDOG=1")
         browser.terminate()
     return 0
