@@ -28,6 +28,7 @@ RIVAL_NATS = 1.0  # a hypothesis this close, which names something else, makes t
 HEARD_WELL_ENOUGH: dict[Verdict, float] = {"sure": 0.168, "unsure": 0.301, "unknown": 0.513}
 DOUBT_POWER = 1.6  # doubt is the chance of mishearing to this power, so a small chance counts for little
 DANGER_NATS, DANGER_HYPOTHESES = 1.0, 3  # hypotheses this close to the best are searched for danger too
+DILUTED_TO = 0.05  # a question beside an emergency weakens the signs of it, but seldom below this
 
 
 class Understander:
@@ -121,7 +122,8 @@ class Understander:
         for question, rest in ((last, reading.words[: last.span.start]), (first, reading.words[first.span.stop :])):
             if question.asks and not self._reader.language.text.function_words.issuperset(rest):
                 alone = self._concern([" ".join(rest)])
-                if alone.urgent and (not alone.is_doubtful or self._stands_alone(reading, question.span)):
+                likely = alone.urgent and concern.danger >= DILUTED_TO
+                if alone.danger >= PLAIN_FROM or (likely and self._stands_alone(reading, question.span)):
                     return alone
         return concern
 

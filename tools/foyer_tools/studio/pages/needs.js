@@ -10,7 +10,7 @@ const unfolded = new Set();
 let view = null;
 let showsAll = false;
 let working = false;
-let turn = 0; // rises with each request, so that a slow reply never replaces a later one
+let turn = 0; // rises with each request, so that a slow reply never replaces a later one. The first is always shown, to take the focus
 
 export const focus = () => (byId("unmet").querySelector("button") ?? byId("needs-title")).focus();
 export const follow = (_, changed) => void (changed && !working && guarded(open)()); // the frame must not wait for it
@@ -29,7 +29,7 @@ async function ask(action, values) {
   const next = await call(action, values);
   await loadVenue();
   const titles = [...venue.answers.values()]; // these are shown too
-  if (asked !== turn || JSON.stringify({ ...next, titles }) === JSON.stringify(view)) return;
+  if ((asked !== turn && view) || JSON.stringify({ ...next, titles }) === JSON.stringify(view)) return;
   view = { ...next, titles };
   show();
 }
