@@ -16,11 +16,9 @@ from pathlib import Path
 from card import boot_partition, copy, fat, run
 
 PATIENCE_S = 1800
-BOARD = "-M virt -cpu cortex-a72 -m 1024 -nic none -display none"
 # The guest's clock counts instructions, 500 million to a second. So however slow or busy the host is, the image's own
 # watchdogs and time-outs meet a board with one core, which is slower than any of a Pi 4's four.
-STEADY_CLOCK = "-icount shift=1"
-FOR_CHROMIUM = "-smp 2"  # on that clock it takes ten minutes to draw its first page
+BOARD = "-M virt -cpu cortex-a72 -m 1024 -icount shift=1 -nic none -display none"
 # The first is what the Pi's trees set aside for the display. The last three only spare the emulator work.
 MORE_OPTIONS = "cma=256M console=ttyAMA0 systemd.debug_shell=hvc0 mitigations=off init_on_alloc=0 cryptomgr.notests"
 # The sound card comes after the kiosk has started, as one on USB may.
@@ -60,15 +58,14 @@ class Emulator:
     def _boot(self, tryboot):
         folder, partition = self.folder, boot_partition(self.card, tryboot)
         self._shell, self._received = None, b""
-        board = f"{BOARD} {FOR_CHROMIUM if self._monitors else STEADY_CLOCK}"
         run("mcopy", "-no", "-i", fat(self.card, partition), "::vmlinuz", "::initrd.img", "::cmdline.txt", folder)
-        run("qemu-system-aarch64", *board.split(), "-M", "dumpdtb=virt.dtb", cwd=folder, stderr=subprocess.DEVNULL)
+        run("qemu-system-aarch64", *BOARD.split(), "-M", "dumpdtb=virt.dtb", cwd=folder, stderr=subprocess.DEVNULL)
         run("dtc", "-q", "-o", "board.dtbo", HERE / "board.dtso", cwd=folder)
         run("fdtoverlay", "-i", "virt.dtb", "-o", "board.dtb", "board.dtbo", cwd=folder)
         for name, number in {"partition": partition, "tryboot": tryboot, "build-timestamp": BOOTLOADER_BUILT}.items():
             run("fdtput", "-p", "-t", "u", "board.dtb", "/chosen/bootloader", name, int(number), cwd=folder)
         command_line = f"{MORE_OPTIONS} {(folder / 'cmdline.txt').read_text().strip()}"
-        options = f"""{board} -kernel vmlinuz -initrd initrd.img -dtb board.dtb -qmp unix:qmp,server=on,wait=off
+        options = f"""{BOARD} -kernel vmlinuz -initrd initrd.img -dtb board.dtb -qmp unix:qmp,server=on,wait=off
             -action reboot=shutdown,shutdown=pause -serial file:console.txt
             -drive if=virtio,format=raw,file={self.card.name} -drive if=virtio,format=raw,readonly=on,file=guest.tar
             -chardev socket,id=shell,path=shell,server=on,wait=off -device virtio-serial
