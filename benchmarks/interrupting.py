@@ -55,7 +55,7 @@ class Recordings:
     def _order(self, name):
         """From the first 10 ms that is within 15 dB of the speech's level, to its end."""
         sound = read_sound(self._folder / name)
-        start, end, _ = speech_span(self.pipeline, sound)
+        start, end = speech_span(sound)
         sound = sound[max(start - RATE_HZ // 4, 0) : end + RATE_HZ // 20] * (LEVEL / loudness(sound[start:end]))
         return sound[FRAME * np.argmax(powers(sound) > LEVEL**2 / 30) :]
 

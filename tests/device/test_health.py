@@ -256,3 +256,16 @@ def test_a_browser_that_crashes_ends_its_unit_so_that_it_restarts(tmp_path, monk
     monkeypatch.setattr(browser, "_drawing", lambda address: False)
     write(tmp_path / "address", "http://127.0.0.1:1/")
     assert browser.supervise(tmp_path / "address", [sys.executable, "-c", "raise SystemExit(7)"]) == 7
+
+
+@pytest.mark.parametrize(("allowed_s", "is_fed"), [(60, True), (0, False)])
+def test_a_browser_that_has_yet_to_draw_is_given_time(tmp_path, monkeypatch, allowed_s, is_fed):
+    told = []
+    monkeypatch.setattr(browser, "notify", told.append)
+    monkeypatch.setattr(browser, "_has_monitor", lambda: True)
+    monkeypatch.setattr(browser, "_drawing", lambda address: False)
+    monkeypatch.setattr(browser, "CHECK_EVERY_S", 0.02)
+    monkeypatch.setattr(browser, "FIRST_DRAWING_S", allowed_s)
+    write(tmp_path / "address", "http://127.0.0.1:8080/")
+    browser.supervise(tmp_path / "address", [sys.executable, "-c", "import time; time.sleep(0.3)"])
+    assert ("WATCHDOG=1" in told) == is_fed
