@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.signal import fftconvolve, lfilter
 
 from foyer.core.samples import RATE_HZ, Samples
 
@@ -23,6 +22,8 @@ def mix(speech: Samples, noise: Samples, above_db: float, chooser: np.random.Gen
 
 
 def convolve(speech: Samples, response: Samples) -> Samples:
+    from scipy.signal import fftconvolve  # slow to import, and `foyer bench` would count its memory
+
     echoed = fftconvolve(speech, response)
     return np.asarray(0.5 * echoed / max(np.abs(echoed).max(), 1e-9), np.float32)
 
@@ -36,6 +37,8 @@ def room(seconds: float, direct_db: float, chooser: np.random.Generator) -> Samp
 
 def hubbub(voices: Sequence[Samples], seconds: float, chooser: np.random.Generator) -> Samples:
     """Many people talking at once, over a hum."""
+    from scipy.signal import lfilter
+
     length = int(seconds * RATE_HZ)
     talk = sum(
         np.resize(np.concatenate([voices[i] for i in chooser.permutation(len(voices))[:20]]), length) for _ in range(6)

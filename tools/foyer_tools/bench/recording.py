@@ -9,6 +9,7 @@ from foyer.app.commands.ask import is_sound_file
 from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
 from foyer.core.samples import RATE_HZ, Samples
+from foyer_models.simulation import acoustics
 
 LEAD_S, TAIL_S = 1.0, 5.0
 STEP = RATE_HZ // 100
@@ -35,8 +36,6 @@ def load_recording(pipeline: Pipeline, given: str, folder: Path) -> Recording | 
 
 
 def in_noise(recording: Recording, noise: Samples, above_db: float, seed: int) -> Recording:
-    from foyer_models.simulation import acoustics  # slow to import
-
     longer = np.pad(recording.sound, (0, round(TAIL_S * RATE_HZ)))
     return replace(recording, sound=acoustics.mix(longer, noise, above_db, np.random.default_rng(seed)))
 

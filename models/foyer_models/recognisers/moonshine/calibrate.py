@@ -30,6 +30,7 @@ from foyer_models.examples.tagged import TaggedExample
 from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.progress import progress
 from foyer_models.recognisers.language_model import venue_phrases
+from foyer_models.simulation import acoustics
 from foyer_models.simulation.spoken_examples import own_examples, speak, spoken_sample
 from foyer_models.taught import Taught, nearest_result, note_taught
 
@@ -112,8 +113,6 @@ def _share_surprising(examples: list[TaggedExample], phrases: Phrases) -> float:
 
 
 def _in_a_noisy_room(voices: list[Samples], number: int) -> Samples:
-    from foyer_models.simulation import acoustics  # slow to import, and most builds need none of it
-
     chooser = np.random.default_rng(number)
     echoed = acoustics.convolve(
         voices[number], acoustics.room(chooser.uniform(0.2, 0.7), chooser.uniform(2, 10), chooser)
