@@ -6,6 +6,8 @@ import pytest
     [
         "There's a fire! How do I get to the gym?",
         "The carbon monoxide alarm is going in our room and we've all got headaches. Is there a lift?",
+        "Somebody's collapsed by the ticket machines! It's my first visit, where can I park?",
+        "I've not been here before. Ambulance! Now! Where are the toilets?",
         "Where is the cafe? My dad has collapsed",
     ],
 )

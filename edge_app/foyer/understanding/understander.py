@@ -8,6 +8,7 @@ from rapidfuzz.distance.Levenshtein import normalized_similarity
 
 from foyer.core.bundle import Bundle
 from foyer.core.heard import Heard
+from foyer.language.clauses import Clause
 from foyer.understanding.classifying import QuestionClassifier
 from foyer.understanding.danger import PLAIN_FROM, Concern, DangerDetector
 from foyer.understanding.meaning import Meaning, Verdict
@@ -118,14 +119,28 @@ class Understander:
         """An everyday question before or after "he has collapsed" can hide it from the detector."""
         if concern.urgent or len(reading.clauses) < 2:
             return concern
-        first, last = reading.clauses[0], reading.clauses[-1]
-        for question, rest in ((last, reading.words[: last.span.start]), (first, reading.words[first.span.stop :])):
-            if question.asks and not self._reader.language.text.function_words.issuperset(rest):
-                alone = self._concern([" ".join(rest)])
-                likely = alone.urgent and concern.danger >= DILUTED_TO
-                if alone.danger >= PLAIN_FROM or (likely and self._stands_alone(reading, question.span)):
-                    return alone
+        for question, *others in (reading.clauses[::-1], reading.clauses):
+            if not question.asks:
+                continue
+            rest = self._concern_of(reading, others)
+            if rest.danger >= PLAIN_FROM:
+                return rest
+            if rest.urgent and concern.danger >= DILUTED_TO and self._stands_alone(reading, question.span):
+                return rest
+            # So can a remark between them: "There's a fire! I'm in a wheelchair, where is the gym?"
+            apart = (self._concern_of(reading, some) for some in (others[1:], others[:-1]) if some)
+            plain = next((one for one in apart if one.danger >= PLAIN_FROM), None)
+            if plain and self._stands_alone(reading, question.span):
+                return plain
         return concern
+
+    def _concern_of(self, reading: Reading, clauses: Sequence[Clause]) -> Concern:
+        words = [reading.words[at] for at in sorted(at for clause in clauses for at in clause.span)]
+        return (
+            Concern()
+            if self._reader.language.text.function_words.issuperset(words)
+            else self._concern([" ".join(words)])
+        )
 
     def _stands_alone(self, reading: Reading, span: range) -> bool:
         """A question that leans on the rest, as in "The fire alarm test, is it today?", is what makes it harmless."""
