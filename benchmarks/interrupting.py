@@ -36,6 +36,7 @@ LEVEL = 0.05  # of the visitor at the microphone
 NEAR = 0.25  # of the room's ringing reaches a microphone that the visitor is close to
 QUIET_WITHIN_S = 0.3
 SPEAKER_LAG_S = 0.02  # from being stopped to being quiet
+AFTER_JOINS_S = 1.5  # a sooner voice would be the same question going on
 ANSWERS = 60
 FRAME = 160
 
@@ -181,7 +182,9 @@ def interruptions(stage, count, tally):
     for _ in range(count):
         (case, order), (_, first) = stage.pick(), stage.pick()
         yield from stage.begin_answer(first)
-        at = stage.chooser.uniform(soon := stage.now() + 1.3, max(stage.machine.output.voice_ends_at - 0.5, soon))
+        at = stage.chooser.uniform(
+            soon := stage.now() + AFTER_JOINS_S, max(stage.machine.output.voice_ends_at - 0.5, soon)
+        )
         stage.say(at, order)
         yield stage.until(at + QUIET_WITHIN_S + 1)
         delay_s = (stage.stopped_at or np.inf) + SPEAKER_LAG_S - at
@@ -239,7 +242,7 @@ def bystanders(stage, count, tally):
 
 def disturbed(stage, sound, tally):
     yield from stage.begin_answer(stage.pick()[1])
-    stage.say(at := stage.now() + 1.3, sound)
+    stage.say(at := stage.now() + AFTER_JOINS_S, sound)
     trusted, ends_at = stage.machine.barge_in.trusted, stage.machine.output.voice_ends_at
     yield stage.until(min(at + len(sound) / RATE_HZ, ends_at))
     stopped = stage.stopped_at is not None

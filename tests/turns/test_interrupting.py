@@ -179,12 +179,30 @@ def test_louder_lasts_for_that_visit_only(pipeline):
     assert levels[2] > 1.3 * levels[0] and levels[4] == pytest.approx(levels[0], rel=0.05)
 
 
-def test_trust_is_earned_outlives_a_voice_and_comes_back_more_slowly_after_a_false_alarm():
-    def seconds_until(condition, leak):
-        return next(second for second in range(1, 99) if trust.note_trial(1, leak) or condition())
+def seconds_until(trust, condition, leak):
+    return next(second for second in range(1, 99) if trust.note_trial(1, leak) or condition())
 
+
+@pytest.fixture
+def trust():
     trust = Trust()
-    assert seconds_until(lambda: trust.leak == 0, leak=0) == PROOF_S
-    assert seconds_until(lambda: trust.leak == 1, leak=1) > HOLDS_S
+    assert seconds_until(trust, lambda: trust.leak == 0, leak=0) == PROOF_S
+    return trust
+
+
+def test_trust_outlives_a_voice(trust):
+    assert seconds_until(trust, lambda: trust.leak == 1, leak=1) > HOLDS_S
+
+
+def test_trust_outlives_a_false_alarm_that_the_echo_does_not_bear_out(trust):
     trust.note_false_alarm()
-    assert seconds_until(lambda: trust.leak == 0, leak=0) > 2 * PROOF_S
+    trust.note_trial(1, 0)
+    trust.note_trial(1, 9, odd=True)
+    assert trust.leak == 0
+
+
+@pytest.mark.parametrize("bear_out", [Trust.note_false_alarm, lambda trust: trust.note_trial(1, 9, odd=True)])
+def test_trust_that_is_lost_comes_back_more_slowly(trust, bear_out):
+    trust.note_false_alarm()
+    bear_out(trust)
+    assert seconds_until(trust, lambda: trust.leak == 0, leak=0) > 2 * PROOF_S

@@ -21,6 +21,7 @@ REACHABLE = 0.4  # of the visitor's power; if it would take more, they could not
 LOUDEST_ECHO = 6.0  # against the visitor's power; over a louder one they are heard late, or not at all
 LAST_WORDS_S, OF_LOUDEST = 1.5, 0.3  # a voice's power, against that of its loudest step in that time
 SPEECH_CHANCE, SPEECH_FRAMES, SPEECH_S = 0.5, 2, 0.4  # the voice detector must say so of the last frames of this much
+OF_LOUD = 0.2  # once there is a voice, a step this much as loud is its beginning
 LEAD_S = 0.12  # kept before the first loud step, for a soft consonant
 
 LESSON_S, SHORTEST_LESSON_S = 1.5, 0.5
@@ -104,8 +105,8 @@ class BargeIn:
             return
         leak, heard = _sustained(self._unexplained(*stretch)), float(np.var(stretch[0]))
         if self._canceller.has_learnt:
-            self.trust.note_trial(len(stretch[0]) / RATE_HZ, leak)
-        if leak <= max(ODD_LEAK * self.trust.leak, ODD_SHARE * heard):
+            self.trust.note_trial(len(stretch[0]) / RATE_HZ, leak, odd=self._is_odd(leak, heard))
+        if not self._is_odd(leak, heard):
             self._echo = heard
             self._canceller.learn(*stretch)
 
@@ -118,6 +119,9 @@ class BargeIn:
         """From just before a voice began, with the echo cancelled."""
         since = max(began_at - LEAD_S, self._watch.since if self._watch else -math.inf)
         return self._cancelled(since)
+
+    def _is_odd(self, leak: float, heard: float) -> bool:
+        return leak > max(ODD_LEAK * self.trust.leak, ODD_SHARE * heard)
 
     def _would_hear(self, visitor: float) -> bool:
         return OF_LEAK * self.trust.leak <= REACHABLE * visitor
@@ -137,8 +141,8 @@ class BargeIn:
         if loud.sum() < LOUD_STEPS or not _is_speech(self._cancelled(now - SPEECH_S), watch.detector()):
             return None
         longer = self._stretch(max(watch.since - STEP_S, now - 3 * OF_STEPS * STEP_S), now) or stretch
-        loud = self._unexplained(*longer) >= least
-        return now - (len(loud) - int(loud.argmax()) + 0.5) * STEP_S
+        stirred = self._unexplained(*longer) >= OF_LOUD * least
+        return now - (len(stirred) - int(stirred.argmax()) + 0.5) * STEP_S
 
     def _unexplained(self, heard: Samples, played: Samples) -> Power:
         unexplained, echo = self._canceller.unexplained(heard, played)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from foyer.core.heard import Heard
 from foyer.core.reply import Reply
-from foyer.hearing.endpointing import RESUMES_WITHIN_S
 from foyer.hearing.listening import Listening
 
+JOINS_WITHIN_S = 1.4  # a pause of a second, and the soft sounds on either side of it
 UNHEARD_S = 0.5  # a voice this early in an answer cannot be a response to it, however long the answer took to come
 MAX_BRIEF_JOINS = 3  # in a row
 SURE_OF_A_WORD = 0.5  # the confidence that it takes to give up an answer for a brief word that has none
@@ -38,7 +38,7 @@ class Turn:
     def joins_until(self) -> float:
         """A voice that begins before then is the same question going on."""
         silent_from = self.replied_at - (self.timings_ms["reply"] + self.timings_ms.get("silence", 0)) / 1000
-        return max(silent_from + RESUMES_WITHIN_S, self.sounded_at + UNHEARD_S)
+        return max(silent_from + JOINS_WITHIN_S, self.sounded_at + UNHEARD_S)
 
     @property
     def may_be_own_voice(self) -> bool:
