@@ -135,9 +135,13 @@ def test_a_kiosk_can_be_the_goal(building):
     assert ends(building.reply("How do I get from the gym to the main entrance?")) == ("Gym", "Main entrance")
 
 
-def test_each_next_question_is_understood(building):
-    step_free, back = building.reply(GYM).next_questions
-    assert by(building.reply(GYM, step_free)) == by(building.reply(GYM, "is there a lift?")) == {"lift"}
+@pytest.mark.parametrize("follow_up", ["Is there a step-free way?", "is there a lift?"])
+def test_a_route_is_given_again_without_steps(building, follow_up):
+    assert by(building.reply(GYM, follow_up)) == {"lift"}
+
+
+def test_the_next_question_is_understood(building):
+    (back,) = building.reply(GYM).next_questions
     assert ends(building.reply(GYM, back)) == ("Gym", "Main entrance")
 
 

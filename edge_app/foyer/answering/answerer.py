@@ -16,7 +16,6 @@ from foyer.core.reply import Board
 from foyer.core.templates import fold
 from foyer.core.venue import Answer, Entry, Pronunciation, is_builtin
 from foyer.language.statements import Statement
-from foyer.routes.graph import WITH_STEPS
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.question import Question
 from foyer.understanding.reader import Reader
@@ -139,11 +138,8 @@ class Answerer:
             yield from (
                 self.wording.say(Statement(f"next.{name}")) for name in (*names, *["tomorrow"] * (not question.day))
             )
-        if walk := filled.walk:
-            if any(step.by in WITH_STEPS for step in walk.steps):
-                yield self.wording.say(Statement("next.step-free"))
-            if all(entry.kind != KIOSK for entry in question.slots.values()):
-                yield self.wording.say(Statement("next.way-back"))
+        if filled.walk and all(entry.kind != KIOSK for entry in question.slots.values()):
+            yield self.wording.say(Statement("next.way-back"))
 
     def _is_named_by_examples(self, entry: Entry, answer_id: str) -> bool:
         text = self._language.text

@@ -4,7 +4,6 @@ from datetime import datetime
 
 from foyer.answering.answerer import Answerer
 from foyer.core.reply import Reply
-from foyer.language.statements import Statement
 from foyer.screen.offers import Button, Offers
 
 DAILY_FORMS = ("hours", "entry_hours", "events")
@@ -16,9 +15,8 @@ def next_buttons(reply: Reply, answerer: Answerer, offers: Offers, now: datetime
     if reply.urgent or reply.suggestions or reply.ends_visit:
         return []
     words, forms = answerer.reader.language.screen["next"], answerer.reader.requirements.of(reply.id or "").forms
-    step_free = answerer.wording.say(Statement("next.step-free"))  # a route has a switch for that
     buttons = offers.after(reply, now)
-    buttons += [{"label": text, "ask": text} for text in reply.next_questions if text != step_free]
+    buttons += [{"label": text, "ask": text} for text in reply.next_questions]
     if reply.board:
         buttons.append({"label": words["departures"], "view": "departures"})
     elif not forms.isdisjoint(DAILY_FORMS) and (answerer.venue.hours or answerer.venue.events):
