@@ -1,8 +1,8 @@
 import pytest
 
-from foyer.core.venue import Answer, Entry, Example, Settings, Venue
+from foyer.core.venue import Answer, Entry, Example, Feed, Line, Settings, Venue
 from foyer_models.examples.example_set import ExampleSet
-from foyer_models.recognisers.language_model import sphinx_sentences, venue_phrases
+from foyer_models.recognisers.language_model import STOP, sphinx_sentences, venue_phrases
 from support.english import ENGLISH
 
 PLACES = tuple(Entry("place", name) for name in ("Café", "Gym", "Sauna"))
@@ -48,3 +48,13 @@ def test_the_product_of_two_kinds_is_never_listed():
     taught = example_set(("case", "Yes.", ["Is {exhibit} in case {number}?"]), lexicon=tuple(lexicon))
     assert len(venue_phrases(taught).runs) < 500
     assert len(sphinx_sentences(taught)) < 3 * len(lexicon) + 1000
+
+
+def test_the_recognisers_expect_the_stops_of_a_timetable_with_and_without_the_word_station():
+    line = Line("7", "Ynysybwl", ("Abercynon Station", "Ynysybwl"), vehicle="train")
+    answers, examples = (Answer("next", "{departures}"),), (Example("What leaves next?", "next"),)
+    taught = ExampleSet(Venue(Settings(), answers, examples, feeds=(Feed((line,), (), ()),)), ENGLISH)
+    phrases = venue_phrases(taught)
+    assert phrases.names[STOP] == ["abercynon ", "abercynon station ", "ynysybwl "]
+    assert f"next train to {STOP} " in phrases.runs
+    assert any("ynysybwl" in sentence for sentence in sphinx_sentences(taught))

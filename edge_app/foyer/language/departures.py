@@ -1,7 +1,7 @@
 """The words by which a visitor asks about buses and trains, times of day among them. Reads `departures.toml`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -67,6 +67,14 @@ class DepartureCues:
         self.words = word_set(data["words"]).union(self.vehicles, text.function_words, text.padding)
         self.generic = frozenset(map(self.name_word, word_set(data["generic"])))
         self.stop_labels = word_set(data["stop_labels"])
+        self._with_a_stop: list[str] = data["with_a_stop"]
+        self._vehicle_words: dict[str, str] = {vehicle: words.split()[0] for vehicle, words in data["vehicles"].items()}
+
+    def round_a_stop(self, vehicle: Vehicle) -> Iterator[tuple[list[str], list[str]]]:
+        """The words before and after a stop's name, in some usual questions."""
+        for question in self._with_a_stop:
+            before, _, after = question.replace("{vehicle}", self._vehicle_words[vehicle]).partition("{stop}")
+            yield list(self._text.words(before)), list(self._text.words(after))
 
     def units(self, text: str, tokens: Sequence[Token]) -> list[Unit]:
         written = [text[token.start : token.end].casefold() for token in tokens]

@@ -59,6 +59,11 @@ class StopNames:
         """With or without its operator's name, or a word such as "station"."""
         return said[0] not in self._suffixes and self._bare(said) in self._names
 
+    def shortest_form(self, words: Sequence[str]) -> Key:
+        """Of a stop's name, as a visitor would say it."""
+        needless = self._suffixes | self._cues.generic
+        return tuple(word for word in words if self._cues.name_word(word) not in needless) or tuple(words)
+
     def route(self, said: Key) -> dict[int, str]:
         return self._routes.get("".join(said), {})
 

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import cycle, groupby
 
 from foyer.core.venue import is_builtin
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases
@@ -11,6 +11,7 @@ from foyer.hearing.recognisers.moonshine.spellings import spelling
 from foyer.language.language import Language
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.model_data import OFF_TOPIC, marker
+from foyer.understanding.stop_names import StopNames
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.tagged import TaggedExample
 
@@ -20,6 +21,7 @@ MOST_SENTENCES = 20_000  # more would add memory, and little accuracy
 INHERITED_WEIGHT = 0.1  # against one of the venue's own examples
 BARE_NAME_WEIGHT = 0.3  # "Which room?" is answered with a name alone
 SPHINX_VARIANTS = 2
+STOP = "{timetable.stop}"  # no lexicon kind has a dot
 
 
 def venue_phrases(
@@ -47,6 +49,8 @@ def venue_phrases(
         for kind in example_set.entries
         for the in ((), text.words(text.definite_article))
     ]
+    stops, frames = _stops(example_set)
+    weighted += [((*before, STOP, *after), 1.0) for before, after in frames]
     counts: dict[Run, float] = defaultdict(float)
     for sentence, weight in weighted:
         for form in (forms := {sentence, text.with_numerals(sentence)}):
@@ -60,6 +64,7 @@ def venue_phrases(
         )
         for kind, entries in example_set.entries.items()
     }
+    names |= {STOP: sorted(map(_written, stops))} if stops else {}
     novelty = [list(_novelty(runs, counts, length)) for length in range(ORDER)]
     return Phrases([*map(_written, runs)], [round(counts[run], 4) for run in runs], novelty, names)
 
@@ -78,7 +83,22 @@ def sphinx_sentences(example_set: ExampleSet) -> list[Run]:
             sentences.append(name)
             for frame, gap in chooser.sample(frames, min(len(frames), SPHINX_VARIANTS)):
                 sentences.append((*frame[: gap.start], *name, *frame[gap.end :]))
+    stops, round_a_stop = _stops(example_set)
+    sentences += [(*before, *stop, *after) for stop, (before, after) in zip(sorted(stops), cycle(round_a_stop))]
     return sentences + [tuple(text.words(line)) for line in (*language.short_replies, *language.off_topic_remarks)]
+
+
+def _stops(example_set: ExampleSet) -> tuple[set[Run], list[tuple[list[str], list[str]]]]:
+    """The places that the venue's timetables go to, and the words that stand round one in a question."""
+    language = example_set.language
+    lines = [line for feed in example_set.venue.feeds for line in feed.lines]
+    if not lines:
+        return set(), []
+    known = StopNames(lines, (), language.departures)
+    whole = {tuple(language.text.words(name)) for name in {name for line in lines for name in (*line.calls, line.to)}}
+    vehicles = sorted({line.vehicle or "bus" for line in lines})
+    frames = [frame for vehicle in vehicles for frame in language.departures.round_a_stop(vehicle)]
+    return set(filter(None, (*whole, *map(known.shortest_form, whole)))), frames
 
 
 def _sample(examples: list[TaggedExample]) -> list[TaggedExample]:
