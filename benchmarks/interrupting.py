@@ -216,7 +216,7 @@ def pauses(stage, count, tally):
         yield from stage.new_visitor()
         stage.say(at := stage.now() + 0.6, order)
         ends_at = at + len(order) / RATE_HZ
-        yield stage.until(ends_at - 0.1)
+        yield stage.until(at + cut / RATE_HZ + pause_s + QUIET_WITHIN_S)
         early = stage.all(events.Replied)
         turns, reply = yield from stage.last_reply(ends_at)
         half = any(turn.reply is event.reply for turn in turns for event in early)

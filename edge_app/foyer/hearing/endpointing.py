@@ -17,7 +17,7 @@ SHORT_AFTER_NO_ANSWER_S = 0.35
 # And where they cannot.
 AFTER_WHOLE_QUESTION_S = 0.22
 AFTER_WHAT_MAY_GO_ON_S = 0.44
-AFTER_FRAGMENT_S = 0.85
+AFTER_NO_ANSWER_S = 0.85
 # Between the first two, by how often the venue's questions go on from the same words.
 HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
 # Noise hides the ends of words, so that pauses seem longer.
@@ -48,9 +48,9 @@ class Decoded:
 
 def hold_s(result: Decoded, prominence_db: float, can_be_interrupted: bool) -> float:
     if result.ending == "unfinished":
-        return AFTER_FRAGMENT_S
+        return RESUMES_WITHIN_S
     if not result.answerable:
-        return SHORT_AFTER_NO_ANSWER_S if can_be_interrupted else AFTER_FRAGMENT_S
+        return SHORT_AFTER_NO_ANSWER_S if can_be_interrupted else AFTER_NO_ANSWER_S
     goes_on = 1.0 if result.ending == "may-go-on" else result.goes_on
     if can_be_interrupted and result.prospect != "urgent":
         return float(np.interp(goes_on, list(HOLDS_S), [SHORT_AFTER_WHOLE_QUESTION_S, SHORT_AFTER_WHAT_MAY_GO_ON_S]))
