@@ -6,7 +6,7 @@ from collections import deque
 PROOF_S, LONGEST_PROOF_S = 3.0, 240.0  # of unbroken success
 DOUBT, FORGIVEN = 3.0, 0.05  # losing trust multiplies that time; each second of speech takes this much off it
 HOLDS_S = 6.0  # a proof outlives this much failure, which may only be someone talking
-CHANCE_APART_S = 30.0  # two false alarms that are closer than this are no accident
+CHANCE_APART_S = 5.0  # two false alarms that are closer than this are no accident
 
 
 class Trust:
