@@ -27,7 +27,7 @@ from foyer.core.heard import Heard
 from foyer.core.venue import is_builtin
 from foyer.hearing.engine import RECOGNISER
 from foyer.hearing.recognisers.moonshine.recogniser import STRENGTH
-from foyer.hearing.recognisers.moonshine.steering import Strength
+from foyer.hearing.recognisers.steered.steering import Strength
 from foyer.language.loading import load
 from foyer.understanding.lexicon import Lexicon
 from foyer.understanding.meaning import Meaning

@@ -13,6 +13,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 from scipy.signal import fftconvolve
@@ -97,7 +98,11 @@ class Stage(Hall):
         super().__init__(self, noise=noise, room=room)
         ringing = NEAR * response / np.linalg.norm(response)
         self._near = np.concatenate([[1], ringing[1:]]) / np.hypot(1, NEAR)
-        self.hearing, self.voice, self.answerer = recordings.pipeline.hearing, self, recordings.pipeline.answerer
+        self.hearing, self.voice, self.answerer = (
+            recordings.pipeline.hearing,
+            SimpleNamespace(say=self.say_reply),
+            recordings.pipeline.answerer,
+        )
         self.scripted, self.seen = None, []
         self.broker.subscribe(self.seen.append)
         if not trusting:
@@ -114,7 +119,7 @@ class Stage(Hall):
         visit.listen = scripted_first
         return visit
 
-    def speak(self, spoken, pace=1.0):
+    def say_reply(self, reply):
         return iter(self.recordings.answers[self.chooser.integers(len(self.recordings.answers))])
 
     def perform(self, scene):

@@ -9,11 +9,12 @@ from foyer.app.pipeline import Pipeline
 from foyer.core.heard import Heard, Hypothesis
 from foyer.core.inference import Cancellation
 from foyer.core.samples import RATE_HZ
-from foyer.hearing.recognisers.moonshine.drafts import continued
-from foyer.hearing.recognisers.moonshine.likeness import Guides, sounds_of
-from foyer.hearing.recognisers.moonshine.model import END, START, Moonshine, TokenTree
-from foyer.hearing.recognisers.moonshine.spellings import Spellings
-from foyer.hearing.recognisers.moonshine.views import ECHOING_DB, echo_db
+from foyer.hearing.recognisers.moonshine.model import Moonshine
+from foyer.hearing.recognisers.steered.drafts import continued
+from foyer.hearing.recognisers.steered.likeness import Guides, sounds_of
+from foyer.hearing.recognisers.steered.spellings import Spellings
+from foyer.hearing.recognisers.steered.tree import END, START, TokenTree
+from foyer.hearing.recognisers.steered.views import ECHOING_DB, echo_db
 from foyer.understanding.short_replies import as_reply
 from foyer_models.simulation import acoustics
 

@@ -13,10 +13,11 @@ from foyer.hearing.engine import RECOGNISER
 from foyer.hearing.phrase_table import FINISH
 from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.moonshine.age import pitch_profile
-from foyer.hearing.recognisers.moonshine.model import START, Moonshine
-from foyer.hearing.recognisers.moonshine.steering import OPENING, Steering, Strength
-from foyer.hearing.recognisers.moonshine.views import levelled, without_echo
+from foyer.hearing.recognisers.moonshine.model import Moonshine
 from foyer.hearing.recognisers.sphinx.recogniser import SphinxRecogniser
+from foyer.hearing.recognisers.steered.steering import OPENING, Steering, Strength
+from foyer.hearing.recognisers.steered.tree import START
+from foyer.hearing.recognisers.steered.views import levelled, without_echo
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch
 from foyer_models.pretrained.exported import exported_moonshine

@@ -29,7 +29,7 @@ class _UnhurriedHearing(HearingEngine):
 class UnhurriedPipeline(Pipeline):
     @cached_property
     def hearing(self):
-        return _UnhurriedHearing(self.bundle, self.language, self.effort)
+        return _UnhurriedHearing(self.bundle, self.languages, self.effort)
 
 
 class Hall:

@@ -10,6 +10,7 @@ from foyer.answering.clock import LocalTime, local_time
 from foyer.answering.filling import Filled, Filler, tells_time
 from foyer.answering.lookups.results import Missing, NotKnown
 from foyer.answering.lookups.tables import Tables, period_of
+from foyer.answering.original import Counterparts, is_untranslated
 from foyer.answering.rows import AnswerRows
 from foyer.answering.suggestions import Suggestions
 from foyer.core.reply import Board
@@ -21,6 +22,7 @@ from foyer.understanding.question import Question
 from foyer.understanding.reader import Reader
 from foyer.understanding.way_reader import KIOSK
 
+EMERGENCY = "foyer.emergency"
 MOST_SUGGESTIONS = 3
 MOST_ANSWERS_TRIED = 50  # for suggestions, so that a venue of expired notices still declines at once
 
@@ -28,8 +30,13 @@ MOST_ANSWERS_TRIED = 50  # for suggestions, so that a venue of expired notices s
 class Answerer:
     """In every method, `now` is None when the clock cannot be trusted."""
 
-    def __init__(self, reader: Reader, built: date, kiosk_name: str | None = None) -> None:
+    def __init__(
+        self, reader: Reader, built: date, kiosk_name: str | None = None, original: "Answerer | None" = None
+    ) -> None:
+        """For an edition, `original` answers in the default language."""
         self.reader = reader
+        self.original = original or self
+        self.counterparts = Counterparts(reader.venue, self.original.reader.venue)
         self.venue = venue = reader.venue
         self.wording = reader.language.wording
         self.rows = AnswerRows(venue.answers, kiosk_name, self.wording)
@@ -38,6 +45,8 @@ class Answerer:
         self.examples = Suggestions(reader)
         self.own_ids = [answer_id for answer_id in self.rows.ids if not is_builtin(answer_id)]
         self.kiosk_facts: Mapping[str, str] = self.tables.kiosk.facts if self.tables.kiosk else {}
+        if original and original.tables.routes and original.tables.routes.kiosk and not self.tables.kiosk:
+            self.start_routes_at_first_kiosk()
         self._language = reader.language
         self._requirements = reader.requirements
         self._built = built
@@ -95,6 +104,24 @@ class Answerer:
         return self.rows.current(question.id, now.reached, question.child)
 
     def fill(self, row: Answer, question: Question, now: LocalTime | None) -> Filled | Missing | NotKnown:
+        result = self._fill(row, question, now)
+        if not isinstance(result, Filled) or question.way.only_the_way or not is_untranslated(row, question):
+            return result
+        original, asked = self.original, self.counterparts.question(question)
+        own_row = original.row(asked, now)
+        said = original.fill(own_row, asked, now) if isinstance(own_row, Answer) else result
+        text = said.text if isinstance(said, Filled) else result.text
+        name = self._language.calendar.language_name(original.reader.language.code)
+        first = self._built_in_advice(row.id) if row.mood == "urgent" else ""
+        only_in = Statement("dialogue.untranslated", language=name)
+        return replace(result, text=self.wording.say(first, only_in, text), untranslated=(text,))
+
+    def _built_in_advice(self, answer_id: str) -> str:
+        """Nobody in danger is left with only words that they cannot follow."""
+        texts = {row.id: row.text for row in self._language.builtin_answers(self.venue.settings)}
+        return self.filler.text_of(self.filler.fill(texts.get(answer_id, texts[EMERGENCY]), Question(""), None))
+
+    def _fill(self, row: Answer, question: Question, now: LocalTime | None) -> Filled | Missing | NotKnown:
         """A place with no hours of its own gets the venue's only where the author's examples ask for just that."""
         required, subjects = self._requirements.of(row.id), question.subjects
         if question.way.only_the_way and (kinds := required.routes & question.slots.keys()):

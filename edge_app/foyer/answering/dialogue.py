@@ -1,20 +1,22 @@
 """Carries out each of understanding's decisions, and makes the reply."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from itertools import cycle
 from typing import Protocol
 
 from foyer.answering.answerer import Answerer
 from foyer.answering.clock import LocalTime
 from foyer.answering.delivery import adjusted
 from foyer.answering.filling import Filled
-from foyer.answering.lookups.results import Missing, NotKnown
+from foyer.answering.lookups.results import Missing, NotKnown, Walk
 from foyer.answering.lookups.routes import in_words
 from foyer.answering.staff import staff_called, where_help_is
-from foyer.core.reply import Delivery, FurtherAnswer, Outcome, Reply
+from foyer.core.reply import Delivery, FurtherAnswer, Outcome, Reply, Route
 from foyer.core.venue import Answer, Mood, is_builtin
 from foyer.language.statements import Statement, Value
 from foyer.search.finder import PassageFinder
@@ -121,7 +123,7 @@ class Dialogue:
             topic=reply.topic or meaning.topic,
             slots=reply.slots
             if reply.also or reply.route or meaning.unknown_name
-            else {kind: entry.name for kind, entry in meaning.slots.items()} | reply.slots,
+            else {kind: entry.plain_name or entry.name for kind, entry in meaning.slots.items()} | reply.slots,
             confidence=reply.confidence or meaning.confidence,
             speaker=meaning.speaker,
             candidates=meaning.candidates,
@@ -141,10 +143,31 @@ class Dialogue:
     def call_staff(self) -> Reply:
         return self._ready(self._call_staff())
 
+    def note_language(self) -> Reply:
+        """For a visitor who has chosen this one."""
+        return self._ready(self._reply("builtin", "language-chosen", Statement("dialogue.language-chosen")))
+
+    def keep_wishes_of(self, earlier: "Dialogue") -> None:
+        """The same visitor's, in another language."""
+        self._delivery, self._conversation.ways.step_free = earlier._delivery, earlier._conversation.ways.step_free
+
     def _ready(self, reply: Reply) -> Reply:
         """With its spoken form, and what holds for the whole visit."""
-        spoken = self._spoken(reply)
-        return replace(reply, spoken=spoken, step_free=self._conversation.ways.step_free, delivery=self._delivery)
+        parts = tuple(self._by_language(reply)) if reply.untranslated else ()
+        return replace(
+            reply,
+            spoken=" ".join(spoken for _, spoken in parts) or self._spoken(reply),
+            by_language=parts,
+            language=self._answerer.venue.language,
+            step_free=self._conversation.ways.step_free,
+            delivery=self._delivery,
+        )
+
+    def _by_language(self, reply: Reply) -> Iterator[tuple[str, str]]:
+        pieces = re.split(f"({'|'.join(map(re.escape, reply.untranslated))})", reply.text)
+        for text, answerer in zip(pieces, cycle([self._answerer, self._answerer.original])):
+            if spoken := answerer.spoken_form(text.strip()):
+                yield answerer.venue.language, spoken
 
     def _spoken(self, reply: Reply) -> str:
         """A route's steps are said just as the screen expects to hear them."""
@@ -193,6 +216,7 @@ class Dialogue:
             suggestions=second.suggestions if second.outcome == "clarify" else first.suggestions,
             choices=first.choices or second.choices,
             called_staff=first.called_staff or second.called_staff,
+            untranslated=(*first.untranslated, *second.untranslated),
         )
 
     def _carry_out(self, decision: Decision, turn: _Turn) -> Reply:
@@ -241,7 +265,7 @@ class Dialogue:
             self._conversation.answered(question, result.places[:1] if result.walk else result.places)
             reply = self._tell(turn, row, result, reason)
             reply = replace(reply, next_questions=tuple(self._answerer.next_questions(question, result)))
-        slots = {entry.kind: entry.name for entry in question.slots.values() if entry.kind != KIOSK}
+        slots = {one.kind: one.plain_name or one.name for one in question.slots.values() if one.kind != KIOSK}
         return replace(
             reply, topic=row.topic if isinstance(row, Answer) else "", slots=slots, confidence=question.confidence
         )
@@ -262,10 +286,15 @@ class Dialogue:
             places=filled.places,
             table=filled.table,
             board=filled.board,
-            route=in_words(filled.walk, self._answerer.wording, self._answerer.spoken_form) if filled.walk else None,
+            route=self._route(filled.walk) if filled.walk else None,
+            untranslated=filled.untranslated,
             suggestions=suggestions,
             ends_visit=row.id == GOODBYE,
         )
+
+    def _route(self, walk: Walk) -> Route:
+        route, plain = in_words(walk, self._answerer.wording, self._answerer.spoken_form), self._answerer.counterparts
+        return replace(route, points=tuple(plain.plain_names.get(name, name) for name in route.points))
 
     def _send_to_help(self, turn: _Turn, question: Question) -> Reply:
         """Whatever is wrong with the venue's own row, something is said, and nothing is asked."""

@@ -24,6 +24,7 @@ class Filled:
     walk: Walk | None = None
     board: Board | None = None
     told: range | None = None
+    untranslated: tuple[str, ...] = ()  # the parts of `text` that are in the default language
 
 
 class Filler:

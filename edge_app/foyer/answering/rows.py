@@ -54,7 +54,8 @@ class AnswerRows:
         standing = [Statement("dialogue.standing-answer", text=undated.text)] if undated else []
         dated = (Statement("dialogue.notice", dates=_lifetime(row), text=row.text) for row in said[:MOST_NOTICES_SAID])
         more = [Statement("dialogue.more-notices")] * (len(said) > MOST_NOTICES_SAID)
-        return replace(undated or said[0], text=self._wording.say(*standing, *dated, *more))
+        untranslated = any(row.untranslated for row in (undated, *said[:MOST_NOTICES_SAID]) if row)
+        return replace(undated or said[0], text=self._wording.say(*standing, *dated, *more), untranslated=untranslated)
 
     def _for_visitor(self, answer_id: str, child: bool) -> list[Answer]:
         rows = self._rows.get(answer_id, [])

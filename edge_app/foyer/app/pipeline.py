@@ -1,31 +1,33 @@
 """The one way from sound or text to a reply, shared by `ask`, `eval`, `run` and `bench`."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-from foyer.answering.answerer import Answerer
-from foyer.answering.dialogue import Dialogue
+from foyer.app.edition import Edition
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
-from foyer.core.heard import Effort, Heard
+from foyer.core.heard import Effort, Expected, Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
-from foyer.core.taps import StepFree, Tap
+from foyer.core.taps import ChooseLanguage, StepFree, Tap
+from foyer.core.venue import code_of
 from foyer.hearing.endpointing import Prospect
 from foyer.hearing.engine import HearingEngine
 from foyer.hearing.listening import PATIENCE_S, Listening
+from foyer.language.finding import WORD_TABLE, LanguageFinder
 from foyer.language.language import Language
 from foyer.language.loading import language_of
-from foyer.search.finder import PassageFinder
 from foyer.speaking.voice import Voice
 from foyer.understanding.meaning import Meaning
-from foyer.understanding.reader import Reader
 from foyer.understanding.short_replies import as_reply
 from foyer.understanding.taps import meaning_of
-from foyer.understanding.understander import Understander
 
 MAX_QUESTION_CHARACTERS = 1000
+# How much likelier another language must be than the default one, and than the one that the visitor has been using.
+DEFAULT_LEAD_NATS, IN_USE_LEAD_NATS = 1.0, 4.0
 
 # The time with its zone, or None when the clock cannot be trusted.
 TrustedClock = Callable[[], datetime | None]
@@ -35,8 +37,11 @@ def laptop_clock() -> datetime:
     return datetime.now().astimezone()
 
 
-class Pipeline:
-    """A bundle's models. Hearing and the voice load when first used, so typed questions start fast."""
+class Pipeline(Edition):
+    """A bundle's models, and itself the edition in the default language.
+
+    Hearing, voices and other editions load when first used, so typed questions start fast.
+    """
 
     def __init__(
         self,
@@ -47,35 +52,56 @@ class Pipeline:
         effort: Effort | None = "full",
     ) -> None:
         """An `effort` of None is for a kiosk, which finds what its board has time for."""
+        super().__init__(bundle, language or language_of(bundle.venue.settings), kiosk_name, self._voice_in)
         self.effort = effort
-        self.bundle = bundle
         self.clock = clock
         self.keeps_words: Callable[[], bool] = lambda: True
         self.ring: Callable[[], bool] = lambda: False  # calls staff, and says whether it did
-        self.language = language or language_of(bundle.venue.settings)
-        self.reader = Reader(bundle.venue, self.language)
-        self.understander = Understander(bundle, self.reader)
-        self.answerer = Answerer(self.reader, bundle.manifest.built.date(), kiosk_name)
-        self.finder = PassageFinder(bundle, self.language)
+        settings = bundle.venue.settings
+        others = {tag: language_of(replace(settings, languages=(tag,))) for tag in settings.languages[1:]}
+        self.languages = {self.tag: self.language} | others  # by their tags, as the venue writes them
+        self._kiosk_name = kiosk_name
+        self._editions: dict[str, Edition] = {}
 
     @cached_property
     def hearing(self) -> HearingEngine:
-        return HearingEngine(self.bundle, self.language, self.effort)
+        return HearingEngine(self.bundle, self.languages, self.effort)
 
     @cached_property
-    def voice(self) -> Voice:
-        return Voice(self.bundle, self.language)
+    def language_finder(self) -> LanguageFinder | None:
+        return LanguageFinder(self.languages, self.bundle.path(WORD_TABLE)) if len(self.languages) > 1 else None
+
+    def edition(self, tag: str) -> Edition:
+        """The tag may be in any letter case, and with any region or none."""
+        listed = next((one for one in self.languages if code_of(one) == code_of(tag.strip().replace("_", "-"))), None)
+        if listed is None:
+            raise FoyerError(f"the venue has no language {tag[:40]!r}; it has {', '.join(self.languages)}")
+        if listed != self.tag and listed not in self._editions:
+            files, language = self.bundle.edition(listed), self.languages[listed]
+            self._editions[listed] = Edition(files, language, self._kiosk_name, self._voice_in, self.answerer)
+        return self._editions.get(listed, self)
 
     def warm(self) -> None:
         """Loads ahead all that the first visitor would otherwise wait for."""
         self.hearing.warm()
         self.voice.warm()
-        self.reader.warm()
-        self.answerer.warm()
-        self.finder.warm()
+        super().warm()
+        for tag in list(self.languages)[1:]:
+            self.edition(tag).warm()
+        if self.language_finder:
+            self.language_finder.asked_for("")
 
-    def visit(self) -> "Visit":
-        return Visit(self, Dialogue(self.reader, self.understander.interpret, self.answerer, self.finder, self))
+    def visit(self, language: str | None = None) -> "Visit":
+        """With a `language`, the visitor has chosen it."""
+        return Visit(self, language)
+
+    def _voice_in(self, tag: str) -> Voice:
+        """Beside the default language's, only the one in use is kept in memory."""
+        wanted = self.edition(tag)
+        for edition in self._editions.values() if wanted is not self else ():
+            if edition is not wanted:
+                edition.voice.unload()
+        return wanted.voice
 
 
 def as_first_kiosk(bundle: Bundle) -> Pipeline:
@@ -86,14 +112,17 @@ def as_first_kiosk(bundle: Bundle) -> Pipeline:
 class Visit:
     """One visitor's conversation. Dropping it forgets them."""
 
-    def __init__(self, pipeline: Pipeline, dialogue: Dialogue) -> None:
+    def __init__(self, pipeline: Pipeline, language: str | None) -> None:
         self._pipeline = pipeline
-        self._dialogue = dialogue
+        self._edition = pipeline.edition(language) if language else pipeline
+        self._lead_nats = math.inf if language else DEFAULT_LEAD_NATS
+        self._dialogue = self._edition.dialogue(pipeline)
         self._asked_back = False
 
     def listen(self, patience_s: float = PATIENCE_S) -> Listening:
         """Starts listening to a microphone: feed the result samples until it returns a `Heard`."""
-        listening = self._pipeline.hearing.listen(self._prospect_of, patience_s)
+        expected = Expected(self._edition.tag, self._lead_nats)
+        listening = self._pipeline.hearing.listen(self._prospect_of, patience_s, expected)
         listening.expects_reply = self._asked_back
         return listening
 
@@ -102,19 +131,35 @@ class Visit:
         return self.listen().play(sound)
 
     def answer_heard(self, heard: Heard) -> Reply:
-        return self._respond(self._understand(heard))
+        if wanted := self._asks_for_a_language(heard):
+            return replace(self._choose(wanted), heard=heard.hypotheses[0].text)
+        meaning = self._understand(heard)
+        if heard.language and (meaning.reason != "misheard" or meaning.concern.urgent):
+            self._go_over_to(heard.language)
+        elif self._edition_of(heard) is not self._edition:  # a mumble must not turn the screen to German
+            meaning = self._understand(Heard("noise"))
+        return self._respond(meaning)
 
     def answer_text(self, text: str) -> Reply:
         if not text.strip():
             raise FoyerError("the question is empty")
         if len(text) > MAX_QUESTION_CHARACTERS:
             raise FoyerError(f"the question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}")
-        return self._respond(self._pipeline.understander.understand_text(text.strip()))
+        text, finder = text.strip(), self._pipeline.language_finder
+        if finder and (wanted := finder.asked_for(text)):
+            return replace(self._choose(wanted), heard=text)
+        if finder:
+            found = finder.of_text(text, self._edition.tag, min(self._lead_nats, IN_USE_LEAD_NATS))
+            if self._lead_nats < math.inf or self._is_a_cry_for_help(text, found):
+                self._go_over_to(found)
+        return self._respond(self._edition.understander.understand_text(text))
 
     def answer_tap(self, tap: Tap) -> Reply:
+        if isinstance(tap, ChooseLanguage):
+            return self._choose(tap.tag)
         if isinstance(tap, StepFree):
             return self._dialogue.set_step_free(tap.wanted, self._pipeline.clock())
-        return self._respond(meaning_of(tap, self._pipeline.reader))
+        return self._respond(meaning_of(tap, self._edition.reader))
 
     def call_staff(self) -> Reply:
         return self._dialogue.call_staff()
@@ -124,9 +169,34 @@ class Visit:
         state = vars(self) | {"_dialogue": self._dialogue.copy()}
         return lambda: vars(self).update(state)
 
+    def _choose(self, tag: str) -> Reply:
+        self._go_over_to(tag)
+        self._lead_nats, self._asked_back = math.inf, False
+        return self._dialogue.note_language()
+
+    def _go_over_to(self, tag: str) -> None:
+        self._lead_nats = max(self._lead_nats, IN_USE_LEAD_NATS)
+        if (edition := self._pipeline.edition(tag)) is not self._edition:
+            earlier, self._edition, self._asked_back = self._dialogue, edition, False
+            self._dialogue = edition.dialogue(self._pipeline)
+            self._dialogue.keep_wishes_of(earlier)
+
+    def _is_a_cry_for_help(self, text: str, tag: str) -> bool:
+        """Whoever chose another language may have walked away."""
+        return (
+            tag != self._edition.tag and self._pipeline.edition(tag).understander.understand_text(text).concern.urgent
+        )
+
+    def _asks_for_a_language(self, heard: Heard) -> str | None:
+        finder = self._pipeline.language_finder
+        return finder.asked_for(heard.hypotheses[0].text) if finder and heard.hypotheses else None
+
+    def _edition_of(self, heard: Heard) -> Edition:
+        return self._pipeline.edition(heard.language) if heard.language else self._edition
+
     def _understand(self, heard: Heard) -> Meaning:
-        pipeline = self._pipeline
-        return pipeline.understander.understand(as_reply(heard, pipeline.reader) if self._asked_back else heard)
+        edition = self._edition_of(heard)
+        return edition.understander.understand(as_reply(heard, edition.reader) if self._asked_back else heard)
 
     def _respond(self, meaning: Meaning) -> Reply:
         reply = self._dialogue.respond(meaning, self._pipeline.clock())
@@ -139,5 +209,6 @@ class Visit:
         meaning = self._understand(heard)
         signals = meaning.reading.signals
         replies = self._asked_back and (bool(meaning.slots) or signals.agrees is not None or signals.picks is not None)
-        answerable = replies or signals.voice or self._pipeline.understander.classifier.is_whole(meaning)
+        is_whole = self._edition_of(heard).understander.classifier.is_whole(meaning)
+        answerable = replies or signals.voice or is_whole or self._asks_for_a_language(heard)
         return "urgent" if meaning.concern.urgent else "answer" if answerable else "no-answer"

@@ -2,7 +2,7 @@
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -11,11 +11,12 @@ from typing import TypeVar
 import msgspec
 
 from foyer.core.errors import FoyerError
-from foyer.core.venue import Venue
+from foyer.core.venue import Venue, code_of
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 VENUE = "venue.json"
+SHARED = "multilingual"  # the models that its languages share
 MAX_MANIFEST_BYTES = 64 * 2**20
 
 T = TypeVar("T")
@@ -40,6 +41,11 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def edition_folder(tag: str) -> str:
+    """It is laid out as the bundle is, which holds the default language's files itself."""
+    return f"editions/{code_of(tag)}"
+
+
 class Bundle:
     """An opened bundle, every file of which matched its checksum."""
 
@@ -58,6 +64,14 @@ class Bundle:
         """Names this build in logs and reports."""
         digest = hashlib.sha256(msgspec.json.encode(self.manifest.files, order="sorted")).hexdigest()
         return f"{self.manifest.built:%Y-%m-%d}-{digest[:8]}"
+
+    @property
+    def whole(self) -> "Bundle":
+        return self
+
+    def edition(self, tag: str) -> "Bundle":
+        """The files of one of its languages."""
+        return self if tag == self.venue.language else _EditionFiles(self, edition_folder(tag))
 
     def __contains__(self, name: str) -> bool:
         return name in self.manifest.files
@@ -110,3 +124,16 @@ class Bundle:
 
     def _damaged(self, cause: str) -> FoyerError:
         return FoyerError(f"{self.folder}: the bundle is damaged: {cause}; build or copy it again")
+
+
+class _EditionFiles(Bundle):
+    def __init__(self, whole: Bundle, inside: str) -> None:
+        self._whole = whole
+        self.folder = whole.folder / inside
+        names = (name for name in whole.manifest.files if name.startswith(f"{inside}/"))
+        files = {name.removeprefix(f"{inside}/"): whole.manifest.files[name] for name in names}
+        self.manifest = replace(whole.manifest, files=files)
+
+    @property
+    def whole(self) -> Bundle:
+        return self._whole

@@ -16,6 +16,14 @@ class Hypothesis:
 
 
 @dataclass(frozen=True)
+class Expected:
+    """The language in which a visitor will probably speak."""
+
+    language: str
+    lead_nats: float  # how much likelier another must be; infinite once they have chosen
+
+
+@dataclass(frozen=True)
 class Heard:
     """The end of one spell of listening."""
 
@@ -26,3 +34,4 @@ class Heard:
     sound: Samples | None = field(default=None, compare=False, repr=False)
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
     ended_s: float = field(default=0.0, compare=False)  # how much sound had been heard when the turn ended
+    language: str = ""  # one of the venue's `languages`, where it has several

@@ -121,3 +121,11 @@ class Reply:
     choices: tuple[str, ...] = ()  # the ids of the answers offered, when it asks back
     called_staff: bool = False  # the bell or lamp at the desk was set off
     delivery: Delivery = field(default_factory=Delivery)
+    language: str = "en"  # one of the venue's `languages`
+    untranslated: tuple[str, ...] = ()  # the parts of `text` that are in the default language instead
+    by_language: tuple[tuple[str, str], ...] = ()  # where there are such: each part of `spoken`, after its language
+
+    @property
+    def speeches(self) -> tuple[tuple[str, str], ...]:
+        """What each language's voice says, in turn."""
+        return self.by_language or ((self.language, self.spoken),)

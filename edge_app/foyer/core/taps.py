@@ -21,4 +21,9 @@ class StepFree:
     wanted: bool
 
 
-Tap = Offer | StepFree
+@dataclass(frozen=True)
+class ChooseLanguage:
+    tag: str  # one of the venue's `languages`
+
+
+Tap = Offer | StepFree | ChooseLanguage

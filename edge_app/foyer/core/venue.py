@@ -22,6 +22,11 @@ def is_builtin(answer_id: str) -> bool:
     return answer_id.startswith(BUILTIN_PREFIX)
 
 
+def code_of(tag: str) -> str:
+    """The language without its region: "sv" for "sv-FI"."""
+    return tag.partition("-")[0].lower()
+
+
 @dataclass(frozen=True)
 class Settings:
     """The contents of `venue.toml`."""
@@ -45,6 +50,7 @@ class Settings:
     staff_code: str = ""  # digits that unlock the staff panel on a touch screen
     stops: tuple[str, ...] = ()  # the names or ids, in its timetables, of the stops beside the venue
     holidays: str = ""  # whose public holidays a typed timetable means, such as "GB-SCT"
+    languages: tuple[str, ...] = ("en",)  # as the author wrote them; the first is that of this edition
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,7 @@ class Answer:
     starts: datetime | None = None  # `from`
     expires: datetime | None = None  # the first moment after `until`
     kiosk: str | None = None
+    untranslated: bool = False  # in an edition: its text is in the default language
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,8 @@ class Entry:
     also_called: tuple[str, ...] = ()
     say_as: str = ""
     facts: dict[str, str] = field(default_factory=dict, hash=False)  # lower-case columns; no empty values
+    plain_name: str = ""  # in an edition: its name in the default language
+    untranslated: tuple[str, ...] = ()  # in an edition: those of its facts that are in the default language's words
 
 
 @dataclass(frozen=True)
@@ -205,7 +214,11 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Venue:
-    """The author's tables, followed by the answers and examples that every venue inherits."""
+    """The author's tables, followed by the answers and examples that every venue inherits.
+
+    An edition is the same venue in another of its languages. Its lexicon, events, kiosks and points are in the same
+    order, and its tables refer to names as that edition has them. It has only the examples that are in its language.
+    """
 
     settings: Settings
     answers: tuple[Answer, ...]
@@ -220,3 +233,8 @@ class Venue:
     map_shapes: dict[str, float] = field(default_factory=dict, hash=False)  # height over width, by picture
     feeds: tuple[Feed, ...] = ()
     pronunciations: tuple[Pronunciation, ...] = ()
+    editions: "tuple[Venue, ...]" = ()  # as read from its folder; a bundle stores each apart
+
+    @property
+    def language(self) -> str:
+        return self.settings.languages[0]

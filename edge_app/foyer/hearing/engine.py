@@ -1,15 +1,15 @@
 """A bundle's voice detector and recognisers, and how much work this board has time for."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from foyer.core.bundle import Bundle
-from foyer.core.heard import Effort, Heard
+from foyer.core.bundle import SHARED, Bundle
+from foyer.core.heard import Effort, Expected, Heard
 from foyer.core.inference import Cancellation, open_model
 from foyer.core.model_info import MODEL_INFO, open_engine
 from foyer.core.samples import RATE_HZ, Samples
@@ -17,6 +17,10 @@ from foyer.hearing.endpointing import Prospect
 from foyer.hearing.listening import Listening
 from foyer.hearing.recognisers import ENGINES
 from foyer.hearing.recognisers.interface import Captioner, Recogniser, Reconsiderer, Transcript
+from foyer.hearing.recognisers.steered.tree import ENCODER
+from foyer.hearing.recognisers.whisper.model import Whisper
+from foyer.hearing.recognisers.whisper.recogniser import WhisperRecogniser
+from foyer.hearing.spoken_language import Polyglot
 from foyer.hearing.voice_detector import VoiceDetector
 from foyer.language.language import Language
 
@@ -24,6 +28,7 @@ FOLDER = "hearing"
 DETECTOR = f"{FOLDER}/voice_detector.onnx"
 RECOGNISER = f"{FOLDER}/recogniser"
 CAPTIONS = f"{FOLDER}/captions"  # a second engine, where the first has no captions
+WHISPER = f"{SHARED}/whisper"
 FORMAT_1_CAPTIONS = "sphinx"  # such a bundle has both engines' files in FOLDER itself
 
 # Seconds of work for each second of sound, above which work is shed.
@@ -46,13 +51,22 @@ class _Pace:
 
 
 class HearingEngine:
-    def __init__(self, bundle: Bundle, language: Language, effort: Effort | None = None) -> None:
-        """With no `effort`, it finds what this board has time for."""
+    def __init__(self, bundle: Bundle, languages: Mapping[str, Language], effort: Effort | None = None) -> None:
+        """`languages` are by tag, the default first. With no `effort`, it finds what this board has time for."""
         self._effort = effort
-        self.language = language
+        self._languages = languages
         self._bundle = bundle
         self._detector = open_model(bundle.path(DETECTOR))
-        self.recogniser: Recogniser = self._open(RECOGNISER, bundle.venue.settings.recogniser)
+        whisper = Whisper(bundle.folder / WHISPER) if f"{WHISPER}/{ENCODER}" in bundle else None
+        self._recognisers: dict[str, Recogniser | WhisperRecogniser] = {
+            tag: WhisperRecogniser(whisper, bundle.edition(tag).folder / RECOGNISER, language)
+            if whisper and language.code != "en"
+            else _open(bundle.edition(tag), RECOGNISER, bundle.venue.settings.recogniser)
+            for tag, language in languages.items()
+        }
+        self.recogniser = self._recognisers[bundle.venue.language]
+        self._polyglot = Polyglot(whisper, self._recognisers) if whisper and len(languages) > 1 else None
+        self.has_captions = whisper is None  # they are in English, whatever is spoken
         self._worker = ThreadPoolExecutor(1, "recogniser")
         self._caption_pace, self._decode_pace = _Pace(), _Pace()
         self._captions_shed = False
@@ -60,11 +74,15 @@ class HearingEngine:
 
     @cached_property
     def _captioner(self) -> Captioner:
-        return self.recogniser if isinstance(self.recogniser, Captioner) else self._open(CAPTIONS, FORMAT_1_CAPTIONS)
+        own = self.recogniser if isinstance(self.recogniser, Captioner) else None
+        return own or _open(self._bundle, CAPTIONS, FORMAT_1_CAPTIONS)
 
-    def _open(self, folder: str, format_1_engine: str) -> Any:
-        labelled = f"{folder}/{MODEL_INFO}" in self._bundle
-        return open_engine(self._bundle.folder / (folder if labelled else FOLDER), ENGINES, format_1_engine)
+    def language_of(self, transcript: Transcript) -> Language:
+        return self._languages[transcript.language or self._bundle.venue.language]
+
+    def reconsiderer_of(self, transcript: Transcript) -> Reconsiderer | None:
+        recogniser = self._recognisers.get(transcript.language, self.recogniser)
+        return recogniser if isinstance(recogniser, Reconsiderer) else None
 
     @property
     def effort(self) -> Effort:
@@ -75,14 +93,16 @@ class HearingEngine:
         return self._last_job is None or self._last_job.done()
 
     def warm(self) -> None:
-        self._captioner.begin_caption()
+        if self.has_captions:
+            self._captioner.begin_caption()
         silence, going = np.zeros(RATE_HZ, np.float32), Cancellation()
-        transcript = self.recogniser.transcribe(silence, None, going)
-        if isinstance(self.recogniser, Reconsiderer):
-            self.recogniser.reconsider(silence, transcript, going)
+        for recogniser in self._recognisers.values():
+            transcript = recogniser.transcribe(silence, None, going)
+            if isinstance(recogniser, Reconsiderer):
+                recogniser.reconsider(silence, transcript, going)
 
-    def listen(self, prospect_of: Callable[[Heard], Prospect], patience_s: float) -> Listening:
-        return Listening(self, prospect_of, patience_s)
+    def listen(self, prospect_of: Callable[[Heard], Prospect], patience_s: float, expected: Expected) -> Listening:
+        return Listening(self, prospect_of, patience_s, expected)
 
     def detector(self) -> VoiceDetector:
         return VoiceDetector(self._detector)
@@ -91,9 +111,14 @@ class HearingEngine:
         self._last_job = job = self._worker.submit(work)
         return job
 
-    def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
+    def transcribe(
+        self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation, expected: Expected
+    ) -> Transcript:
         began = time.perf_counter()
-        transcript = self.recogniser.transcribe(sound, earlier, cancelled)
+        if self._polyglot:
+            transcript = self._polyglot.transcribe(sound, earlier, cancelled, expected)
+        else:
+            transcript = self.recogniser.transcribe(sound, earlier, cancelled)
         if not cancelled.is_set():
             self._decode_pace.note(time.perf_counter() - began, sound)
         return transcript
@@ -108,3 +133,8 @@ class HearingEngine:
         caption = "" if self._captions_shed else self._captioner.caption(sound)
         self._caption_pace.note(time.perf_counter() - began, sound)
         return caption
+
+
+def _open(bundle: Bundle, folder: str, format_1_engine: str) -> Any:
+    labelled = f"{folder}/{MODEL_INFO}" in bundle
+    return open_engine(bundle.folder / (folder if labelled else FOLDER), ENGINES, format_1_engine)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foyer.core.heard import Heard
+from foyer.core.heard import Expected, Heard
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 from foyer.hearing.endpointing import (
@@ -51,14 +51,16 @@ class _Attempt:
 class Listening:
     """Set `can_be_interrupted` where the visitor could talk over the answer, which makes a short pause safe."""
 
-    def __init__(self, engine: "HearingEngine", prospect_of: Callable[[Heard], Prospect], patience_s: float) -> None:
+    def __init__(
+        self, engine: "HearingEngine", prospect_of: Callable[[Heard], Prospect], patience_s: float, expected: Expected
+    ) -> None:
         self.partial = ""
         self.can_be_interrupted = False
         self.expects_reply = False  # the kiosk has just asked something, so a single word counts
         self._engine = engine
         self._patience_s = self._gives_up_at_s = patience_s
         self._segmenter = Segmenter(engine.detector())
-        self._reader = QuestionReader(engine, prospect_of, self._segmenter)
+        self._reader = QuestionReader(engine, prospect_of, self._segmenter, expected)
         self._spare: Samples = np.zeros(0, np.float32)
         self._attempt: _Attempt | None = None
         self._reading_ahead: tuple[int, Cancellation] = 0, Cancellation()  # from which frame
@@ -176,7 +178,9 @@ class Listening:
 
     def _caption(self) -> None:
         start, up_to = self._captioned
-        if start != self._segmenter.start:
+        if not self._engine.has_captions:
+            caption = self._reader.so_far
+        elif start != self._segmenter.start:
             caption = self._engine.caption(self._segmenter.sound(), afresh=True)
         elif len(self._segmenter) - up_to >= CAPTION_FRAMES:
             caption = self._engine.caption(self._segmenter.sound_since(up_to), afresh=False)

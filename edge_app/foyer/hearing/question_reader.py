@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foyer.core.heard import Effort, Heard
+from foyer.core.heard import Effort, Expected, Heard
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 from foyer.hearing.endpointing import Decoded, Prospect
-from foyer.hearing.recognisers.interface import Reconsiderer, Transcript
+from foyer.hearing.recognisers.interface import Transcript
 from foyer.hearing.segmenter import Segmenter
 from foyer.hearing.voice_detector import FRAME_S
 
@@ -31,28 +31,44 @@ CHILD_FROM = {0.6: 1.0, 1.4: 0.72}
 class QuestionReader:
     """It runs on the recogniser's thread, one call at a time."""
 
-    def __init__(self, engine: "HearingEngine", prospect_of: Callable[[Heard], Prospect], segmenter: Segmenter) -> None:
+    def __init__(
+        self,
+        engine: "HearingEngine",
+        prospect_of: Callable[[Heard], Prospect],
+        segmenter: Segmenter,
+        expected: Expected,
+    ) -> None:
+        self._expected = expected
         self._engine = engine
         self._prospect_of = prospect_of
         self._segmenter = segmenter
         self._earlier: Transcript | None = None
+
+    @property
+    def so_far(self) -> str:
+        """The words of the last reading. Any thread may ask."""
+        if not ((earlier := self._earlier) and earlier.hypotheses):
+            return ""
+        return self._engine.language_of(earlier).text.without_swearing(earlier.hypotheses[0].text)
 
     def forget(self) -> None:
         self._earlier = None
 
     def read_ahead(self, sound: Samples, cancelled: Cancellation) -> Transcript:
         """What is read now is quick to read again."""
-        self._earlier = transcript = self._engine.transcribe(sound, self._earlier, cancelled)
+        self._earlier = transcript = self._engine.transcribe(sound, self._earlier, cancelled, self._expected)
         return transcript
 
     def read(self, sound: Samples, cancelled: Cancellation) -> Decoded:
         began = time.perf_counter()
         transcript = self.read_ahead(sound, cancelled)
         result = self._judged(transcript, sound, cancelled)
-        recogniser = self._engine.recogniser
-        if isinstance(recogniser, Reconsiderer) and not cancelled.is_set() and self._is_in_doubt(result):
+        recogniser = self._engine.reconsiderer_of(transcript)
+        if recogniser and not cancelled.is_set() and self._is_in_doubt(result):
             wider = self._segmenter.sound(WIDER_FRAMES)
-            self._earlier = transcript = recogniser.reconsider(wider, transcript, cancelled)
+            second = recogniser.reconsider(wider, transcript, cancelled)
+            transcript = replace(second, language=transcript.language, language_is_sure=transcript.language_is_sure)
+            self._earlier = transcript
             result = self._judged(transcript, sound, cancelled) if transcript.hypotheses else result
         timings_ms = result.heard.timings_ms
         timings_ms["recognise"] = 1000 * (time.perf_counter() - began) - timings_ms.get("understand", 0.0)
@@ -66,11 +82,18 @@ class QuestionReader:
     def _judged(self, transcript: Transcript, sound: Samples, cancelled: Cancellation) -> Decoded:
         if not transcript.hypotheses or cancelled.is_set():
             return Decoded(Heard("noise"))
-        began, language = time.perf_counter(), self._engine.language
+        began, language = time.perf_counter(), self._engine.language_of(transcript)
         hypotheses = tuple(replace(one, text=language.text.without_swearing(one.text)) for one in transcript.hypotheses)
         enough = np.interp(self._segmenter.voiced_frames * FRAME_S, list(CHILD_FROM), list(CHILD_FROM.values()))
         child = transcript.child > enough and len(language.text.words(hypotheses[0].text)) > 1
-        heard = Heard("speech", hypotheses, transcript.confidence, "child" if child else "adult", sound)
+        heard = Heard(
+            "speech",
+            hypotheses,
+            transcript.confidence,
+            "child" if child else "adult",
+            sound,
+            language=transcript.language,
+        )
         prospect = self._prospect_of(heard)
         heard.timings_ms["understand"] = 1000 * (time.perf_counter() - began)
         endings = [

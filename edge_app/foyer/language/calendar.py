@@ -56,5 +56,8 @@ class Calendar:
 
         return format_list(items, "standard" if by == "and" else "or", self.locale)
 
+    def language_name(self, code: str) -> str:
+        return str(self.locale.languages.get(code, code))
+
     def plural_category(self, count: int) -> str:
         return self.locale.plural_form(count)

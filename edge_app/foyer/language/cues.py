@@ -41,6 +41,7 @@ class Cues:
         self._voice: Mapping[str, str] = data["voice"]
         self._about_the_voice = word_set(self._voice["words"])
         self._idioms = data["idioms"]
+        self.about_a_language = word_set(data["about_a_language"])
         self.clauses = ClauseReader(data["clauses"])
         self.general_event_words = word_set(data["general_event_words"])
 

@@ -1,14 +1,38 @@
-"""The grammar that data cannot express. A language that needs some extends this in its `rules.py`."""
+"""How names change in a sentence. A language that needs more than endings extends this in its `grammar.py`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from foyer.language.text import TextRules
+
+SHORTEST_INFLECTED = 3  # letters that stay; a shorter name with an ending is another word
 
 
 class Grammar:
-    """As it stands, it suits a language with no articles, in which names do not change."""
+    """Reads the table `names` of `words.toml`."""
+
+    def __init__(self, data: Mapping[str, Any], text: TextRules) -> None:
+        self._text = text
+        self._endings: list[list[str]] = data.get("endings", [])
+        self._inflected: list[int] = data.get("inflected_words", [-1])
 
     def name_forms(self, name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         """Other forms in which a visitor may say a name. All are in normal form."""
-        return iter(())
+        if len(name) > 1 and name[0] in self._text.articles:
+            yield (name := name[1:])
+        forms = [name] if name else []
+        for at in {place % len(name) for place in self._inflected if name}:
+            forms += [(*form[:at], word, *form[at + 1 :]) for form in forms for word in self._word_forms(form[at])]
+        yield from forms[1:]
+
+    def _word_forms(self, word: str) -> set[str]:
+        roots = (
+            (root, endings)
+            for endings in self._endings
+            for ending in endings
+            if word.endswith(ending) and len(root := word.removesuffix(ending)) >= SHORTEST_INFLECTED
+        )
+        return {root + ending for root, endings in roots for ending in endings} - {word}
 
     def slurred_forms(self, name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         """Those among them that only a recogniser would write."""

@@ -1,12 +1,12 @@
 """The one object through which code reads and writes a visitor's language. Each part is loaded when first used."""
 
-import importlib
+import pkgutil
 import tomllib
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from foyer.core.venue import BUILTIN_PREFIX, Answer, Example, Settings
+from foyer.core.venue import BUILTIN_PREFIX, Answer, Example, Settings, code_of
 from foyer.language.calendar import Calendar
 from foyer.language.cues import Cues
 from foyer.language.days import DayReader
@@ -16,22 +16,25 @@ from foyer.language.search_rules import SearchRules
 from foyer.language.speech import SpeechRules
 from foyer.language.text import TextRules
 from foyer.language.ways import WayCues
-from foyer.language.wording import Wording
+from foyer.language.wording import Wording, capitalised
+
+T = TypeVar("T")
 
 
 class Language:
     def __init__(self, tag: str, folder: Path) -> None:
         """The tag's region, as in "en-US", sets the order of dates and the 12- or 24-hour clock."""
         self.tag = tag
+        self.code = code_of(tag)
         self.folder = folder
 
     @cached_property
     def text(self) -> TextRules:
-        return TextRules(self._data("words"), self._about["stemmer"], self._about["numbers"])
+        return self._rules("text", TextRules)(self._data("words"), self._about["stemmer"], self._about["numbers"])
 
     @cached_property
     def grammar(self) -> Grammar:
-        return self._rules("grammar", Grammar)()  # type: ignore[no-any-return]
+        return self._rules("grammar", Grammar)(self._data("words").get("names", {}), self.text)
 
     @cached_property
     def cues(self) -> Cues:
@@ -64,8 +67,18 @@ class Language:
 
     @cached_property
     def speech(self) -> SpeechRules:
-        rules = self._rules("speech", SpeechRules)
-        return rules(self.text, self._about["accent"], self._about["like_sounds"])  # type: ignore[no-any-return]
+        about, rules = self._about, self._rules("speech", SpeechRules)
+        return rules(self.text, about["accent"], about["like_sounds"], about.get("say", ()))
+
+    @property
+    def name(self) -> str:
+        """In the language itself, as on its button."""
+        return capitalised(self.calendar.language_name(self.code))
+
+    @property
+    def voice(self) -> str:
+        """Its name among the pretrained models. English has none, since a venue chooses that one."""
+        return str(self._about.get("voice", ""))
 
     @cached_property
     def screen(self) -> dict[str, Any]:
@@ -107,10 +120,11 @@ class Language:
     def _about(self) -> dict[str, Any]:
         return self._data("language")
 
-    def _rules(self, part: str, default: type) -> Any:
+    def _rules(self, part: str, default: type[T]) -> type[T]:
         """The class that `language.toml` names for what data cannot express."""
-        module, _, name = self._about.get("rules", {}).get(part, "").partition(":")
-        return getattr(importlib.import_module(module), name) if module else default
+        name = self._about.get("rules", {}).get(part)
+        rules: type[T] = pkgutil.resolve_name(name) if name else default
+        return rules
 
     def _data(self, name: str) -> dict[str, Any]:
         return tomllib.loads((self.folder / f"{name}.toml").read_text(encoding="utf-8"))

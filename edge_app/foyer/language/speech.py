@@ -1,7 +1,8 @@
 """How a language is said. One whose prices, times and abbreviations need more extends this in its `speech` module."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from foyer.core.venue import Entry, Pronunciation
 from foyer.language.espeak import espeak_voice
@@ -11,9 +12,21 @@ from foyer.language.text import TextRules
 _COMMANDS = re.compile(r"[\[\]\x00-\x1f\ud800-\udfff]")
 
 
+_GAP = re.compile(r"\{(\d)(?::(\w+))?\}")
+_UNSAID = re.compile(r"[*_#<>|\\^~`]+")
+_AFTER_A_SENTENCE = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])(?![」』）])\s*")
+LONGEST_NUMBER = 6  # digits; a longer one is a code
+
+
 class SpeechRules:
-    def __init__(self, text: TextRules, accent: str, like_sounds: Iterable[str]) -> None:
-        """`accent` is espeak's name for it. Each of `like_sounds` lists IPA that is easily heard as one another."""
+    def __init__(
+        self, text: TextRules, accent: str, like_sounds: Iterable[str], say: Iterable[Mapping[str, str]]
+    ) -> None:
+        """`accent` is espeak's name for it. Each of `like_sounds` lists IPA that is easily heard as one another.
+
+        `say` rewrites what is `written`, a pattern, as it is `said`, in which `{1:ordinal}` is the first group.
+        """
+        self._say = [(re.compile(rule["written"]), rule["said"]) for rule in say]
         self._text = text
         self._accent = accent
         self.broad_sounds = str.maketrans({sound: alike[0] for alike in like_sounds for sound in alike})
@@ -22,11 +35,34 @@ class SpeechRules:
         self, lexicon: Iterable[Entry | Pronunciation] = (), date_order: str | None = None
     ) -> Callable[[str], str]:
         """Turns written text into the words that a person would say, with only such punctuation as a voice can use."""
-        return lambda written: re.sub(r"\d+", lambda figures: self._text.plain(figures[0]), written)
+        said = {entry.name.lower(): entry.say_as for entry in reversed([*lexicon]) if entry.say_as}
+        names = re.compile(self._as_whole_words(map(re.escape, sorted(said, key=len, reverse=True))), re.IGNORECASE)
+
+        def spoken(written: str) -> str:
+            text = names.sub(lambda name: said.get(name[0].lower(), name[0]), written) if said else written
+            for pattern, template in self._say:
+                text = pattern.sub(partial(self._filled, template), text)
+            return " ".join(_UNSAID.sub(" ", text).split())
+
+        return spoken
+
+    def _as_whole_words(self, patterns: Iterable[str]) -> str:
+        return rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)"
+
+    def _filled(self, template: str, found: re.Match[str]) -> str:
+        return _GAP.sub(lambda gap: self._in_form(found[int(gap[1])] or "", gap[2]), template)
+
+    def _in_form(self, written: str, form: str | None) -> str:
+        digits = re.sub(r"\D", "", written)
+        if not form or not digits:
+            return written
+        if form == "digits" or len(digits) > LONGEST_NUMBER:
+            return " ".join(word for digit in digits for word in self._text.spell(int(digit)))
+        return " ".join(self._text.spell(int(digits), ordinal=form == "ordinal"))
 
     def sentences(self, spoken: str) -> list[str]:
         """Splits spoken text, in which a full stop no longer marks an abbreviation or a decimal."""
-        return [part for part in re.split(r"(?<=[.?!])\s+", spoken.strip()) if any(map(str.isalnum, part))]
+        return [part for part in _AFTER_A_SENTENCE.split(spoken.strip()) if any(map(str.isalnum, part))]
 
     def respelt(self, spoken: str) -> str:
         """With other spellings for the words that espeak would get wrong."""

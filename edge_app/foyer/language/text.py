@@ -1,6 +1,7 @@
 """A language's words: their one normal form, shared by training, the recognisers and the kiosk, and their classes."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -14,6 +15,7 @@ LONGEST_CARDINAL_DIGITS = 6
 LONGEST_THING = 2  # words
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_LETTER_WITH_ITS_MARKS = re.compile(".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _DIGIT = re.compile("[0-9]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -29,20 +31,38 @@ def word_set(lines: str | Iterable[str]) -> frozenset[str]:
 
 
 def unaccented(text: str) -> str:
-    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)))
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES))))
+
+
+def _bare(text: str) -> str:
+    return unaccented(text).casefold()
+
+
+def in_lower_case(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).lower()
 
 
 class TextRules:
     """Reads `words.toml`."""
 
+    has_spaces = True  # between its words
+
     def __init__(self, data: Mapping[str, Any], stemmer: str, numbers: str) -> None:
+        self.letters = frozenset(data.get("letters", string.ascii_lowercase) + string.digits + " ")  # with no accents
         self._symbols: dict[str, str] = data["symbols"]
-        self._word = re.compile(rf"[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{re.escape(''.join(self._symbols))}]")
+        self._fold = in_lower_case if "accented" in data else _bare
+        self._accents_restored = {_bare(word): word for word in word_set(data.get("accented", ""))}
+        elided = "".join(f"{word}'(?=\\w)|" for word in data.get("elided", "").split())
+        symbols = re.escape("".join(self._symbols))
+        self._word = re.compile(rf"{elided}[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{symbols}]")
+        self._decimal_mark: str = data.get("decimal_mark", ".")
         self._numbers = numbers
         self._ordinal = re.compile(rf"(\d{{1,6}})(?:{data['ordinal_endings']})")
         self._decimal_point: str = data["decimal_point"]
         self._number_links = word_set([data["number_links"], self._decimal_point])
-        self._stemmer, self._stemming = Stemmer.Stemmer(stemmer), Lock()  # it is not safe across threads
+        self._stemmer, self._stemming = stemmer and Stemmer.Stemmer(stemmer), Lock()  # it is not safe across threads
         self.articles = word_set(data["articles"])
         self.definite_article: str = data["definite_article"]
         self.determiners = self.articles | word_set(data["determiners"])
@@ -69,18 +89,26 @@ class TextRules:
         self._spelt_figures = lru_cache(maxsize=4096)(self._spell_figures)
 
     def words(self, text: str) -> list[str]:
-        """Lower case, with no accents or punctuation, and with numbers spelt out."""
-        return [word for written in self._word.findall(unaccented(text).casefold()) for word in self._spelt(written)]
+        """Lower case, with no punctuation, and with numbers spelt out. English loses its accents too."""
+        folded = self._fold(text)
+        return [word for _, _, written in self._split(folded) for word in self._spelt(written)]
 
     def tokens(self, text: str) -> list[Token]:
         """The same words, each with its place in the text."""
-        folded: Sequence[str] = text.lower() if text.isascii() else [unaccented(letter).casefold() for letter in text]
-        origins = [index for index, letters in enumerate(folded) for _ in letters]
+        if text.isascii():
+            folded, spans = text.lower(), [(at, at + 1) for at in range(len(text))]
+        else:
+            letters = [(self._fold(letter[0]), letter.span()) for letter in _LETTER_WITH_ITS_MARKS.finditer(text)]
+            folded, spans = "".join(one for one, _ in letters), [span for one, span in letters for _ in one]
         return [
-            Token(word, origins[match.start()], origins[match.end() - 1] + 1)
-            for match in self._word.finditer("".join(folded))
-            for word in self._spelt(match[0])
+            Token(word, spans[start][0], spans[end - 1][1])
+            for start, end, written in self._split(folded)
+            for word in self._spelt(written)
         ]
+
+    def _split(self, folded: str) -> Iterator[tuple[int, int, str]]:
+        """Where each word starts and ends, and the word."""
+        return ((match.start(), match.end(), match[0]) for match in self._word.finditer(folded))
 
     def plain(self, text: str) -> str:
         return " ".join(self.words(text))
@@ -109,7 +137,7 @@ class TextRules:
         from num2words import num2words
 
         said = num2words(number, lang=self._numbers, to="ordinal" if ordinal else "cardinal")
-        return tuple(_LETTERS.findall(unaccented(said).casefold()))
+        return tuple(_LETTERS.findall(self._fold(said)))
 
     def is_number(self, stem: str) -> bool:
         """Whether it may be part of one."""
@@ -154,18 +182,20 @@ class TextRules:
     def _stem(self, word: str) -> str:
         """One form for all of a word's inflections, and digits for "second" and "two". It need not be a word."""
         with self._stemming:
-            return self._digits.get(word) or str(self._stemmer.stemWord(word))
+            return self._digits.get(word) or unaccented(self._stemmer.stemWord(word) if self._stemmer else word)
 
     def _spelt(self, written: str) -> Sequence[str]:
         if not written.isalpha() and _DIGIT.search(written):
             return self._spelt_figures(written)
-        return (self._symbols.get(written, written),)
+        return (self._symbols.get(written) or self._accents_restored.get(written, written),)
 
     def _spell_figures(self, written: str) -> tuple[str, ...]:
         """Such as "101", "2.5", "3rd" or "b12"."""
         if ordinal := self._ordinal.fullmatch(written):
             return self.spell(int(ordinal[1]), ordinal=True)
         said: list[str] = []
+        if self._decimal_mark == ",":  # a full stop then stands between thousands, or between hours and minutes
+            written = re.sub(r"\.(?=\d{3})", "", written).replace(".", " ").replace(",", ".")
         for part in re.findall(r"\d+|\.|[^\W\d]+", written.replace(",", "")):
             if not (part.isascii() and part.isdigit()):
                 said.append(self._decimal_point if part == "." else part)

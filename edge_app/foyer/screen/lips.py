@@ -6,17 +6,17 @@ from foyer.core.speech import Phoneme
 
 REST = "rest"
 SYMBOLS_BY_SHAPE = {
-    "closed": "mbp",
-    "lip-bite": "fv",
-    "tongue": "θðlɫ",
-    "teeth": "tdnszɾ",
-    "pursed": "ʃʒɹrɚɝ",
-    "ajar": "kɡgŋhxʔəɜᵻɐ",
+    "closed": "mbpβ",
+    "lip-bite": "fvɸ",
+    "tongue": "θðlɫɭʎ",
+    "teeth": "tdnszɾɲʈɖɳ",
+    "pursed": "ʃʒɹrɚɝɕʑʂɧ",
+    "ajar": "kɡgŋhxʔəɜᵻɐʁʀχçɣɴ",
     "wide": "aɑæʌ",
     "half": "eɛ",
-    "spread": "iɪjʲ",
-    "round": "oɔɒ",
-    "small-round": "uʊwʍ",
+    "spread": "iɪjʲʝ",
+    "round": "oɔɒøœɵ",
+    "small-round": "uʊwʍyʏʉɥɯ",
     REST: ".,;:!?—…",
 }
 SHAPES = {symbol: shape for shape, symbols in SYMBOLS_BY_SHAPE.items() for symbol in symbols}

@@ -274,7 +274,7 @@ class TurnMachine:
         if self._interruptible and question is not None and not final:
             self.barge_in.watch(question, self.pipeline.hearing.detector)
         try:
-            recital = Recital(self.pipeline.voice.speak(reply.spoken, reply.delivery.pace), self.inbox.clock)
+            recital = Recital(self.pipeline.voice.say(reply), self.inbox.clock)
             try:
                 self._deliver(turn, recital)
             except _SpokenOver as spoken_over:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from foyer.core.venue import Entry
 from foyer.language.language import Language
+from foyer.language.text import unaccented
 
 
 @dataclass(frozen=True)
@@ -26,17 +27,17 @@ class Lexicon:
     def __init__(self, entries: Iterable[Entry], language: Language) -> None:
         words = language.text.words
         self.entries = tuple(entries)
-        # Keys have no spaces, so that "maker space" finds "makerspace" and "wifi" finds "Wi-Fi".
+        # Keys have no spaces or accents, so that "maker space" finds "makerspace" and "wifi" finds "Wi-Fi".
         self._by_letters: dict[str, list[Entry]] = {}
         self.names = [(tuple(words(name)), entry) for entry in self.entries for name in names_of(entry)]
         self.names += [(tuple(words(entry.say_as)), entry) for entry in self.entries if entry.say_as]
         for name, entry in self.names:
-            owners = self._by_letters.setdefault("".join(name), [])
+            owners = self._by_letters.setdefault(unaccented("".join(name)), [])
             if entry not in owners[-1:]:
                 owners.append(entry)
         for name, entry in self.names:
             for variant in language.grammar.name_forms(name):
-                self._by_letters.setdefault("".join(variant), [entry])
+                self._by_letters.setdefault(unaccented("".join(variant)), [entry])
         self._by_letters.pop("", None)
         self._longest = max(map(len, self._by_letters), default=0)
 
@@ -53,7 +54,7 @@ class Lexicon:
     def _longest_at(self, question: Sequence[str], start: int) -> Mention | None:
         longest, letters = None, ""
         for end in range(start, len(question)):
-            letters += question[end]
+            letters += unaccented(question[end])
             if len(letters) > self._longest:
                 break
             if owners := self._by_letters.get(letters):

@@ -11,7 +11,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from foyer.hearing.question_reader import CHILD_FROM
-from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
+from foyer.hearing.recognisers.moonshine.model import Moonshine
+from foyer.hearing.recognisers.steered.tree import Matrix
 from foyer_models.ages import AGE_MODEL
 from foyer_models.ages.corpus import hear_all, read_index
 from foyer_models.pretrained.exported import exported_moonshine

@@ -11,8 +11,9 @@ from foyer.audio.files import read_sound
 from foyer.core.inference import Cancellation
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.recognisers.moonshine.age import voice_features
-from foyer.hearing.recognisers.moonshine.model import Matrix, Moonshine
-from foyer.hearing.recognisers.moonshine.views import levelled
+from foyer.hearing.recognisers.moonshine.model import Moonshine
+from foyer.hearing.recognisers.steered.tree import Matrix
+from foyer.hearing.recognisers.steered.views import levelled
 from foyer_models.progress import progress
 from foyer_models.simulation import acoustics
 

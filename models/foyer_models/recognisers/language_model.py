@@ -7,7 +7,7 @@ from itertools import cycle, groupby
 
 from foyer.core.venue import is_builtin
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases
-from foyer.hearing.recognisers.moonshine.spellings import spelling
+from foyer.hearing.recognisers.steered.spellings import spelling
 from foyer.language.language import Language
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.model_data import OFF_TOPIC, marker

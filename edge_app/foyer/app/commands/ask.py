@@ -29,6 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
     parser.add_argument("--kiosk", metavar="NAME", help="answer as this row of the kiosks table")
     add_effort(parser)
+    add_language(parser)
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", metavar="TAG", help="the visitor chose this one; default: find each input's")
 
 
 def add_effort(parser: argparse.ArgumentParser) -> None:
@@ -44,11 +49,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise FoyerError(f"--kiosk: the venue has no kiosk {arguments.kiosk!r}; it has {', '.join(kiosks) or 'none'}")
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), arguments.kiosk, effort=arguments.effort)
     pipeline.answerer.start_routes_at_first_kiosk()
-    spoken, failed, visit = [], False, pipeline.visit()
+    spoken, failed, visit = [], False, pipeline.visit(arguments.language)
     for number, given in enumerate(arguments.inputs or _typed_lines(), start=1):
         text = given.encode("utf-8", "replace").decode()  # a shell can pass bytes that are no text
         try:
-            visit = visit if arguments.conversation else pipeline.visit()
+            visit = visit if arguments.conversation else pipeline.visit(arguments.language)
             reply = answer_input(visit, given if is_sound_file(given) else text, Path())
         except FoyerError as error:
             failed = True
@@ -99,7 +104,7 @@ def _typed_lines() -> Iterator[str]:
 
 def _as_json(given: str, reply: Reply) -> str:
     names = "heard outcome reason id topic slots confidence speaker text spoken candidates show suggestions passage"
-    names += " urgent also choices delivery"
+    names += " urgent also choices delivery language"
     fields = asdict(reply) | {"confidence": round(reply.confidence, 4)}
     route = {"route": reply.route.points if reply.route else ()}
     return json.dumps({"input": given} | {name: fields[name] for name in names.split()} | route)

@@ -15,6 +15,8 @@ class Transcript:
     # How often the venue's questions go on from these words. An engine that cannot tell leaves the visitor more time.
     goes_on: float = 1.0
     child: float = 0.0  # the probability that the voice is a young child's
+    language: str = ""  # its tag, where the venue has several
+    language_is_sure: bool = False
     workings: object = field(default=None, compare=False, repr=False)  # the engine's own, to spare it work next time
 
 

@@ -8,7 +8,8 @@ import msgspec
 from foyer.core.model_info import ModelInfo
 from foyer.core.venue import Venue
 from foyer.hearing.recognisers.moonshine import age
-from foyer.hearing.recognisers.moonshine.recogniser import PHRASES, SECOND_MODEL, STRENGTH, MoonshineRecogniser
+from foyer.hearing.recognisers.moonshine.recogniser import SECOND_MODEL, MoonshineRecogniser
+from foyer.hearing.recognisers.steered.steering import PHRASES, STRENGTH
 from foyer_models.ages import AGE_MODEL
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.exported import exported_moonshine

@@ -15,12 +15,12 @@ from rapidfuzz.distance import Levenshtein
 from foyer.core.inference import Cancellation
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable
-from foyer.hearing.recognisers.moonshine.decoder import Decoder, Workings
 from foyer.hearing.recognisers.moonshine.model import Moonshine
 from foyer.hearing.recognisers.moonshine.recogniser import FIRST
-from foyer.hearing.recognisers.moonshine.spellings import Spellings
-from foyer.hearing.recognisers.moonshine.steering import Steering, Strength
-from foyer.hearing.recognisers.moonshine.views import best_view
+from foyer.hearing.recognisers.steered.decoder import Decoder, Workings
+from foyer.hearing.recognisers.steered.spellings import Spellings
+from foyer.hearing.recognisers.steered.steering import Steering, Strength
+from foyer.hearing.recognisers.steered.views import best_view
 from foyer.language.text import TextRules
 from foyer.understanding.lexicon import names_of
 from foyer.understanding.model_data import marker

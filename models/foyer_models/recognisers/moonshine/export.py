@@ -15,8 +15,8 @@ from onnx import numpy_helper
 from pocketsphinx import get_model_path
 from tokenizers import Tokenizer
 
-from foyer.hearing.recognisers.moonshine.model import DECODER, ENCODER, END, PIECES
-from foyer.hearing.recognisers.moonshine.spellings import is_spoken
+from foyer.hearing.recognisers.steered.spellings import is_spoken
+from foyer.hearing.recognisers.steered.tree import DECODER, ENCODER, END, PIECES
 from foyer_models.graph import Graph, Weights, ints
 from foyer_models.pretrained.catalogue import fetch
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from foyer.core.inference import open_model
 from foyer.core.samples import RATE_HZ, Samples
-from foyer.hearing.recognisers.moonshine.model import Matrix
+from foyer.hearing.recognisers.steered.tree import Matrix
 
 MODEL = "age.onnx"
 

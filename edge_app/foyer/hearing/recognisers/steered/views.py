@@ -1,4 +1,4 @@
-"""Prepares a question for Moonshine. Taking out echo helps where there is some, and harms a little elsewhere."""
+"""Prepares a question for a model. Taking out echo helps where there is some, and harms a little elsewhere."""
 
 import numpy as np
 import soxr

@@ -1,4 +1,4 @@
-"""Moonshine's tokens as the steering sees them: lower-case letters, with a space wherever a word ends."""
+"""A model's tokens as the steering sees them: lower-case letters, with a space wherever a word ends."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from foyer.hearing.phrase_table import FINISH
-from foyer.hearing.recognisers.moonshine.model import END, MASKED
+from foyer.hearing.recognisers.steered.likeness import sounds_of
+from foyer.hearing.recognisers.steered.tree import END, MASKED
 from foyer.language.text import unaccented
 
 # Anything else, such as a dash or a music note, is a way for the decoder to pass over sound without a word.
@@ -27,17 +28,31 @@ def is_spoken(piece: str) -> bool:
 
 
 class Spellings:
-    def __init__(self, pieces: Sequence[str]) -> None:
+    """As it stands it suits English, in Moonshine's pieces."""
+
+    def __init__(self, pieces: Sequence[str], short_replies: Iterable[str] = _SHORT_REPLIES) -> None:
         self._pieces = pieces
-        self.of = {token: spelling(piece) for token, piece in enumerate(pieces) if is_spoken(piece)}
+        self.of = {token: spelt for token, piece in enumerate(pieces) if (spelt := self._spelt(piece))}
         self.of[END] = f" {FINISH} "
         self.tokens: dict[str, list[int]] = defaultdict(list)
         for token, spelt in self.of.items():
             self.tokens[spelt].append(token)
         self.barred = np.full(len(pieces), MASKED, np.float32)
         self.barred[list(self.of)] = 0
-        self.short_replies = {word: self.tokens[spelling(" " + word)] for word in _SHORT_REPLIES}
+        self.short_replies = {
+            word: tokens for word in short_replies if (tokens := self.tokens.get(spelling(" " + word)))
+        }
         self.wordless = [END, *(token for token in self.tokens[" "] if pieces[token] != "▁")]
+
+    def sounds_of(self, word: str) -> str:
+        return sounds_of(word)
+
+    def _spelt(self, piece: str) -> str:
+        """Empty for one that may not be used."""
+        return spelling(piece) if is_spoken(piece) else ""
+
+    def _written(self, pieces: str) -> str:
+        return pieces
 
     def beginnings(self, texts: Iterable[str]) -> list[str]:
         """The spellings of the tokens with which these texts would begin."""
@@ -49,5 +64,5 @@ class Spellings:
         return sorted(found)
 
     def text(self, tokens: Iterable[int]) -> str:
-        written = "".join(self._pieces[token] for token in tokens if token > END).replace("▁", " ").strip()
-        return _SAID_TWICE.sub(r"\1", written)
+        written = self._written("".join(self._pieces[token] for token in tokens if token > END).replace("▁", " "))
+        return _SAID_TWICE.sub(r"\1", written.strip())

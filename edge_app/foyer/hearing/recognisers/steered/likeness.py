@@ -35,8 +35,9 @@ SLACKS = (-10, -6, -2, 0, 2, 6, 10)  # by which a part's length may differ from 
 
 
 @lru_cache(8192)
-def sounds_of(word: str) -> str:
-    word = re.sub(rf"\d{{1,{LONGEST_NUMBER}}}", lambda digits: str(num2words(int(digits[0]))), word)
+def sounds_of(word: str, numbers: str = "en") -> str:
+    """The rules are those of English spelling, which are near enough for telling its neighbours' words apart."""
+    word = re.sub(rf"\d{{1,{LONGEST_NUMBER}}}", lambda digits: str(num2words(int(digits[0]), lang=numbers)), word)
     for spelt, sound in _RULES:
         word = spelt.sub(sound, word)
     return word.translate(_WITH_CLASS)

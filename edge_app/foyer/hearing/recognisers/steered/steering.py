@@ -5,9 +5,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from pathlib import Path
+
+import msgspec
 
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases, PhraseTable, Span
 
+PHRASES, STRENGTH = "phrases.json", "strength.json"
 TYPICAL_LETTERS = 5  # a longer new word costs more, or running words together would pay
 MOST_PARSES = 3
 MOST_PROPOSALS = 40
@@ -104,6 +108,11 @@ class Steering:
         table = PhraseTable(phrases)
         self.strength = strength
         self.outlook = lru_cache(REMEMBERED_STATES)(lambda state: Outlook(table, strength, state))
+
+
+def read_steering(folder: Path) -> Steering:
+    phrases = msgspec.json.decode((folder / PHRASES).read_bytes(), type=Phrases)
+    return Steering(phrases, msgspec.json.decode((folder / STRENGTH).read_bytes(), type=Strength))
 
 
 def _then(context: tuple[str, ...], word: str) -> Parse:

@@ -9,11 +9,11 @@ from threading import Event
 import numpy as np
 
 from foyer.hearing.phrase_table import FINISH
-from foyer.hearing.recognisers.moonshine.drafts import continued
-from foyer.hearing.recognisers.moonshine.likeness import Guides, sounds_of
-from foyer.hearing.recognisers.moonshine.model import END, MASKED, START, Matrix, Tokens, TokenTree
-from foyer.hearing.recognisers.moonshine.spellings import Spellings
-from foyer.hearing.recognisers.moonshine.steering import OPENING, State, Steering
+from foyer.hearing.recognisers.steered.drafts import continued
+from foyer.hearing.recognisers.steered.likeness import Guides
+from foyer.hearing.recognisers.steered.spellings import Spellings
+from foyer.hearing.recognisers.steered.steering import OPENING, State, Steering
+from foyer.hearing.recognisers.steered.tree import END, MASKED, START, Matrix, Tokens, Tree
 
 OWN_CHOICES = 5  # next tokens that the recogniser offers each beam
 VENUE_CHOICES, VENUE_CANDIDATES = 6, 20  # and that the venue's words offer, out of those that fit the sound best
@@ -59,7 +59,7 @@ class BeamSearch:
         self._after = lru_cache(REMEMBERED)(lambda state, word: steering.outlook(state).after(word))
         self._expected = lru_cache(REMEMBERED)(self._find_expected)
 
-    def unsteered(self, tree: TokenTree, drafts: Sequence[Tokens], cancelled: Event) -> Decoding:
+    def unsteered(self, tree: Tree, drafts: Sequence[Tokens], cancelled: Event) -> Decoding:
         """The likeliest token at each step. If it is cancelled, those so far."""
         free = Decoding()
         while not (free.has_ended or len(free.tokens) > _most_tokens(tree) or cancelled.is_set()):
@@ -69,7 +69,7 @@ class BeamSearch:
 
     def steered(
         self,
-        trees: Sequence[TokenTree],
+        trees: Sequence[Tree],
         breadth: Breadth,
         unsteered: Sequence[Decoding],
         drafts: Sequence[Tokens],
@@ -96,7 +96,7 @@ class BeamSearch:
             readings.setdefault("".join(one.words), (one, score))
         return [scored for words, scored in readings.items() if words]
 
-    def _followed(self, trees: Sequence[TokenTree], draft: Tokens) -> Decoding:
+    def _followed(self, trees: Sequence[Tree], draft: Tokens) -> Decoding:
         """An earlier reading as this model scores it, since the search may have lost it."""
         decoding = Decoding()
         paths = [draft[:end] for end in range(1, len(draft))]
@@ -104,9 +104,7 @@ class BeamSearch:
             decoding = self._extend(decoding, token, scores)
         return decoding
 
-    def _scores(
-        self, trees: Sequence[TokenTree], paths: list[Tokens], drafts: Sequence[Tokens]
-    ) -> dict[Tokens, Matrix]:
+    def _scores(self, trees: Sequence[Tree], paths: list[Tokens], drafts: Sequence[Tokens]) -> dict[Tokens, Matrix]:
         for tree in trees:
             if missing := [path for path in paths if path not in tree]:
                 tree.grow([*missing, *(continued(path, drafts) for path in missing[:DRAFTED_BEAMS])])
@@ -122,7 +120,9 @@ class BeamSearch:
         return scores
 
     def _worth(self, guides: Guides, decoding: Decoding) -> float:
-        matched = guides.matched(decoding.sounds + sounds_of(decoding.letters), whole=decoding.has_ended)
+        matched = guides.matched(
+            decoding.sounds + self._spellings.sounds_of(decoding.letters), whole=decoding.has_ended
+        )
         return decoding.score + MATCH_NATS * self._steering.strength.coverage * matched
 
     def _options(self, beam: Decoding, scores: Matrix, breadth: Breadth) -> list[Decoding]:
@@ -161,7 +161,11 @@ class BeamSearch:
                 earned += self._steering.outlook(state).bonus(word + " ")
                 letters = ""
                 if word != FINISH:
-                    words, state, sounds = (*words, word), self._after(state, word), sounds + sounds_of(word)
+                    words, state, sounds = (
+                        (*words, word),
+                        self._after(state, word),
+                        sounds + self._spellings.sounds_of(word),
+                    )
                     length += LETTERS_IN_A_NUMBER if word.isdigit() else len(word)
         letters += beginning
         sound = decoding.sound + float(scores[token])
@@ -169,7 +173,7 @@ class BeamSearch:
         return Decoding((*decoding.tokens, token), sound, words, letters, length, sounds, state, earned, score)
 
 
-def _most_tokens(tree: TokenTree) -> int:
+def _most_tokens(tree: Tree) -> int:
     return int(tree.seconds * TOKENS_A_SECOND) + SPARE_TOKENS
 
 

@@ -1,4 +1,4 @@
-"""Moonshine's N-best list, and the choice between what the venue expects and what was plainly said."""
+"""The N-best list, and the choice between what the venue expects and what was plainly said."""
 
 import math
 from collections.abc import Sequence
@@ -9,11 +9,11 @@ import numpy as np
 
 from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.interface import Transcript
-from foyer.hearing.recognisers.moonshine.beam import BeamSearch, Breadth, Decoding
-from foyer.hearing.recognisers.moonshine.likeness import unlikeness
-from foyer.hearing.recognisers.moonshine.model import END, START, Matrix, Tokens, TokenTree
-from foyer.hearing.recognisers.moonshine.spellings import Spellings
-from foyer.hearing.recognisers.moonshine.steering import Steering
+from foyer.hearing.recognisers.steered.beam import BeamSearch, Breadth, Decoding
+from foyer.hearing.recognisers.steered.likeness import unlikeness
+from foyer.hearing.recognisers.steered.spellings import Spellings
+from foyer.hearing.recognisers.steered.steering import Steering
+from foyer.hearing.recognisers.steered.tree import END, START, Matrix, Tokens, Tree
 
 MOST_HYPOTHESES = 6
 NOT_SPEECH = 0.55  # the decoder's probability of ending before the first word
@@ -43,9 +43,13 @@ class Workings:
 
     drafts: tuple[Tokens, ...] = ()
     # These hold only while no more has been said.
-    tree: TokenTree | None = None
+    tree: Tree | None = None
     unsteered: tuple[Decoding, ...] = ()
     best: tuple[Tokens, ...] = ()
+
+
+def workings_of(transcript: Transcript | None) -> Workings:
+    return transcript.workings if transcript and isinstance(transcript.workings, Workings) else Workings()
 
 
 class Decoder:
@@ -56,7 +60,7 @@ class Decoder:
         self._steering = steering
         self._search = BeamSearch(spellings, steering)
 
-    def decode(self, trees: Sequence[TokenTree], earlier: Workings, care: Care, cancelled: Event) -> Transcript:
+    def decode(self, trees: Sequence[Tree], earlier: Workings, care: Care, cancelled: Event) -> Transcript:
         """The first tree is new, and is read freely by itself. The venue's words are then fitted to all of them."""
         free = self._search.unsteered(trees[0], earlier.drafts, cancelled)
         if cancelled.is_set():

@@ -6,7 +6,7 @@ guess wastes time, and changes no result.
 
 from collections.abc import Sequence
 
-from foyer.hearing.recognisers.moonshine.model import END, Tokens
+from foyer.hearing.recognisers.steered.tree import END, Tokens
 
 AHEAD_ON_ONE_TOKEN, AHEAD_ON_MORE = 3, 12  # by how much of the decoding's end is found in a draft
 LONGEST_MATCH = 4

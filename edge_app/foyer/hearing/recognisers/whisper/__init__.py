@@ -1,0 +1,1 @@
+"""Whisper, for every language but English."""
