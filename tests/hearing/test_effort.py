@@ -37,7 +37,7 @@ def test_a_clear_question_is_heard_once(starter_pipeline, visitor_voice, monkeyp
 def test_a_doubtful_one_goes_to_the_larger_model(starter_pipeline, visitor_voice, monkeypatch, effort):
     chooser, encodings = np.random.default_rng(1), counted(monkeypatch, Moonshine, "listen")
     echoed = acoustics.convolve(
-        np.pad(visitor_voice("Where is the library?"), RATE_HZ), acoustics.room(0.8, -2, chooser)
+        np.pad(visitor_voice("Where is the library?"), RATE_HZ), acoustics.room(0.8, 0, chooser)
     )
     visit = Pipeline(starter_pipeline.bundle, effort=effort).visit()
     heard = visit.hear_recording(acoustics.mix(echoed, chooser.standard_normal(9 * RATE_HZ), 10, chooser))
