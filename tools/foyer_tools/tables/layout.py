@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 
+from foyer.language.loading import shipped
 from foyer_tools.tables.problems import Place, Problems, nearest, quoted
 from foyer_tools.tables.sheet import MAX_COLUMNS, Cell, cell_name
 from foyer_tools.tables.text import tidy
@@ -18,6 +19,7 @@ AUTHORS_OWN = frozenset({"note", "notes", "comment", "comments", "remarks"})
 Grid = Iterable[tuple[int, Sequence[str]]]  # each row's number and cells
 Unseen = Mapping[int, Mapping[int, Cell]]  # by row, then column, both from 1
 
+_TAGGED = re.compile(r"(.+?)_?[:：]_?([^\W\d_][\w-]*)")
 _DAMAGED_LETTERS = re.compile("\ufffd|â€|Ã[\xa0-\xbf]|Â[£°]")
 _OLD_MAC_LETTERS = re.compile("[a-z][ŽÕÓ]")  # é and closing quotes, as older Excel for Mac saves them
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+(09|1\d)")
@@ -39,14 +41,17 @@ class Layout:
     columns: tuple[Column, ...]
     open_ended: bool = False  # any further column is kept
     max_rows: int = 200_000
+    translated: tuple[str, ...] = ()  # the columns that may be given again in another language
 
     @cached_property
     def _names(self) -> dict[str, str]:
         return {name.replace("_", ""): column.name for column in self.columns for name in (column.name, *column.also)}
 
     def column(self, heading: str) -> str | None:
-        """The column that a heading stands for."""
-        return self._names.get(heading_key(heading).replace("_", "").replace("-", "").rstrip(":*"))
+        """The column that a heading stands for, with its language if it has one, as "answer:ja"."""
+        key, tag = split_tag(heading_key(heading))
+        name = self._names.get(key.replace("_", "").replace("-", "").rstrip(":*"))
+        return f"{name}:{tag}" if name and tag else name
 
     def headings_in(self, cells: Sequence[str]) -> int:
         return len({self.column(cell) for cell in cells[:MAX_COLUMNS]} - {None})
@@ -56,13 +61,24 @@ class Layout:
 class Row:
     place: Place
     cells: dict[str, str] = field(hash=False)  # by column, with a key for each column that the table has
+    translations: dict[str, dict[str, str]] = field(default_factory=dict, hash=False)  # by language, then column
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
+    def in_language(self, code: str) -> "Row":
+        """Only the cells that were translated."""
+        return Row(self.place, self.translations.get(code, {}))
+
 
 def heading_key(heading: str) -> str:
     return "_".join(tidy(heading).lower().split())
+
+
+def split_tag(key: str) -> tuple[str, str]:
+    """The two parts of "answer:ja". The second is empty for a plain heading."""
+    found = _TAGGED.fullmatch(key)
+    return (found[1], found[2].replace("_", "-")) if found else (key, "")
 
 
 def read_rows(grid: Grid, layout: Layout, source: str, problems: Problems, unseen: Unseen | None = None) -> list[Row]:
@@ -151,9 +167,11 @@ def _columns(headings: list[str], layout: Layout, place: Place, problems: Proble
             continue
         if key in columns.values():
             problems.error(place, f"two columns are called {quoted(key)}; merge them, or rename one")
+        elif split_tag(key)[0] in names:
+            columns[index] = key
         elif key not in names and (meant := _meant(key, layout, absent)):
             problems.error(place, f"{quoted(heading)} is not a column of {layout.name}; did you mean `{meant}`?")
-        elif key in names or layout.open_ended:
+        elif layout.open_ended:
             columns[index] = key
         else:
             problems.warn(place, f"the column {quoted(heading)} is not read; {layout.name} has {', '.join(names)}")
@@ -166,6 +184,9 @@ def _columns(headings: list[str], layout: Layout, place: Place, problems: Proble
 def _meant(key: str, layout: Layout, absent: set[str]) -> str | None:
     if layout.open_ended:
         return nearest(key, sorted(absent), MISSPELT_HEADING)
+    tagged = re.fullmatch(r"(.+?)(?::|_?\(|[_.-])([a-z]{2}(?:-[a-z]+)?)\)?", key)
+    if tagged and tagged[2] in shipped() and (meant := nearest(tagged[1], layout.translated)):
+        return f"{meant}:{tagged[2]}"
     words = set(re.findall("[a-z]+", key))
     hinted = (column.name for column in layout.columns if not words.isdisjoint((column.name, *column.hints)))
     return nearest(key, [column.name for column in layout.columns]) or next(filter(absent.__contains__, hinted), None)

@@ -12,11 +12,14 @@ from foyer_tools.venue_reader.answer_checks import AnswerChecks
 from foyer_tools.venue_reader.answers import read_answers, with_ids
 from foyer_tools.venue_reader.calendars import read_calendars
 from foyer_tools.venue_reader.cells import Cells
+from foyer_tools.venue_reader.editions import read_edition
+from foyer_tools.venue_reader.editions.columns import with_translations
 from foyer_tools.venue_reader.events import read_events
 from foyer_tools.venue_reader.examples import find_untaught, read_examples
 from foyer_tools.venue_reader.files import Files
 from foyer_tools.venue_reader.folder import SETTINGS_FILE, Folder
 from foyer_tools.venue_reader.hours import read_hours
+from foyer_tools.venue_reader.layouts import LAYOUTS
 from foyer_tools.venue_reader.leftovers import find_leftovers
 from foyer_tools.venue_reader.lexicon import read_kiosks, read_lexicon
 from foyer_tools.venue_reader.path_checks import check_paths
@@ -25,7 +28,7 @@ from foyer_tools.venue_reader.places import Places
 from foyer_tools.venue_reader.pronunciations import read_pronunciations
 from foyer_tools.venue_reader.rulings import read_rulings, ruled_examples
 from foyer_tools.venue_reader.settings import read_settings
-from foyer_tools.venue_reader.taught import labelled_examples, new_answers, read_taught, with_new_names
+from foyer_tools.venue_reader.taught import by_language, labelled_examples, new_answers, read_taught, with_new_names
 from foyer_tools.venue_reader.timetables import read_timetables
 
 _DATED_TABLES = ("answers", "hours", "events", "paths", "departures")
@@ -43,18 +46,29 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     problems = Problems()
     folder = Folder(path, problems)
     files = Files(path, problems)
-    settings, setting_places = read_settings(folder.settings_file, files, problems)
+    settings_file = read_settings(folder.settings_file, files, problems)
+    settings, setting_places = settings_file.settings, settings_file.places
     settings_are_whole = not problems.errors
     language = language_of(settings)
     text = language.text
-    tables = folder.read_tables()
+    languages = (
+        None
+        if "languages" in setting_places and _has_error(setting_places["languages"], problems)
+        else settings.languages
+    )
+    tables = {
+        name: with_translations(rows, LAYOUTS[name], languages, problems) for name, rows in folder.read_tables().items()
+    }
     tables["answers"] = with_ids(tables["answers"], text)
     taught = read_taught(path, problems)
-    tables["answers"] += list(new_answers(taught["answers"], tables["answers"], problems))
+    taught_answers = with_translations(taught["answers"], LAYOUTS["answers"], languages, problems)
+    tables["answers"] += list(new_answers(taught_answers, tables["answers"], problems))
+    labels, names = (by_language(taught[name], settings.languages, problems) for name in ("labels", "names"))
     cells = Cells(settings, (row for name in _DATED_TABLES for row in tables[name]), problems)
     inherited = language.builtin_answers(settings)
 
-    lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files, text), taught["names"], text, problems)
+    default = settings.languages[0]
+    lexicon = with_new_names(read_lexicon(tables["lexicon"], cells, files, text), names[default], text, problems)
     kiosks = read_kiosks(tables["kiosks"], cells, files)
     places = Places(lexicon, settings.name, text, problems)
     hours = read_hours(tables["hours"], cells, places)
@@ -63,8 +77,8 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     answers = read_answers(tables["answers"], cells, files, kiosks, inherited)
     examples, inherited_examples = read_examples(tables, answers, inherited, text, problems)
     written = (*(example for _, example in examples), *inherited_examples)
-    labelled = labelled_examples(taught["labels"], (*answers.values(), *inherited), written, text, problems)
-    find_untaught(answers, {example.id for example in (*written, *labelled)}, problems)
+    labelled = labelled_examples(labels[default], (*answers.values(), *inherited), written, text, problems)
+    examples_are_whole = not problems.errors
     rulings = read_rulings(tables["needs"], taught["needs"], answers.values(), problems)
     entries = (*lexicon, *places.added)
     paths = read_paths(tables, entries, kiosks, cells, files, path)
@@ -89,6 +103,15 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     if paths.rows and len(paths.rows) == len(tables["paths"]):
         check_paths(venue, paths.rows, problems)
 
+    editions = tuple(
+        read_edition(venue, settings_file.in_language(tag), answers, tables, labels[tag], names[tag], cells, files)
+        for tag in settings.languages[1:]
+    )
+    taught_ids = {
+        example.id for example in (*written, *labelled, *(one for other in editions for one in other.examples))
+    }
+    find_untaught(answers, taught_ids, examples_are_whole, problems)
+
     checks = AnswerChecks(venue, language.speech, problems)
     if not has_bad_timetable and not any(
         folder.is_unreadable(name, tables[name]) for name in ("lexicon", "hours", "kiosks", "paths")
@@ -104,7 +127,11 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         problems.error(settings_place, cause)
     if settings_are_whole:
         find_leftovers(path, settings, setting_places, tables, files.names, problems)
-    return venue, problems
+    return replace(venue, editions=editions), problems
+
+
+def _has_error(place: Place, problems: Problems) -> bool:
+    return any(error.place == place for error in problems.errors)
 
 
 def _not_rewritten(inherited: Iterable[Answer], own: Iterable[Answer]) -> list[Answer]:

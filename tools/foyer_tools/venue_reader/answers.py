@@ -26,7 +26,7 @@ def with_ids(rows: list[Row], rules: TextRules) -> list[Row]:
         opening = (row["questions"] or row["answer"])[:MAX_NAME_LETTERS].partition("\n")[0]
         made = "_".join(rules.words(opening)[:WORDS_IN_A_MADE_ID])
         made = made if made and made not in named else f"{made}-{row.place.row}"
-        named[made] = Row(row.place, row.cells | {"id": made})
+        named[made] = replace(row, cells=row.cells | {"id": made})
     return list(named.values())
 
 

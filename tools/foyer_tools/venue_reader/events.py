@@ -33,12 +33,17 @@ def read_events(rows: list[Row], cells: Cells, places: Places) -> list[Event]:
     events: list[Event] = []
     tally = Tally()
     for row in rows:
-        if event := _read_row(row, cells, places):
+        if not _only_translates(row) and (event := _read_row(row, cells, places)):
             events += (added := _occurrences(event, row, cells))
             if cause := tally.limit_passed_by(added):
                 cells.problems.error(row.place, cause)
                 break
     return events
+
+
+def _only_translates(row: Row) -> bool:
+    """A row with no dates gives the translation of an event that is in a calendar."""
+    return bool(row.translations and row["title"]) and not any(row[name] for name in ("starts", "ends", "repeats"))
 
 
 def _read_row(row: Row, cells: Cells, places: Places) -> Event | None:

@@ -12,8 +12,8 @@ from foyer_tools.venue_reader.layouts import MAX_EXAMPLES, MAX_QUESTION_LETTERS
 
 MAX_SUGGESTIONS = 2_000  # each compares against every id
 
-_BULLET = re.compile(r"^(?:[•·▪◦] ?|[-*–] |\d{1,2}[.)] )")
-_BREAK_IN_A_LINE = re.compile(r"[|;]|(?<=\?),? ")
+_BULLET = re.compile(r"^(?:[•·▪◦・] ?|[-*–] |\d{1,2}[.)] )")
+_BREAK_IN_A_LINE = re.compile(r"[|;｜；]|(?<=\?),? |(?<=？)")
 
 
 def read_examples(
@@ -55,7 +55,7 @@ def _written(tables: Mapping[str, list[Row]], problems: Problems) -> Iterator[tu
             if text := _BULLET.sub("", line.strip()):
                 yield row, text
     for row in tables["questions"]:
-        if not row["question"]:
+        if not row["question"] and not row.translations:
             problems.warn(row.place, f"has the id {quoted(row['id'])} and no question")
         for text in row["question"].splitlines():
             yield row, text
@@ -70,10 +70,10 @@ def _has_one_answer(uses: dict[str | None, tuple[Place, Example]], problems: Pro
     return not others
 
 
-def find_untaught(answers: dict[Place, Answer], taught: set[str | None], problems: Problems) -> None:
+def find_untaught(answers: dict[Place, Answer], taught: set[str | None], are_whole: bool, problems: Problems) -> None:
     own = {answer.id: place for place, answer in reversed(answers.items()) if not is_builtin(answer.id)}
     report = problems.error if taught.isdisjoint(own) else problems.warn
-    if taught.isdisjoint(own) and problems.errors:
+    if taught.isdisjoint(own) and not are_whole:
         return  # they may be in a table that could not be read
     for answer_id in own.keys() - taught:
         report(own[answer_id], f"{quoted(answer_id)} has no example questions of its own; add some ways of asking")

@@ -56,6 +56,7 @@ ANSWERS = Layout(
         Column("kiosk", "Optional. A name from kiosks. There, this row replaces the general one with the same id."),
     ),
     max_rows=MAX_ANSWERS,
+    translated=("answer", "child_answer", "questions", "topic", "show"),
 )
 QUESTIONS = Layout(
     "questions",
@@ -64,6 +65,7 @@ QUESTIONS = Layout(
         Column("id", "The id of its answer. Leave it empty for something that must not be answered.", required=True),
     ),
     max_rows=MAX_EXAMPLES,
+    translated=("question",),
 )
 LEXICON = Layout(
     "lexicon",
@@ -75,6 +77,7 @@ LEXICON = Layout(
     ),
     open_ended=True,
     max_rows=MAX_ENTRIES,
+    translated=("name", "also_called", "say_as"),
 )
 HOURS = Layout(
     "hours",
@@ -110,12 +113,14 @@ EVENTS = Layout(
         Column("until", "Optional. The last day on which it repeats. Empty means for ever.", hints=UNTIL),
     ),
     max_rows=MAX_EVENTS,
+    translated=("title", "description", "place"),
 )
 KIOSKS = Layout(
     "kiosks",
     (Column("name", "A name for one kiosk. Needed only if you have several, or to mark it on a map.", required=True),),
     open_ended=True,
     max_rows=MAX_KIOSKS,
+    translated=("name",),
 )
 WAYPOINTS = Layout(
     "waypoints",
@@ -127,6 +132,7 @@ WAYPOINTS = Layout(
         Column("floor", "Optional. Such as ground or 2. Needed only if no place on that map has a floor."),
     ),
     max_rows=MAX_WAYPOINTS,
+    translated=("name", "floor"),
 )
 PATHS = Layout(
     "paths",
@@ -183,6 +189,7 @@ PRONUNCIATIONS = Layout(
         Column("say_as", "The same, spelt as it sounds.", required=True, hints=("pronunciation", "sound", "say")),
     ),
     max_rows=MAX_ENTRIES,
+    translated=("word", "say_as"),
 )
 NEEDS = Layout(
     "needs",

@@ -27,15 +27,17 @@ def read_lexicon(rows: list[Row], cells: Cells, files: Files, rules: TextRules) 
             cells.problems.error(row.place, f"the name {quoted(name)} has no words that a visitor could say")
         elif (first := first_rows.setdefault((kind, name.casefold()), row.place.row)) != row.place.row:
             cells.problems.error(row.place, f"the {kind} {quoted(name)} is already in row {first}; merge the two")
-        others = cells.text(row, "also_called", MAX_ANSWER_LETTERS)
-        also_called = tuple(
-            filter(rules.plain, map(str.strip, re.split("[;\n]" if ";" in others else "[,|\n]", others)))
-        )
-        if any(len(other) > MAX_NAME_LETTERS for other in also_called):
-            cells.problems.error(row.place, f"a name in also_called is longer than {MAX_NAME_LETTERS} letters")
-        say_as = cells.text(row, "say_as", MAX_NAME_LETTERS)
-        entries.append(Entry(kind, name, also_called, say_as, _facts(row, LEXICON, cells, files)))
+        also_called, say_as = other_names(row, cells, rules), cells.text(row, "say_as", MAX_NAME_LETTERS)
+        entries.append(Entry(kind, name, also_called, say_as, read_facts(row, LEXICON, cells, files)))
     return entries
+
+
+def other_names(row: Row, cells: Cells, rules: TextRules) -> tuple[str, ...]:
+    cell = cells.text(row, "also_called", MAX_ANSWER_LETTERS).replace("；", ";")
+    names = tuple(filter(rules.plain, map(str.strip, re.split("[;\n]" if ";" in cell else "[,|\n、，]", cell))))
+    if any(len(name) > MAX_NAME_LETTERS for name in names):
+        cells.problems.error(row.place, f"a name in also_called is longer than {MAX_NAME_LETTERS} letters")
+    return names
 
 
 def read_kiosks(rows: list[Row], cells: Cells, files: Files) -> list[Kiosk]:
@@ -45,7 +47,7 @@ def read_kiosks(rows: list[Row], cells: Cells, files: Files) -> list[Kiosk]:
         if name := cells.name(row, "name", MAX_NAME_LETTERS):
             if (first := first_rows.setdefault(fold(name), row.place.row)) != row.place.row:
                 cells.problems.error(row.place, f"the kiosk {quoted(name)} is already in row {first}; merge the two")
-            kiosks.append(Kiosk(name, _facts(row, KIOSKS, cells, files)))
+            kiosks.append(Kiosk(name, read_facts(row, KIOSKS, cells, files)))
     return kiosks
 
 
@@ -53,9 +55,10 @@ def _can_be_named(kind: str) -> bool:
     return fold(kind) not in map(fold, (*STANDALONE_NAMES, "kiosk")) and not re.search("[.{}]", kind)
 
 
-def _facts(row: Row, layout: Layout, cells: Cells, files: Files) -> dict[str, str]:
+def read_facts(row: Row, layout: Layout, cells: Cells, files: Files) -> dict[str, str]:
     own = {column.name for column in layout.columns}
-    facts = {name: cells.text(row, name, MAX_ANSWER_LETTERS) for name in row.cells if row[name] and name not in own}
+    filled = (name for name in row.cells if row[name] and name not in own)
+    facts = {name: cells.text(row, name, MAX_ANSWER_LETTERS).replace("；", ";") for name in filled}
     for column in [name for name in facts if name == "map" or (layout is KIOSKS and name.endswith("_map"))]:
         facts[column] = files.picture(facts[column], row.place) or ""
         x, y = (column.removesuffix("map") + axis for axis in "xy")

@@ -203,20 +203,20 @@ def _with_floors(points: list[Point], paths: Iterable[WalkingPath], everything: 
         for number in group:
             point = points[number]
             points[number] = replace(point, floor=floor or point.floor, building=point.building or building)
-            if point.floor and _floor_key(point.floor) != _floor_key(floor):
+            if point.floor and floor_key(point.floor) != floor_key(floor):
                 points[number] = replace(points[number], floor=point.floor)
     return points
 
 
 def _shared(points: Sequence[Point]) -> tuple[str, str]:
     """The floor and the building, each only if all that have one agree."""
-    floors = {_floor_key(point.floor): point.floor for point in reversed(points) if point.floor}
+    floors = {floor_key(point.floor): point.floor for point in reversed(points) if point.floor}
     buildings = {fold(point.building): point.building for point in points if point.building}
     floor, building = (next(iter(one.values())) if len(one) == 1 else "" for one in (floors, buildings))
     return floor, building
 
 
-def _floor_key(floor: str) -> str:
+def floor_key(floor: str) -> str:
     bare = re.sub(r"\b(?:the|floor|level)\b|(?<=\d)(?:st|nd|rd|th)\b", "", floor.lower()).strip()
     words = _ORDINALS.split("|")
     return str(words.index(bare)) if bare in words else "0" if bare == "g" else bare

@@ -9,7 +9,7 @@ from foyer_tools.venue_reader.layouts import MAX_NAME_LETTERS
 
 def read_pronunciations(rows: list[Row], cells: Cells) -> tuple[Pronunciation, ...]:
     found: dict[str, tuple[int, Pronunciation]] = {}
-    for row in rows:
+    for row in (row for row in rows if row["say_as"] or not row.translations):
         word, say_as = cells.name(row, "word", MAX_NAME_LETTERS), cells.name(row, "say_as", MAX_NAME_LETTERS)
         if word and say_as:
             first_row, first = found.setdefault(word.casefold(), (row.place.row, Pronunciation(word, say_as)))

@@ -2,41 +2,60 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import fields
+from dataclasses import dataclass, fields, replace
 from datetime import time
 from pathlib import Path
 from typing import Any, get_args
 from zoneinfo import available_timezones
 
 from foyer.core.errors import FoyerError
-from foyer.core.venue import Classifier, Settings
+from foyer.core.venue import Classifier, Settings, code_of
 from foyer_models.pretrained.catalogue import voices
 from foyer_models.recognisers import BUILDERS
 from foyer_tools.tables.problems import Place, Problems, quoted, suggestion
 from foyer_tools.tables.text import tidy
 from foyer_tools.venue_reader import typed_dates
 from foyer_tools.venue_reader.files import Files
+from foyer_tools.venue_reader.language_tags import read_languages, unlisted
 from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS
 from foyer_tools.venue_reader.public_holidays import holidays_in
 from foyer_tools.venue_reader.toml_file import read_toml
 
 FORMAT_VERSION = 1
+TRANSLATED = ("name", "agent_name", "help_place", "facts")
 
 _NAMES = [field.name for field in fields(Settings)]
 _OTHER_SPELLINGS = {"color": "colour", "accentcolor": "accent_colour", "recognizer": "recogniser"}
+_OTHER_SPELLINGS |= {"language": "languages"}
 _BY_LETTERS = {name.replace("_", ""): name for name in (*_NAMES, "format")} | _OTHER_SPELLINGS
 _ZONES_WITHOUT_SUMMER_TIME = ("GMT", "EST", "MST")
 
 
-def read_settings(path: Path | None, files: Files, problems: Problems) -> tuple[Settings, dict[str, Place]]:
-    """The settings, and the line of each one that was given, rightly or not."""
+@dataclass(frozen=True)
+class SettingsFile:
+    settings: Settings
+    places: dict[str, Place]  # the line of each one that was given, rightly or not; a translation is as "name:ja"
+    translations: dict[str, dict[str, Any]]  # by language, then setting
+
+    def in_language(self, tag: str) -> Settings:
+        """Names stay as they are. Words of the default language are left out, since they are said within sentences."""
+        languages = (tag, *(other for other in self.settings.languages if other != tag))
+        bare = replace(self.settings, languages=languages, help_place="", facts=())
+        return replace(bare, **self.translations.get(code_of(tag), {}))
+
+
+def read_settings(path: Path | None, files: Files, problems: Problems) -> SettingsFile:
     values: dict[str, Any] = {}
     places: dict[str, Place] = {}
+    tagged: list[tuple[Place, str, str, object]] = []
     for place, key, value in read_toml(path, problems) if path else ():
-        name = _BY_LETTERS.get(_letters(key))
+        plain_key, _, tag = key.partition(":")
+        name = _BY_LETTERS.get(_letters(plain_key))
         if name is None:
             advice = suggestion(key, _NAMES, f"the settings are {', '.join(_NAMES)}")
             problems.error(place, f"{quoted(key)} is not a setting{advice}")
+        elif tag:
+            tagged.append((place, name, tag.replace("_", "-"), value))
         elif name in places:
             problems.error(place, f"`{name}` is set twice; keep one")
         elif value != "":
@@ -54,7 +73,26 @@ def read_settings(path: Path | None, files: Files, problems: Problems) -> tuple[
         values["logo"] = files.picture(values["logo"], places["logo"])
     if values.get("timezone") in _ZONES_WITHOUT_SUMMER_TIME:
         problems.warn(places["timezone"], "this zone has no summer time; if yours does, name a city, as Europe/London")
-    return Settings(**values), places
+    read = SettingsFile(Settings(**values), places, {})
+    for place, name, tag, value in tagged if "languages" in values or "languages" not in places else ():
+        _add_translation(read, place, name, tag, value, problems)
+    return read
+
+
+def _add_translation(read: SettingsFile, place: Place, name: str, tag: str, value: object, problems: Problems) -> None:
+    key = f"{name}:{code_of(tag)}"
+    if name not in TRANSLATED:
+        problems.error(place, f"`{name}` is the same in every language; only {', '.join(TRANSLATED)} are translated")
+    elif unlisted(name, tag, read.settings.languages, place, problems):
+        return
+    elif key in read.places:
+        problems.error(place, f"`{key}` is set twice; keep one")
+    elif value != "":
+        read.places[key] = place
+        try:
+            read.translations.setdefault(code_of(tag), {})[name] = _READERS[name](value)
+        except ValueError as cause:
+            problems.error(place, f"{key} {quoted(str(value))} {cause}")
 
 
 def read_choice(value: object, choices: Iterable[str]) -> str:
@@ -155,4 +193,5 @@ _READERS: dict[str, Callable[[object], object]] = {
     "staff_code": _staff_code,
     "stops": _texts,
     "holidays": _holidays,
+    "languages": lambda value: read_languages(" ".join(_texts(value))),
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from rapidfuzz.distance import OSA
 
 from foyer.core.templates import fold
-from foyer.core.venue import Answer, Entry, Example
+from foyer.core.venue import Answer, Entry, Example, code_of
 from foyer.language.text import TextRules
 from foyer_tools.tables.csv_file import read_csv
 from foyer_tools.tables.layout import Column, Layout, Row
@@ -28,6 +28,7 @@ ANSWER, OFF_TOPIC, GARBLED, NOISE = VERDICTS = ("answer", "off topic", "garbled"
 
 EDITED = "edited"  # a column: this row takes the place of the earlier ones for the same answer
 WORDING = "wording"  # a column: a fingerprint of the answer's text, by which a row follows it to a new id
+LANGUAGE = "language"  # a column: the tag of the edition that the row teaches; empty for the default one
 SHORTEST_WITH_A_TYPO = 4  # letters; shorter words that differ by one are usually different words
 
 _OVERRULED = "which is used instead; delete this row"
@@ -44,13 +45,14 @@ TAUGHT = {
             Column("seen"),
             _STEP,
             Column(WORDING),
+            Column(LANGUAGE),
         ),
         open_ended=True,
         max_rows=MAX_EXAMPLES,
     ),
     "names": Layout(
         "names",
-        (*(Column(name, required=True) for name in ("kind", "name", "also_called")), _STEP),
+        (*(Column(name, required=True) for name in ("kind", "name", "also_called")), _STEP, Column(LANGUAGE)),
         open_ended=True,
         max_rows=MAX_ENTRIES,
     ),
@@ -106,6 +108,19 @@ def table_path(venue: Path, name: str) -> Path:
 def read_taught(venue: Path, problems: Problems) -> dict[str, list[Row]]:
     paths = {name: table_path(venue, name) for name in TAUGHT}
     return {name: read_csv(path, TAUGHT[name], problems) if path.exists() else [] for name, path in paths.items()}
+
+
+def by_language(rows: Iterable[Row], languages: Sequence[str], problems: Problems) -> dict[str, list[Row]]:
+    """For each of the venue's tags, the rows that teach that edition."""
+    tags = {"": languages[0]} | {code_of(tag): tag for tag in languages}
+    sorted_rows: dict[str, list[Row]] = {tag: [] for tag in languages}
+    for row in rows:
+        if tag := tags.get(code_of(row[LANGUAGE])):
+            sorted_rows[tag].append(row)
+        else:
+            cause = f"the rows in {quoted(row[LANGUAGE])} are left out, since it is not in `languages`"
+            problems.warn(Place(row.place.source), cause)
+    return sorted_rows
 
 
 def as_last_edited(rows: Iterable[Row]) -> list[Row]:

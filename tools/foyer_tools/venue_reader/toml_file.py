@@ -10,6 +10,9 @@ from foyer_tools.tables.text import read_text
 
 MAX_LETTERS = 200_000
 
+_TAGGED_KEY = re.compile(r"""^[ \t]*["'“]?(\w[\w ]{0,30}?) ?[:：] ?([A-Za-z][\w-]{1,12})["'”]? *=""", re.MULTILINE)
+_TAG_MARK = "--"  # stands for the colon of name:ja, which TOML allows only between quotes
+
 
 def read_toml(path: Path, problems: Problems) -> list[tuple[Place, str, object]]:
     """Each setting with its line. A heading such as [venue] is ignored."""
@@ -18,7 +21,7 @@ def read_toml(path: Path, problems: Problems) -> list[tuple[Place, str, object]]
     if len(text) > MAX_LETTERS:
         problems.error(Place(str(path)), f"is longer than the limit of {MAX_LETTERS:,} letters")
         return []
-    mended = as_toml(text)
+    mended = as_toml(_TAGGED_KEY.sub(rf"\1{_TAG_MARK}\2 =", text))
     try:
         values = tomllib.loads(mended)
     except (ValueError, RecursionError) as error:
@@ -34,4 +37,4 @@ def read_toml(path: Path, problems: Problems) -> list[tuple[Place, str, object]]
     flat = [
         item for key, value in values.items() for item in (value if isinstance(value, dict) else {key: value}).items()
     ]
-    return [(Place(str(path), numbers.get(key, 0), "line"), key, value) for key, value in flat]
+    return [(Place(str(path), numbers.get(key, 0), "line"), key.replace(_TAG_MARK, ":"), value) for key, value in flat]
