@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from foyer.core.errors import FoyerError
@@ -31,6 +33,14 @@ def read(tmp_path, content):
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
     slots = {"place": "Café", "dayType": "Bank Holiday"}
     assert read(tmp_path, content) == ([("where is the café", "where", slots), ("cheese", None, {})], [])
+
+
+def test_a_slot_named_in_another_language_is_wanted_by_its_plain_name(tmp_path):
+    lexicon = (Entry("place", "Cafeteria", ("diner",), plain_name="Café"), *VENUE.lexicon[1:])
+    edition = replace(VENUE, settings=Settings(languages=("en-US",)), lexicon=lexicon)
+    (tmp_path / "tests.csv").write_text("input,id,slots\na,where,place=cafeteria\nb,where,place=Diner\n")
+    cases = read_tests(tmp_path / "tests.csv", replace(VENUE, editions=(edition,)), Problems())
+    assert [case.slots for case in cases] == [{"place": "Café"}] * 2
 
 
 def test_a_workbook_is_refused_with_the_way_to_save_it(tmp_path):

@@ -64,6 +64,15 @@ def test_each_input_is_a_new_visitor(evaluate, starter_bundle):
     assert [mistake["row"] for mistake in json.loads(evaluate(tests, "--json")[1])["mistakes"]] == [3]
 
 
+def test_each_reply_has_its_language_and_one_that_the_venue_lacks_is_refused_once(evaluate):
+    report = json.loads(evaluate(TESTS, "--json", "--language", "EN")[1])
+    assert report["languages"] == {"en": 5}
+    assert report["replies"][0] == {"row": 2, "language": "en", "judgement": "right", "top": "where"}
+    status, _, complaints = evaluate(TESTS, "--language", "sv")
+    assert status == 1
+    assert complaints.count("has no language 'sv'") == 1
+
+
 def test_the_page_cannot_overwrite_the_tests(evaluate, tmp_path):
     status, _, complaints = evaluate(TESTS, "--html", str(tmp_path / "tests.csv"))
     assert status == 1

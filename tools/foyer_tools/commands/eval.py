@@ -2,11 +2,12 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from foyer.app.commands.ask import add_effort, answer_input, clock_at
+from foyer.app.commands.ask import add_effort, add_language, answer_input, clock_at
 from foyer.app.pipeline import Pipeline
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
@@ -27,15 +28,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compare", action="store_true", help="add the papers' methods, trained on the same examples")
     parser.add_argument("--at", metavar="TIME", help="the venue's local time, such as 2027-03-01T10:00")
     add_effort(parser)
+    add_language(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     bundle, problems = Bundle(arguments.bundle), Problems()
-    cases = read_tests(arguments.tests, bundle.venue, problems)
+    editions = tuple(bundle.edition(tag).venue for tag in bundle.venue.settings.languages[1:])
+    cases = read_tests(arguments.tests, replace(bundle.venue, editions=editions), problems)
     if arguments.html:
         _check_destination(arguments.html)
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
     pipeline.answerer.start_routes_at_first_kiosk()
+    if arguments.language:
+        pipeline.edition(arguments.language)  # refuses a wrong tag once, and not for each row
     methods: Methods = {}
     if arguments.compare:
         from foyer_tools.evaluation.compare import papers_methods  # needs the laptop's install
@@ -45,7 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
     results = []
     for case in progress(cases, "Testing"):
         try:
-            results.append(Result(case, answer_input(pipeline.visit(), case.input, arguments.tests.parent)))
+            visit = pipeline.visit(arguments.language)
+            results.append(Result(case, answer_input(visit, case.input, arguments.tests.parent)))
         except FoyerError as error:
             problems.error(case.place, str(error))
     report = score(results, bundle.venue, methods, [str(problem) for problem in problems.errors])

@@ -51,17 +51,15 @@ def read_tests(path: Path, venue: Venue, problems: Problems) -> list[Case]:
 
 
 class _Labels:
-    """Turns labels as people type them into the venue's own ids, kinds and names."""
+    """Turns labels as people type them into the venue's own ids, kinds and plain names."""
 
     def __init__(self, venue: Venue) -> None:
-        self._plain = language_of(venue.settings).text.plain
+        self._editions = (venue, *venue.editions)
         self._ids = {answer.id for answer in venue.answers if not is_builtin(answer.id)}
-        self._names: dict[str, dict[str, str]] = {}
+        self._names: dict[str, list[str]] = {}
         for entry in venue.lexicon:
-            names = self._names.setdefault(entry.kind, {})
-            names[entry.name] = entry.name
-            for name in names_of(entry):
-                names.setdefault(self._plain(name), entry.name)
+            self._names.setdefault(entry.kind, []).append(entry.name)
+        self._other_names: dict[str, dict[tuple[str, str], str]] = {}  # by language
 
     def case(self, row: Row) -> Case:
         if not row["input"]:
@@ -91,11 +89,22 @@ class _Labels:
             if kind in slots:
                 raise FoyerError(f"{quoted(kind)} is labelled twice; a question has one slot of each kind")
             names = self._names[kind]
-            if not (name := names.get(typed_name) or names.get(self._plain(typed_name))):
-                advice = suggestion(typed_name, names.values())
+            found = (self._called(edition, kind, typed_name) for edition in self._editions)
+            if not (name := typed_name if typed_name in names else next(filter(None, found), None)):
+                advice = suggestion(typed_name, names)
                 raise FoyerError(f"the lexicon has no {kind} called {quoted(typed_name)}{advice}")
             slots[kind] = name
         return slots
+
+    def _called(self, edition: Venue, kind: str, typed: str) -> str | None:
+        plain = language_of(edition.settings).text.plain
+        if edition.language not in self._other_names:
+            self._other_names[edition.language] = {
+                (entry.kind, plain(name)): entry.plain_name or entry.name
+                for entry in reversed(edition.lexicon)
+                for name in names_of(entry)
+            }
+        return self._other_names[edition.language].get((kind, plain(typed)))
 
 
 def _one_of(known: Collection[str], typed: str, complaint: str) -> str:

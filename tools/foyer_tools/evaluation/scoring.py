@@ -109,6 +109,15 @@ class Mistake:
     expected_slots: dict[str, str]
     id: str | None  # the answer given or, failing that, the best candidate
     slots: dict[str, str]
+    language: str
+
+
+@dataclass(frozen=True)
+class Scored:
+    row: int
+    language: str  # the reply's
+    judgement: Judgement
+    top: str | None
 
 
 @dataclass(frozen=True)
@@ -120,6 +129,8 @@ class Report:
     mistakes: list[Mistake]
     errors: list[str]  # rows that could not be scored
     danger: Danger
+    languages: dict[str, int]  # replies, by each of the venue's
+    replies: list[Scored]
 
 
 # Each gives its top answer to a question.
@@ -164,6 +175,8 @@ def score(results: Sequence[Result], venue: Venue, methods: Methods, errors: lis
             len(calm),
             percent(result.reply.urgent for result in calm) if calm else None,
         ),
+        {tag: sum(result.reply.language == tag for result in results) for tag in venue.settings.languages},
+        [Scored(one.case.place.row, one.reply.language, one.judgement, one.top) for one in results],
     )
 
 
@@ -218,4 +231,5 @@ def _mistake(result: Result) -> Mistake:
         expected_slots=case.slots,
         id=reply.id or result.top,
         slots=reply.slots,
+        language=reply.language,
     )

@@ -42,6 +42,8 @@ def sections(report: Report) -> list[Section]:
     if (danger := report.danger).emergencies or danger.false_alarms:
         shares = {"Caught": danger.caught, f"False alarms, of {danger.others:,} others": danger.false_alarms}
         found.append(Section(f"Emergencies: {danger.emergencies:,}", _shown(shares)))
+    if len(report.languages) > 1:
+        found.append(Section("Replies by language", {tag: f"{count:,}" for tag, count in report.languages.items()}))
     if on and report.compared:
         shares = {"This bundle": on.top_answer_right, **{METHOD_TITLES[m]: v for m, v in report.compared.items()}}
         found.append(Section("Top answer right, beside the papers' methods", _shown(shares)))
