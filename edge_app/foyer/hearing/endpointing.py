@@ -22,6 +22,7 @@ AFTER_NO_ANSWER_S = 0.85
 HOLDS_S = {0.5: AFTER_WHOLE_QUESTION_S, 0.8: AFTER_WHAT_MAY_GO_ON_S}
 # Noise hides the ends of words, so that pauses seem longer.
 NOISY_BELOW_DB, NOISY_EXTRA_S = 35.0, 0.35
+SURELY_GOES_ON = 0.6  # a recogniser that cannot tell gives 1
 OFTEN_GOES_ON = 0.42  # only such words are given that extra time
 
 # A voice that does not stand out of the room's hubbub counts only if it clearly asks something that has an answer.
@@ -50,7 +51,9 @@ def hold_s(result: Decoded, prominence_db: float, can_be_interrupted: bool) -> f
     if result.ending == "unfinished":
         return RESUMES_WITHIN_S
     if not result.answerable:
-        return SHORT_AFTER_NO_ANSWER_S if can_be_interrupted else AFTER_NO_ANSWER_S
+        least_s = SHORT_AFTER_NO_ANSWER_S if can_be_interrupted else AFTER_NO_ANSWER_S
+        # Asking back over the rest of "May I have a small ..." may drown it, and there is no answer to keep waiting.
+        return RESUMES_WITHIN_S if SURELY_GOES_ON <= result.goes_on < 1 else least_s
     goes_on = 1.0 if result.ending == "may-go-on" else result.goes_on
     if can_be_interrupted and result.prospect != "urgent":
         return float(np.interp(goes_on, list(HOLDS_S), [SHORT_AFTER_WHOLE_QUESTION_S, SHORT_AFTER_WHAT_MAY_GO_ON_S]))
