@@ -208,7 +208,8 @@ class TextRules:
     @cached_property
     def _digits(self) -> dict[str, str]:
         numbers = (*range(20), *range(20, 101, 10), 1000)
-        return {self.spell(number, ordinal)[-1]: str(number) for number in numbers for ordinal in (False, True)}
+        spelt = ((self.spell(number, ordinal), number) for number in numbers for ordinal in (False, True))
+        return {said[-1]: str(number) for said, number in spelt if said}  # Spanish has no ordinal for nought
 
     @cached_property
     def _said(self) -> dict[tuple[str, ...], str]:
