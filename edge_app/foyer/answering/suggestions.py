@@ -47,7 +47,7 @@ class Suggestions:
 
     def plainest(self, answer_id: str) -> str | None:
         if answer_id not in self._plainest and (texts := self._requirements.examples(answer_id)):
-            text = max(texts[:EXAMPLES_CONSIDERED], key=_has_good_length)
+            text = max(texts[:EXAMPLES_CONSIDERED], key=self._has_good_length)
             self._plainest[answer_id] = self._filled(self._example(text, self._requirements.of(answer_id)), {}).text
         return self._plainest.get(answer_id)
 
@@ -74,7 +74,7 @@ class Suggestions:
                 parts.append(_Name(entry, entry.name) if entry else part.kind)
         kinds = frozenset(fold(part.entry.kind) for part in parts if isinstance(part, _Name))
         day = self._language.days.find(self._language.text.words(text))
-        return _Example(tuple(parts), kinds, day is not None, _has_good_length(text))
+        return _Example(tuple(parts), kinds, day is not None, self._has_good_length(text))
 
     def _with_names_marked(self, text: str, required: Requirements) -> Iterator[str | _Name]:
         """Only names that the answer depends on: a fixed answer about the café must not be offered for the gym."""
@@ -112,6 +112,5 @@ class Suggestions:
             named.setdefault(kind, entry)
         return Suggestion(text, named)
 
-
-def _has_good_length(text: str) -> bool:
-    return len(text.split()) in GOOD_LENGTH_WORDS
+    def _has_good_length(self, text: str) -> bool:
+        return self._language.text.length(text) in GOOD_LENGTH_WORDS

@@ -8,7 +8,7 @@ from typing import Any
 
 from foyer.language.text import Token
 
-_PUNCTUATION = re.compile(r"[,;:.?!…()]|\s[-–—]|[–—]")
+_PUNCTUATION = re.compile(r"[,;:.?!…()¿¡、。，；：？！（）]|\s[-–—]|[–—]")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class ClauseReader:
         before, rest = " ".join(words[start:at]), " ".join(words[at : at + 6])
         if self._is("lead_in", before, whole=True):
             return False
+        if "ends" in self._patterns:
+            return bool(re.search(self._patterns["ends"], f"{before} | {rest}"))
         if self._is("exception", rest) or self._is("correction", rest) or self._is("joined_clause", rest):
             return True
         denial = re.match(self._patterns["denial"], rest)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, Literal, get_args
 
 from foyer.language.clauses import ClauseReader
-from foyer.language.text import TextRules, word_set
+from foyer.language.text import FULL_STOPS, TextRules, word_set
 
 HoursAspect = Literal["week", "opening", "closing", "holidays"]
 Ending = Literal["complete", "may-go-on", "unfinished"]
@@ -32,18 +32,17 @@ class Cues:
     def __init__(self, data: Mapping[str, Any], text: TextRules) -> None:
         self._text = text
         self._yes, self._no = word_set(data["yes"]), word_set(data["no"])
-        self._in_a_reply = self._yes | self._no | word_set(data["around_yes_or_no"])
-        self._patterns: Mapping[str, str] = data["patterns"]  # `re` compiles each when it is first used
-        self._hours: Mapping[str, str] = data["hours"]
-        self._picks = [
-            (int(number), data["patterns"]["pick"].replace("<pick>", pick)) for number, pick in data["picks"].items()
-        ]
-        self._voice: Mapping[str, str] = data["voice"]
-        self._about_the_voice = word_set(self._voice["words"])
-        self._idioms = data["idioms"]
-        self.about_a_language = word_set(data["about_a_language"])
-        self.clauses = ClauseReader(data["clauses"])
-        self.general_event_words = word_set(data["general_event_words"])
+        self._in_a_reply = self._yes | self._no | text.vocabulary(data["around_yes_or_no"])
+        self._patterns = text.patterns(data["patterns"])  # `re` compiles each when it is first used
+        self._hours = text.patterns(data["hours"])
+        picks = text.patterns(data["picks"]).items()
+        self._picks = [(int(number), self._patterns["pick"].replace("<pick>", pick)) for number, pick in picks]
+        self._voice = text.patterns(data["voice"])
+        self._about_the_voice = text.vocabulary(data["voice"]["words"])
+        self._idioms = text.patterns({"idioms": data["idioms"]})["idioms"]
+        self.about_a_language = text.vocabulary(data["about_a_language"])
+        self.clauses = ClauseReader(text.patterns(data["clauses"]))
+        self.general_event_words = text.vocabulary(data["general_event_words"])
 
     def signals(self, text: str, words: Sequence[str]) -> Signals:
         said, patterns = " ".join(words), self._patterns
@@ -53,7 +52,7 @@ class Cues:
             carries_on=bool(re.match(patterns["carries_on"], said)),
             points_back=bool(re.search(patterns["points_back"], said)),
             asks_the_way=bool(re.search(patterns["asks_the_way"], said)),
-            search_for=search["query"].rstrip(".?! ") if search else None,
+            search_for=search["query"].rstrip(f"{FULL_STOPS} ") if search else None,
             voice=self._voice_requests(words),
             picks=next((number for number, pick in self._picks if re.fullmatch(pick, said)), None),
         )
@@ -72,11 +71,14 @@ class Cues:
         return frozenset(asked for asked in get_args(VoiceRequest) if said and re.search(self._voice[asked], said))
 
     def pointer(self, words: Sequence[str]) -> range:
-        """The "it" or "there" for which a name could stand; failing that, the empty span at the end."""
+        """The "it" or "there" for which a name could stand; failing that, the empty span at the end.
+
+        A match of no words marks where a subject was left out.
+        """
         said = " ".join(words)
         match = re.search(self._patterns["points_back"], said)
         at = said.count(" ", 0, match.start()) if match and " " not in match[0] else len(words)
-        return range(at, min(at + 1, len(words)))
+        return range(at, min(at + bool(match and match[0]), len(words)))
 
     def hours_aspects(self, words: Sequence[str]) -> frozenset[HoursAspect]:
         said = " ".join(words)
@@ -91,9 +93,10 @@ class Cues:
 
     def ending(self, transcript: str) -> Ending:
         """Whether a recogniser's words stop where a question can. Its punctuation counts."""
-        said = transcript.lower().rstrip(".?! ").split() or [""]
-        last, closed = said[-1].rstrip(","), transcript.endswith(("?", ".", "!"))
+        bare = transcript.lower().rstrip(f"{FULL_STOPS} ")
+        said = (bare.split() if self._text.has_spaces else self._text.words(bare)) or [""]
+        last, closed = said[-1].rstrip(",").lstrip("¿¡"), transcript.endswith(tuple(FULL_STOPS))
         if last in self._text.never_last or (last in self._text.seldom_last and not closed):
             return "unfinished"
-        may_go_on = len(said) <= LONGEST_OPENING or last in self._text.seldom_last or said[-1].endswith(",")
+        may_go_on = len(said) <= LONGEST_OPENING or last in self._text.seldom_last or bare.endswith((",", "、"))
         return "may-go-on" if may_go_on else "complete"

@@ -95,7 +95,7 @@ class DayReader:
 
     def find_in_figures(self, text: str, tokens: Sequence[Token]) -> DayMention | None:
         """Such as 25/12, of which the normal form leaves only two numbers."""
-        for match in _IN_FIGURES.finditer(text):
+        for match in re.finditer(self._data.get("in_figures", _IN_FIGURES), text):
             iso_year, iso_month, iso_day, first, second, year = match.groups()
             day, month = (int(iso_day), int(iso_month)) if iso_year else (int(first), int(second))
             if not iso_year and day <= 12 and (self._calendar.month_first or month > 12):
@@ -150,6 +150,8 @@ class DayReader:
             "count": days,
         }
         own = self._data["words"]
+        if not self._text.has_spaces:
+            own = {slot: {plain(said): value for said, value in words.items()} for slot, words in own.items()}
         return {slot: known.get(slot, {}) | own.get(slot, {}) for slot in (*known, *own)}
 
     @cached_property

@@ -59,7 +59,7 @@ class Language:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self._data("wording"), self.calendar, self.grammar)
+        return Wording(self._data("wording"), self.calendar, self.grammar, self.text)
 
     @cached_property
     def search(self) -> SearchRules:

@@ -1,7 +1,7 @@
 """What search needs of a language: which words carry a question, what reply it wants, and where sentences end."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from foyer.language.text import TextRules, word_set
@@ -15,10 +15,11 @@ class SearchRules:
     def __init__(self, data: Mapping[str, Any], text: TextRules) -> None:
         self.text = text
         self._personal, self._asking = word_set(data["personal"]), word_set(data["asking"])
-        self._empty = self._personal | word_set(data["empty"])
+        self._empty = self._personal | text.vocabulary(data["empty"])
+        self._asks_anywhere: bool = data.get("asking_anywhere", False)
         self._only_ask = word_set(data["only_ask"])
-        self._patterns: Mapping[str, str] = data["patterns"]
-        self._wants: list[Mapping[str, str]] = data["wants"]
+        self._patterns = text.patterns(data["patterns"])
+        self._wants = [text.patterns(want) for want in data["wants"]]
 
     def key_words(self, question: Sequence[str]) -> list[str]:
         """The words that a passage should share with a question, less those that only ask for a price or a time."""
@@ -39,16 +40,17 @@ class SearchRules:
             return False
         if re.match(patterns["asks_where"], asked) and (sought := self.key_words(question)):
             return any(
-                self.text.stem(self.text.plain(word[0])) == self.text.stem(sought[-1])
-                and re.match(patterns["places_it"], passage[word.end() :].lower())
-                for word in re.finditer(r"\w+", passage)
+                self.text.stem(word) == self.text.stem(sought[-1])
+                and re.match(patterns["places_it"], passage[end:].lower())
+                for word, end in self._words_and_ends(passage)
             )
         return all(re.search(want["held"], passage.lower()) for want in self._wants if re.search(want["asked"], asked))
 
     def is_about_the_world(self, question: Sequence[str]) -> bool:
         """Whether it is a question for an encyclopedia, and not one about the visitor, the venue or today."""
         rest = re.sub(self._patterns["impersonal_opening"], "", " ".join(question)).split()
-        return question[0] in self._asking and not self._personal.intersection(rest)
+        opening = question if self._asks_anywhere else question[:1]
+        return not self._asking.isdisjoint(opening) and not self._personal.intersection(rest)
 
     def names_subject(self, question: Sequence[str], subject: Sequence[str]) -> bool:
         """Not as in "where is the pharmacy?", which means one nearby."""
@@ -66,6 +68,11 @@ class SearchRules:
         for end in re.finditer(self._patterns["sentence_end"], paragraph):
             before = paragraph[max(0, end.start() - ABBREVIATION_LETTERS) : end.start()]
             if end[0][0] != "." or not re.search(self._patterns["abbreviation"], before):
-                found.append(paragraph[start : end.end() - 1])
+                found.append(paragraph[start : end.end()].rstrip())
                 start = end.end()
         return [*found, paragraph[start:]]
+
+    def _words_and_ends(self, passage: str) -> Iterator[tuple[str, int]]:
+        if self.text.has_spaces:  # "café's" then has "café" in it
+            return ((self.text.plain(word[0]), word.end()) for word in re.finditer(r"\w+", passage))
+        return ((token.word, token.end) for token in self.text.tokens(passage))

@@ -14,7 +14,6 @@ _COMMANDS = re.compile(r"[\[\]\x00-\x1f\ud800-\udfff]")
 
 _GAP = re.compile(r"\{(\d)(?::(\w+))?\}")
 _UNSAID = re.compile(r"[*_#<>|\\^~`]+")
-_AFTER_A_SENTENCE = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])(?![」』）])\s*")
 LONGEST_NUMBER = 6  # digits; a longer one is a code
 
 
@@ -62,7 +61,7 @@ class SpeechRules:
 
     def sentences(self, spoken: str) -> list[str]:
         """Splits spoken text, in which a full stop no longer marks an abbreviation or a decimal."""
-        return [part for part in _AFTER_A_SENTENCE.split(spoken.strip()) if any(map(str.isalnum, part))]
+        return [part for part in self._text.sentences(spoken.strip()) if any(map(str.isalnum, part))]
 
     def respelt(self, spoken: str) -> str:
         """With other spellings for the words that espeak would get wrong."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import Stemmer
 
@@ -18,6 +18,10 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _LETTER_WITH_ITS_MARKS = re.compile(".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _DIGIT = re.compile("[0-9]")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_AFTER_A_SENTENCE = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])(?![」』）。？！])\s*")
+FULL_STOPS = ".?!。？！"
+
+Key = TypeVar("Key")
 
 
 class Token(NamedTuple):
@@ -56,10 +60,15 @@ class TextRules:
         self._accents_restored = {_bare(word): word for word in word_set(data.get("accented", ""))}
         elided = "".join(f"{word}'(?=\\w)|" for word in data.get("elided", "").split())
         symbols = re.escape("".join(self._symbols))
-        self._word = re.compile(rf"{elided}[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{symbols}]")
+        endings, after_a_stop = data["ordinal_endings"], data.get("after_an_ordinal_stop")
+        self._ordinal_stop = after_a_stop and re.compile(rf"(?<![\d.:])\b\d\d?\.(?=\s*(?i:{after_a_stop})\b)")
+        marked = rf"\d{{1,6}}(?=[^\w\s])(?:{endings})(?!\w)|" if re.search(r"[:.-]", endings) else ""  # "3:e"
+        marked += f"{self._ordinal_stop.pattern}|" if after_a_stop else ""
+        self._word = re.compile(rf"{elided}{marked}[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{symbols}]")
         self._decimal_mark: str = data.get("decimal_mark", ".")
         self._numbers = numbers
-        self._ordinal = re.compile(rf"(\d{{1,6}})(?:{data['ordinal_endings']})")
+        self._ordinal = re.compile(rf"(\d{{1,6}})(?:{endings}|\.)")
+        self._number_words = {word: str(number) for word, number in data.get("number_words", {}).items()}
         self._decimal_point: str = data["decimal_point"]
         self._number_links = word_set([data["number_links"], self._decimal_point])
         self._stemmer, self._stemming = stemmer and Stemmer.Stemmer(stemmer), Lock()  # it is not safe across threads
@@ -67,6 +76,7 @@ class TextRules:
         self.definite_article: str = data["definite_article"]
         self.determiners = self.articles | word_set(data["determiners"])
         self.before_a_landmark = word_set(data["before_a_landmark"])
+        self.after_a_landmark = word_set(data.get("after_a_landmark", ""))
         self.never_last = self.determiners | word_set(data["never_last"])
         self.seldom_last = word_set(data["seldom_last"])
         self.function_words = self.never_last | self.seldom_last | self.before_a_landmark | word_set(data["function"])
@@ -76,6 +86,7 @@ class TextRules:
         self.neutral_qualifiers = word_set(data["neutral_qualifiers"])
         self.before_a_qualifier = self.determiners | word_set(data["before_a_qualifier"])
         self.before_a_number = word_set(data["before_a_number"])
+        self.after_a_number = word_set(data.get("after_a_number", ""))
         self.this_venue: str = data["this_venue"]
         self.any_venue, self.within, self.pointing = (
             word_set(data[key]) for key in ("any_venue", "within", "pointing")
@@ -112,6 +123,40 @@ class TextRules:
 
     def plain(self, text: str) -> str:
         return " ".join(self.words(text))
+
+    def joined(self, words: Iterable[str]) -> str:
+        """As the language writes them, for showing to a visitor."""
+        return (" " * self.has_spaces).join(words)
+
+    def length(self, text: str) -> int:
+        """In words as long as English ones."""
+        return len(text.split())
+
+    def sentences(self, text: str) -> list[str]:
+        ordinals = {found.end() for found in self._ordinal_stop.finditer(text)} if self._ordinal_stop else set()
+        gaps = [gap.span() for gap in _AFTER_A_SENTENCE.finditer(text) if gap.start() not in ordinals]
+        edges = zip([0, *(end for _, end in gaps)], [*(start for start, _ in gaps), len(text)], strict=True)
+        return [text[start:end] for start, end in edges]
+
+    def vocabulary(self, listed: str) -> frozenset[str]:
+        """Of a list in the data that says which words a kind of question may have."""
+        return word_set(listed)
+
+    def patterns(self, written: Mapping[Key, str]) -> Mapping[Key, str]:
+        """A table of the data's regular expressions, made to fit the normal form."""
+        return written
+
+    def reading_of(self, word: str) -> str:
+        """How it is spelt by its sound, in a language that may be typed so. Otherwise empty."""
+        return ""
+
+    def is_a_letter(self, word: str) -> bool:
+        """As in "Room B"."""
+        return len(word) == 1
+
+    def qualifies(self, words: Sequence[str], start: int, name: range) -> bool:
+        """Whether the words from `start` make one phrase with the name that follows them."""
+        return words[start - 1] in self.before_a_qualifier if start else name.stop == len(words)
 
     def is_content(self, word: str) -> bool:
         """Whether it tells anything of which answer is wanted."""
@@ -208,8 +253,12 @@ class TextRules:
     @cached_property
     def _digits(self) -> dict[str, str]:
         numbers = (*range(20), *range(20, 101, 10), 1000)
-        spelt = ((self.spell(number, ordinal), number) for number in numbers for ordinal in (False, True))
-        return {said[-1]: str(number) for said, number in spelt if said}  # Spanish has no ordinal for nought
+        # The smallest has the word, since "sept" ends "dix-sept" too.
+        spelt = ((self.spell(number, ordinal), number) for number in reversed(numbers) for ordinal in (False, True))
+        digits = {said[-1]: str(number) for said, number in spelt if said}  # Spanish has no ordinal for nought
+        if len(self.spell(21)) == 1:  # "einundzwanzig"
+            digits |= {said[0]: number for said, number in self._said.items() if len(said) == 1}
+        return digits | self._number_words
 
     @cached_property
     def _said(self) -> dict[tuple[str, ...], str]:

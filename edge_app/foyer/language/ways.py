@@ -17,11 +17,14 @@ class WayCues:
     def __init__(self, data: Mapping[str, Any], text: TextRules) -> None:
         self._data = data
         self._text = text
-        self.words = word_set(data["words"])
+        self.words = text.vocabulary(data["words"])
         self.alike = frozenset(map(text.stem, word_set(data["alike"])))
         self.same_places = [frozenset(map(text.stem, word_set(line))) for line in data["same_places"]]
-        self._wishes: dict[Wish, str] = with_parts(data["wishes"], data["parts"])
-        self._after_a_route = with_parts(data["after_a_route"], data["parts"])["step-free"]
+        parts = text.patterns(data["parts"])
+        self._wishes: dict[Wish, str] = with_parts(text.patterns(data["wishes"]), parts)
+        self._after_a_route = with_parts(text.patterns(data["after_a_route"]), parts)["step-free"]
+        self._patterns, self._after = text.patterns(data["patterns"]), text.patterns(data.get("after", {}))
+        self._means: Mapping[Means, str] = text.patterns(data["means"])
 
     def wishes(self, words: Sequence[str]) -> Iterator[tuple[Wish, range]]:
         left = list(words)
@@ -35,11 +38,18 @@ class WayCues:
         return bool(re.search(self._after_a_route, " ".join(words)))
 
     def says(self, cue: WayCue, words: Sequence[str]) -> bool:
-        return bool(re.search(self._data["patterns"][cue], " ".join(words)))
+        return bool(re.search(self._patterns[cue], " ".join(words)))
+
+    def follows(self, cue: WayCue, words: Sequence[str], span: range) -> bool:
+        return cue in self._after and bool(re.match(self._after[cue], " ".join(words[span.stop :])))
+
+    def marks(self, cue: WayCue, words: Sequence[str], span: range) -> bool:
+        """Whether the words before these, or those after, give them that part in the question."""
+        return self.says(cue, words[: span.start]) or self.follows(cue, words, span)
 
     def means_named(self, name: str) -> Means | None:
         said = self._text.plain(name)
-        return next((means for means, pattern in self._data["means"].items() if re.fullmatch(pattern, said)), None)
+        return next((means for means, pattern in self._means.items() if re.fullmatch(pattern, said)), None)
 
     def floor(self, written: str) -> Statement:
         forms = (form for form, pattern in self._data["floors"].items() if re.fullmatch(pattern, written.lower()))

@@ -2,8 +2,8 @@
 
 An entry is a text with `{gaps}`, or a table of such texts. One of those is chosen by the statement's `place` (`venue`
 when there is none, or else its plural category), by its `count`, or by the kind of value; `other` serves for the rest.
-In `{gap:a,b}`, each word is one of `_EDITS` or names a form of the value, which the language may invent: `{day:on}`
-uses the entry `day.on`.
+In `{gap:a,b}`, each word is `sentence`, is one of `_EDITS`, or names a form of the value, which the language may
+invent: `{day:on}` uses the entry `day.on`.
 """
 
 import re
@@ -32,10 +32,9 @@ from foyer.language.statements import (
     Value,
     Weekdays,
 )
+from foyer.language.text import FULL_STOPS, TextRules
 
-_FULL_STOPS = ".?!"
-_BETWEEN_SENTENCES = re.compile(r"(?:^|[.?!:\n–—-])\s*\Z")
-_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+")
+_BETWEEN_SENTENCES = re.compile(rf"(?:^|[{FULL_STOPS}:：\n–—-])\s*\Z")
 _ALL_DAY = ((time(), time()),)
 
 
@@ -43,16 +42,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _as_sentence(text: str) -> str:
-    return text if text.rstrip("\"'”’)").endswith(tuple(_FULL_STOPS)) else f"{text}."
-
-
 _EDITS: dict[str, Callable[[str], str]] = {
     "capital": capitalised,
     "lower": str.lower,
-    "sentence": _as_sentence,
-    "no-mark": lambda text: text.rstrip(_FULL_STOPS),
-    "no-stop": lambda text: text.rstrip("."),
+    "no-mark": lambda text: text.rstrip(FULL_STOPS).lstrip("¿¡").rstrip("\u00a0\u202f "),
+    "no-stop": lambda text: text.rstrip(".。"),
     "heading": lambda text: " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", text).lower().split()),  # coffeeDrink
 }
 
@@ -69,10 +63,13 @@ def _gaps(entry: str) -> tuple[tuple[str, str | None, list[str]], ...]:
 
 
 class Wording:
-    def __init__(self, catalogue: Mapping[str, Any], calendar: Calendar, grammar: Grammar) -> None:
+    def __init__(self, catalogue: Mapping[str, Any], calendar: Calendar, grammar: Grammar, text: TextRules) -> None:
         self._entries = dict(entries_of(catalogue))
         self._calendar = calendar
         self._grammar = grammar
+        self._text = text
+        self._full_stop = self._entries.get("full-stop", ".")
+        self._edits = _EDITS | {"sentence": self._as_sentence}
 
     def say(self, *statements: Value) -> str:
         """Whole sentences, one after another. The author's own text is left as it is."""
@@ -90,7 +87,7 @@ class Wording:
         last: tuple[str, str] | None = None  # the text before the last placeholder, and its name if it was one
         for part in parts:
             if isinstance(part, str):
-                doubled_stop = last and part[:1] == "." == text[-1:]
+                doubled_stop = last and part[:1] == self._full_stop == text[-1:]
                 text += part[1:] if doubled_stop else self._grammar.agreeing(*last, part) if last else part
                 continue
             stands_alone = bool(_BETWEEN_SENTENCES.search(text))
@@ -99,19 +96,22 @@ class Wording:
             else:
                 said = self._phrase(part.phrase)
                 afterword += part.afterword
-                if stands_alone and text.rstrip()[-1:] in _FULL_STOPS and self._grammar.opens_with_article(said):
+                if stands_alone and text.rstrip()[-1:] in FULL_STOPS and self._grammar.opens_with_article(said):
                     said = capitalised(said)
             last = text, said if isinstance(part.phrase, Name) else ""
             text = self._grammar.with_name(text, said)
-        return self.say(_as_sentence(text), *afterword) if afterword else text
+        return self.say(self._as_sentence(text), *afterword) if afterword else text
 
     def written_sentences(self, text: str) -> list[str]:
-        return _SENTENCE_BREAK.split(text)
+        return self._text.sentences(text)
 
     def stock_sentences(self, but: Container[str] = ()) -> Iterator[str]:
         """Those with no gaps, which a build can render as speech. `but` names tables to leave out."""
         texts = (text for id, text in self._entries.items() if id.partition(".")[0] not in but)
-        return (text for text in texts if "{" not in text and text.endswith(tuple(_FULL_STOPS)))
+        return (text for text in texts if "{" not in text and text[1:].endswith(tuple(FULL_STOPS)))
+
+    def _as_sentence(self, text: str) -> str:
+        return text if text.rstrip("\"'”’“»)」』）\u00a0").endswith(tuple(FULL_STOPS)) else text + self._full_stop
 
     def _phrase(self, value: Value, form: str = "plain") -> str:
         match value:
@@ -180,8 +180,8 @@ class Wording:
         for plain, gap, words in _gaps(entry):
             text += plain
             if gap:
-                said = self._phrase(values[gap], next((word for word in words if word not in _EDITS), "plain"))
-                for edit in filter(None, map(_EDITS.get, words)):
+                said = self._phrase(values[gap], next((word for word in words if word not in self._edits), "plain"))
+                for edit in filter(None, map(self._edits.get, words)):
                     said = edit(said)
                 text += said
         return text

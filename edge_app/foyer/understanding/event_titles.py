@@ -57,7 +57,8 @@ class EventTitles:
         if not shared:  # a title such as "Open Day" must be said whole
             named = {title for stem in self._text.content_stems(said) for title in self._titles_by_stem.get(stem, ())}
             question = f" {' '.join(said)} "
-            return {title for title in named if " " in title and f" {self._text.plain(title)} " in question}
+            several_words = (title for title in named if " " in title or not self._text.has_spaces)
+            return {title for title in several_words if f" {self._text.plain(title)} " in question}
         most = max(shared.values())
         return {title for title, count in shared.items() if count == most}
 

@@ -7,6 +7,8 @@ from foyer.core.venue import Entry
 from foyer.language.language import Language
 from foyer.language.text import unaccented
 
+SHORTEST_READING = 3  # letters; a shorter one is that of many a word
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -39,7 +41,13 @@ class Lexicon:
             for variant in language.grammar.name_forms(name):
                 self._by_letters.setdefault(unaccented("".join(variant)), [entry])
         self._by_letters.pop("", None)
-        self._longest = max(map(len, self._by_letters), default=0)
+        self._text = language.text
+        self._by_reading: dict[str, list[Entry]] = {}
+        for name, entry in self.names:
+            if len(reading := "".join(map(self._text.reading_of, name))) >= SHORTEST_READING:
+                owners = self._by_reading.setdefault(reading, [])
+                owners += [entry] * (entry not in owners)
+        self._longest = max(map(len, (*self._by_letters, *self._by_reading)), default=0)
 
     def find(self, question: Sequence[str]) -> list[Mention]:
         """From left to right, taking the longest name at each word."""
@@ -52,11 +60,15 @@ class Lexicon:
         return mentions
 
     def _longest_at(self, question: Sequence[str], start: int) -> Mention | None:
-        longest, letters = None, ""
+        longest, letters, reading = None, "", ""
         for end in range(start, len(question)):
             letters += unaccented(question[end])
             if len(letters) > self._longest:
                 break
-            if owners := self._by_letters.get(letters):
+            reading += self._text.reading_of(question[end])
+            owners = self._by_letters.get(letters)
+            if not owners and reading and not self._text.function_words.issuperset(question[start : end + 1]):
+                owners = self._by_reading.get(reading)
+            if owners:
                 longest = Mention(start, end + 1, tuple(owners))
         return longest

@@ -166,7 +166,8 @@ class Reader:
 
     def _is_landmark(self, words: Sequence[str], name: Mention) -> bool:
         before = (word for word in reversed(words[: name.start]) if word not in self._text.determiners)
-        return next(before, "") in self._text.before_a_landmark
+        after = words[name.end : name.end + 2]  # a postposition may have a particle before it
+        return next(before, "") in self._text.before_a_landmark or not self._text.after_a_landmark.isdisjoint(after)
 
     def _beyond_padding(self, unnamed: Sequence[str], beside_a_name: bool) -> Positions:
         padding = self._text.padding

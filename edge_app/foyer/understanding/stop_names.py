@@ -51,13 +51,14 @@ class StopNames:
             self._routes.setdefault("".join(cues.name_key(name)), {}).update(named)
         self._unserved = {self._bare(cues.name_key(name)) for name in not_called_at}
         self._spellings = {"".join(key): key for key in (*self._signs, *self._calls)}
+        self._readings = {reading: key for key in self._spellings.values() if (reading := cues.reading_of(key))}
         self._names = {*self._calls, *self._signs, *self._stops, *self._unserved}
         self._names |= {telling for telling in map(self._telling, self._names) if len(telling) > 1}
         self.longest = max(map(len, keys.values()), default=0) + 1
 
     def is_a_name(self, said: Key) -> bool:
         """With or without its operator's name, or a word such as "station"."""
-        return said[0] not in self._suffixes and self._bare(said) in self._names
+        return said[0] not in self._suffixes and (self._bare(said) in self._names or self._as_read(said) != said)
 
     def shortest_form(self, words: Sequence[str]) -> Key:
         """Of a stop's name, as a visitor would say it."""
@@ -73,7 +74,7 @@ class StopNames:
 
     def destination(self, said: Key, written: str) -> Choice:
         """A whole name beats the start of one, and that a word from the middle: San Francisco is not South of it."""
-        said = self._bare(said)
+        said = self._bare(self._as_read(said))
         telling = self._telling(said)
         if said in self._calls:
             return Choice(written, self._calls[said])
@@ -110,6 +111,10 @@ class StopNames:
             return {}
         key = self._spellings[close[0][0]]
         return self._calls.get(key) or self._signs[key]
+
+    def _as_read(self, said: Key) -> Key:
+        """The name that is read so, for one that was typed by its sound."""
+        return said if said in self._names else self._readings.get(self._cues.reading_of(said), said)
 
     def _bare(self, key: Key) -> Key:
         return tuple(word for word in key if word not in self._suffixes) or key

@@ -117,12 +117,12 @@ class TripReader:
             ends = range(min(len(said), start + self.names.longest), start, -1)
             end = next((end for end in ends if self.names.is_a_name(tuple(keys[start:end]))), start)
             is_everyday = all(word in self._cues.words or word.isdigit() for word in said[start:end])
-            if end - start > 1 or (end > start and (not is_everyday or self._ends_with_goal(said, start))):
+            if end - start > 1 or (end > start and (not is_everyday or self._is_a_goal(said, start))):
                 yield range(start, end)
             start = max(end, start + 1)
 
-    def _ends_with_goal(self, said: Sequence[str], at: int) -> bool:
-        return bool(self._cues.find("to", said[:at])) and self._cues.words.issuperset(said[at + 1 : at + 2])
+    def _is_a_goal(self, said: Sequence[str], at: int) -> bool:
+        return self._cues.marks("to", said, range(at, at + 1)) and self._cues.words.issuperset(said[at + 1 : at + 2])
 
     def _day(self, reading: Reading, units: Sequence[Unit], left: list[str]) -> tuple[DayExpression, list[int]] | None:
         if reading.day is None:
@@ -148,7 +148,7 @@ class TripReader:
                 words = left[start:end]
                 if CLAIMED in words or not self._is_whole(units, left, start, end):
                     continue
-                is_labelled = bool(cues.find("route", said[:start]))
+                is_labelled = cues.marks("route", said, range(start, end))
                 is_marked = is_labelled or "".join(said[end : end + 1]) in cues.vehicles
                 is_plain = all(word in cues.words for word in words) and not units[start].typed
                 is_picked = words[0] not in ("1", *self._text.articles) and cues.find("which_one", said[:start])
@@ -175,7 +175,7 @@ class TripReader:
         return not goes_on(start, start - 1) and not goes_on(end - 1, end)
 
     def _is_of_a_code(self, word: str) -> bool:
-        return word.isdigit() or len(word) == 1 or word in self._text.nought
+        return word.isdigit() or self._text.is_a_letter(word) or word in self._text.nought
 
     def _phrases(self, reading: Reading, units: Sequence[Unit], left: Sequence[str], named: set[int]) -> list[range]:
         """The runs of words that name a place, or that nothing explains."""
@@ -204,13 +204,13 @@ class TripReader:
         positions = range(units[span.start].span.start, units[span.stop - 1].span.stop)
         first, last = reading.tokens[positions[0]], reading.tokens[positions[-1]]
         written = self._text.without_swearing(
-            reading.text[first.start : last.end] or " ".join(said[span.start : span.stop])
+            reading.text[first.start : last.end] or self._text.joined(said[span.start : span.stop])
         )
         entries = [entry for name in reading.names if name.span == positions for entry in name.entries]
         to, own = self.names.destination(key, written), self.names.own_stop(key)
         if not (to.lines and self.names.is_a_name(key)):
             to = next(filter(None, map(self.destination, entries)), to)
-        is_to, is_from = cues.find("to", before), cues.find("from", before)
+        is_to, is_from = cues.marks("to", said, span), cues.marks("from", said, span)
         if own and not is_to and (is_from or to.is_here or not to.lines):
             return replace(asked, stop=Choice(written, own))
         if self._is_the_venue(key) and not (to.lines and (is_to or self.names.is_a_name(key))):

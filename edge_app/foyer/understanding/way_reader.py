@@ -58,7 +58,7 @@ class WayReader:
         asking = {at for clause in reading.clauses if clause.asks for at in clause.span}
         names = [name for name in reading.names if wished.isdisjoint(name.span)]
         kiosks = self._kiosks.find(words)
-        start = next((name for name in (*names, *kiosks) if self._is_start(words, name.start)), None)
+        start = next((name for name in (*names, *kiosks) if self._is_start(words, name.span)), None)
         if len(names) == 2 and names[0].start == min(reading.content, default=0) and not start:
             start = names[0] if cues.says("onward", words[names[0].end : names[1].start]) else None
         start, span = (start, start.span) if start else self._unknown_start(reading, asking, wished)
@@ -79,7 +79,7 @@ class WayReader:
             several_goals=len({one.entries for one in said}) > 1,
             start=start.entries[0] if start and is_known else None,
             unknown_start=bool(span) and not is_known,
-            is_at_start=is_known and cues.says("is_at", words[: span.start]),
+            is_at_start=is_known and cues.marks("is_at", words, span),
             from_here=cues.says("here", words),
             from_there=cues.says("there", words),
             back=cues.says("back", words),
@@ -93,26 +93,26 @@ class WayReader:
         names = [set(name.span) for name in self._directory.lexicon.find(words)]
         return [(wish, span) for wish, span in self._cues.wishes(words) if not any(set(span) < name for name in names)]
 
-    def _is_start(self, words: Sequence[str], at: int) -> bool:
-        before = words[:at]
-        return self._cues.says("is_at", before) or (
-            self._cues.says("from", before) and not self._cues.says("not_from", before)
-        )
+    def _is_start(self, words: Sequence[str], span: range) -> bool:
+        marks = self._cues.marks
+        return marks("is_at", words, span) or (marks("from", words, span) and not marks("not_from", words, span))
 
     def _unknown_start(self, reading: Reading, asking: set[int], wished: set[int]) -> tuple[Mention | None, range]:
-        """The words after "from" that are no name. They may be part of a kiosk's: "the entrance"."""
+        """The words beside "from" that are no name. They may be part of a kiosk's: "the entrance"."""
         words, cues = reading.words, self._cues
         if cues.says("here", words) or cues.says("there", words):
             return None, range(0)
         for at in sorted(reading.content - wished):
             is_a_place = at in asking or words[at - 1] in self._text.determiners or len(reading.clauses) == 1
             is_a_day = reading.day is not None and at in reading.day.span
-            if is_a_place and not is_a_day and cues.says("from", words[:at]) and self._is_start(words, at):
-                rest = words[at : at + LONGEST_UNKNOWN_START]
-                said = list(takewhile(lambda word: not cues.says("to", [word]), rest))
-                said = said[: next((n for n in range(1, len(said)) if at + n not in reading.content), None)]
+            if not is_a_place or is_a_day:
+                continue
+            said = list(takewhile(lambda word: not cues.says("to", [word]), words[at : at + LONGEST_UNKNOWN_START]))
+            said = said[: next((n for n in range(1, len(said)) if at + n not in reading.content), None)]
+            span = range(at, at + len(said))
+            if cues.marks("from", words, span) and self._is_start(words, span):
                 kiosks = tuple(kiosk for name, kiosk in self._kiosks.names if said and set(said) <= set(name))
-                return Mention(at, at + len(said), kiosks) if kiosks else None, range(at, at + len(said))
+                return Mention(at, span.stop, kiosks) if kiosks else None, span
         return None, range(0)
 
     def _places(self, reading: Reading, names: Sequence[Mention]) -> list[Mention]:
@@ -158,7 +158,7 @@ class WayReader:
         entries: dict[tuple[str, ...], list[Entry]] = {}
         for entry in self._venue.lexicon:
             for name in filter(None, map(self._stems, names_of(entry))):
-                bare = name[:-1] if name[-1].isdigit() or len(name[-1]) == 1 else name
+                bare = name[:-1] if name[-1].isdigit() or self._text.is_a_letter(name[-1]) else name
                 for ending in {whole[at:] for whole in (name, bare) for at in range(len(whole))}:
                     entries.setdefault(ending, []).append(entry)
         return entries

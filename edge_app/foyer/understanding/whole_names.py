@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from foyer.core.venue import Entry, Venue
-from foyer.language.text import TextRules, Token
+from foyer.language.text import TextRules, Token, in_lower_case
 from foyer.understanding.lexicon import Lexicon, Mention
 from foyer.understanding.reading import Thing, UnknownName
 
@@ -32,8 +32,13 @@ class WholeNames:
             if entries := self._entries_numbered(label, number, words[start : span.start]):
                 names = sorted([*names, Mention(start, span.stop, entries)], key=lambda name: name.start)
             elif (label, number) not in self._written_elsewhere:
-                written = " ".join([*words[start : span.start], label]).title()
-                unknown.append(UnknownName(range(start, span.stop), f"{written} {number.upper()}"))
+                written = self._text.joined([*words[start : span.start], label]).title()
+                unknown.append(UnknownName(range(start, span.stop), self._text.joined([written, number.upper()])))
+        for span, at in self._numbered_first(words):
+            is_known = any(name.start <= at < name.end for name in names) or any(at in one.span for one in unknown)
+            if not is_known and tuple(words[span.start : span.stop]) not in self._numbered_first_elsewhere:
+                names = [name for name in names if name.start not in span]
+                unknown.append(UnknownName(span, text[tokens[span.start].start : tokens[span.stop - 1].end]))
         return names, unknown
 
     def qualified(self, words: Sequence[str], names: Sequence[Mention], free: frozenset[int]) -> Iterator[UnknownName]:
@@ -45,9 +50,8 @@ class WholeNames:
                 start -= 1
             own = {text.stem(word) for entry in name.entries for word in self._words_about(entry)}
             telling = [word for word in words[start : name.start] if word not in text.neutral_qualifiers]
-            is_one_phrase = words[start - 1] in text.before_a_qualifier if start else name.end == len(words)
-            if is_one_phrase and not own.issuperset(map(text.stem, telling)):
-                yield UnknownName(range(start, name.end), " ".join(words[start : name.end]), name)
+            if text.qualifies(words, start, name.span) and not own.issuperset(map(text.stem, telling)):
+                yield UnknownName(range(start, name.end), text.joined(words[start : name.end]), name)
 
     def partly_named(self, words: Sequence[str], things: Sequence[Thing]) -> Mention | None:
         """The entries whose names hold all the words of a thing."""
@@ -68,14 +72,25 @@ class WholeNames:
             if word in self._labels and (found := self._number_after(words, at, text, tokens)):
                 yield range(at, found[1]), (word, found[0])
 
+    def _numbered_first(self, words: Sequence[str]) -> Iterator[tuple[range, int]]:
+        """Where the words differ from a name such as 3番窓口 in its number at most, and where that number is."""
+        for before, after in self._round_a_number:
+            for at in range(len(before), len(words) - len(after)):
+                span = range(at - len(before), at + 1 + len(after))
+                if (*before, words[at], *after) == tuple(words[span.start : span.stop]) and self._is_number(words[at]):
+                    yield span, at
+
+    def _is_number(self, word: str) -> bool:
+        return self._text.stem(word).isdigit()
+
     def _number_after(
         self, words: Sequence[str], at: int, text: str, tokens: Sequence[Token]
     ) -> tuple[str, int] | None:
         start = at + 1 + (words[at + 1] in self._text.before_a_number)
-        if start == len(words) or text[tokens[at].end : tokens[start].start].strip()[-1:] in (",", "?", "!"):
+        if start == len(words) or text[tokens[at].end : tokens[start].start].strip()[-1:] in tuple(",?!、？！。"):
             return None
         first = tokens[start]
-        if (figures := text[first.start : first.end].casefold())[:1].isdigit() and figures.isalnum():  # "14B"
+        if (figures := in_lower_case(text[first.start : first.end]))[:1].isdigit() and figures.isalnum():  # "14B"
             is_ordinal = words[start] != self._text.words(figures.rstrip("abcdefghijklmnopqrstuvwxyz"))[0]
             end = start + sum(token.start == first.start for token in tokens)
             found = None if is_ordinal or len(figures.lstrip("0123456789")) > 1 else (figures, end)
@@ -85,7 +100,8 @@ class WholeNames:
             )
             found = self._text.number_at(words[:stop], start)
         letter = "".join(words[found[1] : found[1] + 1]) if found else ""
-        if found and len(letter) == 1 and (letter not in self._text.function_words or found[1] + 1 == len(words)):
+        is_a_letter = self._text.is_a_letter(letter)
+        if found and is_a_letter and (letter not in self._text.function_words or found[1] + 1 == len(words)):
             return found[0] + letter, found[1] + 1
         return found
 
@@ -115,12 +131,34 @@ class WholeNames:
         )
 
     @cached_property
-    def _written_elsewhere(self) -> set[Numbered]:
+    def _round_a_number(self) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
+        """The words of some name before and after its number, in a language whose numbers may lead."""
+        text = self._text
+        return sorted(
+            {
+                (name[:at], name[at + 1 :])
+                for name, _ in (self._lexicon.names if text.after_a_number else ())
+                for at, word in enumerate(name[:-1])
+                if self._is_number(word)
+                and (name[at + 1] in text.after_a_number or (at and name[at - 1] in text.before_a_number))
+            }
+        )
+
+    @cached_property
+    def _other_texts(self) -> set[str]:
         """A Room 4 that only an answer, a fact or an event speaks of exists all the same."""
         venue = self._venue
         texts = {row.text for row in venue.answers} | {event.place for event in venue.events}
-        texts |= {f"{fact} {value}" for entry in venue.lexicon for fact, value in entry.facts.items()}
-        texts = {text for text in texts if any(label in text.casefold() for label in self._labels)}
+        return texts | {f"{fact} {value}" for entry in venue.lexicon for fact, value in entry.facts.items()}
+
+    @cached_property
+    def _numbered_first_elsewhere(self) -> set[tuple[str, ...]]:
+        texts = map(self._text.words, self._other_texts)
+        return {tuple(words[span.start : span.stop]) for words in texts for span, _ in self._numbered_first(words)}
+
+    @cached_property
+    def _written_elsewhere(self) -> set[Numbered]:
+        texts = {text for text in self._other_texts if any(label in text.casefold() for label in self._labels)}
         tokenised = ((text, self._text.tokens(text)) for text in texts)
         return {found for text, said in tokenised for _, found in self._numbered([t.word for t in said], text, said)}
 
