@@ -14,7 +14,8 @@ from odfdo import Document, Table
 from PIL import Image
 
 from foyer.core.errors import FoyerError
-from foyer_tools.studio.plans.drawing import open_tables
+from foyer_tools.studio.authors_tables import open_tables
+from foyer_tools.studio.plans.drawing import DRAWN
 from foyer_tools.studio.plans.editor import PlanEditor
 from foyer_tools.studio.plans.edits import PathDetails, PathName, Spot
 from foyer_tools.studio.workspace import Workspace
@@ -54,7 +55,7 @@ def undo(editor):
 def contents(folder):
     filled = {
         name: [{k: v for k, v in row.cells.items() if v} for row in table.rows]
-        for name, table in open_tables(folder).items()
+        for name, table in open_tables(folder, DRAWN).items()
     }
     return {name: sorted(rows, key=lambda row: sorted(row.items())) for name, rows in filled.items()}
 
@@ -116,7 +117,7 @@ def test_undo_outlasts_a_restart_and_keeps_what_was_typed_since(folder):
 )
 def test_a_csv_file_stays_as_it_was_typed(folder, typed, encoding, saved):
     (folder / "lexicon.csv").write_bytes(typed.encode(encoding))
-    apply(open_tables(folder), [Change("lexicon", {"name": "Café", "x": ""}, {"name": "Café", "x": "2.5"})])
+    apply(open_tables(folder, DRAWN), [Change("lexicon", {"name": "Café", "x": ""}, {"name": "Café", "x": "2.5"})])
     assert (folder / "lexicon.csv").read_bytes().decode(encoding if encoding == "utf-16" else "utf-8-sig") == saved
 
 
@@ -157,12 +158,12 @@ def test_a_step_that_could_lose_something_changes_no_file(tmp_path, obstacle, ca
         Change("lexicon", {"name": "Shop"}, {"name": "Shop", "x": "5"}),
     ]
     with pytest.raises(FoyerError, match=cause):
-        apply(open_tables(folder), changes)
+        apply(open_tables(folder, DRAWN), changes)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
 def test_a_file_that_was_saved_meanwhile_is_not_written_over(folder):
-    tables = open_tables(folder)
+    tables = open_tables(folder, DRAWN)
     (folder / "lexicon.csv").write_text("kind,name\nplace,Bar\n")
     with pytest.raises(FoyerError, match="another program"):
         apply(tables, [Change("lexicon", None, {"kind": "place", "name": "Gym"})])

@@ -4,13 +4,16 @@ import argparse
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
-from foyer.core.venue import Venue, is_builtin
+from foyer.core.venue import Venue, code_of, is_builtin
 from foyer.language.loading import language_of
-from foyer_tools.tables.problems import counted
-from foyer_tools.venue_reader import review_venue
+from foyer_tools.tables.problems import counted, quoted
+from foyer_tools.venue_reader import Reading, read_folder
+from foyer_tools.venue_reader.editions.progress import review_translations
 from foyer_tools.venue_reader.files import HOMES
+from foyer_tools.venue_reader.language_tags import english_name
 
 MOST_NEEDS_LISTED = 8
+MOST_TRANSLATIONS_LISTED = 5  # in each language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--needs", action="store_true", help="list every unanswered need, and what each answer inherits"
     )
+    parser.add_argument("--translations", action="store_true", help="list all that is untranslated or out of date")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    venue, problems = review_venue(arguments.venue)
+    reading = read_folder(arguments.venue)
+    venue, problems = reading.venue, reading.problems
     if any(any((arguments.venue / home).glob("*")) for home in HOMES):
         from foyer_tools.building.documents import check_documents  # slow to import
         from foyer_tools.building.pages import check_pages
@@ -35,6 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{counted(len(errors), 'error')} to mend before a build, and {counted(len(warnings), 'warning')}.")
         return 1
     _list_needs(venue, arguments.needs)
+    _list_translations(reading, arguments.translations)
     contents = (
         counted(len({answer.id for answer in venue.answers if not is_builtin(answer.id)}), "answer"),
         counted(sum(not is_builtin(example.id or "") for example in venue.examples), "example question"),
@@ -43,6 +49,24 @@ def run(arguments: argparse.Namespace) -> int:
     )
     print(f"{arguments.venue} is ready to build: {', '.join(contents)}.")
     return 0
+
+
+def _list_translations(reading: Reading, in_full: bool) -> None:
+    for tag, texts in review_translations(reading).items():
+        waiting = [text for text in texts if text.state in ("old", "missing")]
+        if not waiting:
+            print(f"{english_name(tag)}: everything is translated.")
+            continue
+        old = sum(text.state == "old" for text in waiting)
+        print(f"{english_name(tag)}: {len(waiting) - old:,} untranslated, and {old:,} older than the original.")
+        for text in (listed := waiting if in_full else waiting[:MOST_TRANSLATIONS_LISTED]):
+            fault = "is older than" if text.state == "old" else "is missing for"
+            priority = f" ({text.priority})" if text.priority else ""
+            print(f"  {text.place}{priority}: {text.column}:{code_of(tag)} {fault} {quoted(text.original)}")
+        if len(listed) < len(waiting):
+            print(f"  and {len(waiting) - len(listed):,} more, which --translations lists")
+        if old:
+            print("  If one is still right, say so under Translations in `foyer studio`.")
 
 
 def _list_needs(venue: Venue, in_full: bool) -> None:

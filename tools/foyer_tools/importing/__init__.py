@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
-from foyer.core.venue import Settings
+from foyer.core.venue import Settings, code_of
 from foyer.language.loading import language_of
 from foyer.language.text import TextRules
 from foyer_tools.importing.draft import Draft, distinct_listings, distinct_pairs, draft_of, whole
@@ -13,6 +13,7 @@ from foyer_tools.importing.findings import Findings, Listing, Pair
 from foyer_tools.importing.report import Report, report_on
 from foyer_tools.importing.sources import take_from_file
 from foyer_tools.starter import BLANK_SETTINGS, WORKBOOK, refuse_other_files, write_files
+from foyer_tools.starter.languages import with_empty_columns
 from foyer_tools.starter.workbook import workbook_bytes
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.tables.workbook import sheet_source
@@ -29,9 +30,11 @@ _NOTHING_FOUND = (
 )
 
 
-def import_venue(folder: Path, files: Sequence[Path]) -> Report:
+def import_venue(folder: Path, files: Sequence[Path], languages: Sequence[str] = ()) -> Report:
     """Writes nothing unless every file can be read."""
     refuse_other_files(folder)
+    if languages and code_of(languages[0]) != "en":
+        raise FoyerError("--from reads English alone; put `en` first in --languages, or start from --blank")
     language = language_of(Settings())
     findings, problems = Findings(), Problems()
     for path in dict.fromkeys(files):
@@ -42,6 +45,9 @@ def import_venue(folder: Path, files: Sequence[Path]) -> Report:
         _refuse_too_much(path, findings)
     problems.raise_errors()
     draft, contents = _passing_check(findings, files, language.text)
+    if languages:
+        tables, settings = with_empty_columns(draft.tables(), contents[SETTINGS_FILE].decode(), languages)
+        contents = {SETTINGS_FILE: settings.encode(), WORKBOOK: workbook_bytes(tables)}
     report = report_on(draft, findings, problems.warnings)
     if report.unplaced or report.doubts or report.furniture:
         contents[NOTES_FILE] = "\n".join([*report.in_full(), ""]).encode("utf-8-sig", errors="replace")

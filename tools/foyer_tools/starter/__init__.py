@@ -3,10 +3,14 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
 from foyer.core.errors import FoyerError
+from foyer_tools.starter.languages import translated, with_empty_columns
+from foyer_tools.venue_reader import read_folder
+from foyer_tools.venue_reader.editions.progress import review_translations
 from foyer_tools.venue_reader.files import HOMES
 from foyer_tools.venue_reader.folder import SETTINGS_FILE, is_litter
 from foyer_tools.venue_reader.layouts import LAYOUTS
@@ -19,7 +23,9 @@ _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _RELATIVE_DATE = re.compile(r"<([a-z]+|\d\d-\d\d)(?:\+(\d+))?>")  # <today+7>, <sat> or <12-25>: the next such day
 
 
-def write_starter(folder: Path, *, xlsx: bool = False, blank: bool = False, today: date | None = None) -> None:
+def write_starter(
+    folder: Path, *, xlsx: bool = False, blank: bool = False, today: date | None = None, languages: Sequence[str] = ()
+) -> None:
     """Notices and events are dated from `today`, so that they are current."""
     refuse_other_files(folder)
     if blank:
@@ -29,6 +35,10 @@ def write_starter(folder: Path, *, xlsx: bool = False, blank: bool = False, toda
         tables = {name: starter_table(name, today or date.today()) for name in LAYOUTS}
         others = (path for path in STARTER.rglob("*") if path.is_file() and path.suffix != ".csv")
         contents = {path.relative_to(STARTER).as_posix(): path.read_bytes() for path in others}
+    if languages:
+        settings = contents[SETTINGS_FILE].decode()
+        tables, settings = (with_empty_columns if blank else translated)(tables, settings, languages)
+        contents[SETTINGS_FILE] = settings.encode()
     if xlsx:
         from foyer_tools.starter.workbook import workbook_bytes
 
@@ -36,6 +46,8 @@ def write_starter(folder: Path, *, xlsx: bool = False, blank: bool = False, toda
     else:
         contents |= {f"{name}.csv": _csv_bytes(rows) for name, rows in tables.items()}
     write_files(folder, contents)
+    if languages and not blank:
+        review_translations(read_folder(folder))  # so that the first edit of an original is noticed
 
 
 def write_files(folder: Path, contents: dict[str, bytes]) -> None:

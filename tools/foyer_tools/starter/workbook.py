@@ -11,6 +11,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from foyer.core.venue import Mood
+from foyer_tools.tables.layout import split_tag
+from foyer_tools.venue_reader.language_tags import english_name
 from foyer_tools.venue_reader.layouts import FACT_NOTE, LAYOUTS, MAX_ANSWERS
 
 TEXT = "@"  # so that the spreadsheet leaves 01632, 9.30 and "=" as they are typed
@@ -51,15 +53,22 @@ def _fill(sheet: Worksheet, rows: list[list[str]]) -> None:
                 cell.data_type = "s"  # never a formula
     for index, heading in enumerate(rows[0] + [""] * SPARE_COLUMNS):
         column = sheet.column_dimensions[get_column_letter(index + 1)]
-        column.width = PROSE_WIDTH if heading in PROSE_COLUMNS else USUAL_WIDTH
+        column.width = PROSE_WIDTH if split_tag(heading)[0] in PROSE_COLUMNS else USUAL_WIDTH
         column.number_format, column.alignment = TEXT, WRAPPED
+
+
+def _note(heading: str, notes: dict[str, str]) -> str:
+    name, tag = split_tag(heading)
+    if tag:
+        return f"The column {name}, in {english_name(tag)}. Leave anything in braces, such as {{place}}, as it is."
+    return notes.get(heading, FACT_NOTE)
 
 
 def _head(sheet: Worksheet, notes: dict[str, str]) -> None:
     sheet.freeze_panes = "A2"
     for cell in sheet[1]:
         cell.font, cell.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", fgColor="14606B")
-        cell.comment = Comment(notes.get(cell.value, FACT_NOTE), "Foyer", height=130, width=320)
+        cell.comment = Comment(_note(cell.value, notes), "Foyer", height=130, width=320)
         if cell.value == "mood":
             moods = DataValidation(type="list", formula1=f'"{",".join(get_args(Mood))}"', allow_blank=True)
             moods.add(f"{cell.column_letter}2:{cell.column_letter}{MAX_ANSWERS + 1}")

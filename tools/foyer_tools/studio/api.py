@@ -22,6 +22,7 @@ from foyer_tools.studio.server import MAX_REQUEST_BYTES, Server
 from foyer_tools.studio.sticks import Sticks
 from foyer_tools.studio.summary import summarise
 from foyer_tools.studio.teaching import Json, Teaching
+from foyer_tools.studio.translations import Translations
 from foyer_tools.studio.trying import Trial
 from foyer_tools.studio.workspace import Workspace
 
@@ -46,6 +47,7 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
     review, answers, needs = Review(workspace, teaching), Answers(workspace, teaching), Needs(workspace, teaching)
     trial, sticks = Trial(builds, review), Sticks(workspace, builds)
     plans = PlanEditor(workspace, builds.home)
+    translations = Translations(workspace)
 
     def state(look: bool = False) -> Json:
         if look:
@@ -62,6 +64,7 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
             "trouble": workspace.trouble,
             "clock_doubt": workspace.clock_doubt,
             "key_trouble": workspace.key_trouble,
+            "is_translated": len(settings.languages) > 1,
             "errors": len(workspace.draft.problems.errors),
             "turns": len(workspace.history.moments),
             "unlabelled": workspace.unlabelled_count(),
@@ -98,6 +101,9 @@ def _actions(workspace: Workspace, builds: Builds, publisher: Publisher) -> dict
         "answer-need": needs.answer,
         "rule-need": needs.rule,
         "undo-need": needs.undo,
+        "translations": translations.view,
+        "translate": translations.write,
+        "still-right": translations.confirm,
         "plans": plans.view,
         "plan-picture": plans.picture,
         "preview-plan": plans.preview,

@@ -14,7 +14,7 @@ from foyer_tools.studio.label_store import Cells, Label, stamp
 from foyer_tools.studio.placeholders import in_plain_words
 from foyer_tools.studio.review_queue import LabelledQuestion
 from foyer_tools.tables.problems import Problems
-from foyer_tools.venue_reader import review_venue
+from foyer_tools.venue_reader import read_folder
 from foyer_tools.venue_reader.files import HOMES
 from foyer_tools.venue_reader.folder import Folder, is_litter
 from foyer_tools.venue_reader.rulings import read_rulings
@@ -29,7 +29,8 @@ def authors_stamp(folder: Path) -> object:
 
 class Draft:
     def __init__(self, folder: Path) -> None:
-        self.venue, self.problems = review_venue(folder)
+        self.reading = read_folder(folder)
+        self.venue, self.problems = self.reading.venue, self.reading.problems
         self._has_errors = bool(self.problems.errors)
         self.language = language_of(self.venue.settings)
         self.answers: dict[str, Answer] = {}  # the general row of each id, where it has one

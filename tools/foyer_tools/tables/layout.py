@@ -24,6 +24,8 @@ _DAMAGED_LETTERS = re.compile("\ufffd|â€|Ã[\xa0-\xbf]|Â[£°]")
 _OLD_MAC_LETTERS = re.compile("[a-z][ŽÕÓ]")  # é and closing quotes, as older Excel for Mac saves them
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+(09|1\d)")
 _FORMULA_ERRORS = frozenset({"#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"})
+_FORMULA_ERRORS |= {"#BEZUG!", "#WERT!", "#NV", "#ZAHL!", "#NOM?", "#VALEUR!", "#NOMBRE!", "#¡REF!", "#¡VALOR!", "#N/D"}
+_FORMULA_ERRORS |= {"#¿NOMBRE?", "#¡DIV/0!", "#REFERENS!", "#NAMN?", "#VÄRDEFEL!", "#SAKNAS!", "#DIVISION/0!"}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A sheet of a workbook as its author sees it, with a note of what it holds unseen."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 MAX_COLUMNS = 1024
@@ -31,6 +32,7 @@ class InDoubtError(Exception):
 class Cell:
     text: str
     unseen: str = ""  # why none of the text counts, such as STRUCK
+    is_number: bool = False  # the file keeps no decimal mark for it, so its text has the English one
 
 
 @dataclass
@@ -47,7 +49,7 @@ class Sheet:
         if lost and not any(map(str.isalnum, seen)):
             cell = Cell("".join(run.text for run in runs), lost.unseen)
         elif seen.strip():
-            cell = Cell(seen)
+            cell = Cell(seen, is_number=runs[0].is_number)
         else:
             return
         if column > MAX_COLUMNS:
@@ -71,6 +73,14 @@ class Sheet:
         for number, row in self.cells.items():
             for column in list(row) if number in rows else columns.intersection(row):
                 row[column] = replace(row[column], unseen=IN_HIDDEN_ROW if number in rows else IN_HIDDEN_COLUMN)
+
+    def mark_numbers(self, decimal: str, thousands: str, columns: Container[int]) -> None:
+        """Writes 1,250.50 as a spreadsheet in another language shows it."""
+        marks = {".": decimal, ",": thousands}
+        for row in self.cells.values():
+            for at, cell in row.items():
+                if cell.is_number and at in columns and cell.text.count(".") < 2:
+                    row[at] = Cell(re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: marks[mark[0]], cell.text), cell.unseen)
 
     def grid(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's number, and the text that shows in its cells."""

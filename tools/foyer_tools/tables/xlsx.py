@@ -89,7 +89,7 @@ class _Reader:
             for run in value:
                 yield Cell(unescape(str(run)), unseen if isinstance(run, str) else self._unseen(run.font, paper))
         else:
-            yield Cell(written, unseen)
+            yield Cell(written, unseen, is_number=isinstance(value, int | float))
 
     def _read_style(self, style: int, is_shaded: bool) -> tuple[str, Colour | None, str]:
         cell = ReadOnlyCell(self._source, 1, 1, None, style_id=style)

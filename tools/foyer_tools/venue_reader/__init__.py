@@ -1,12 +1,13 @@
 """Reads a venue's folder as its author saved it, and finds everything that is wrong with it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from foyer.core.templates import TIMED_FORMS, placeholders
 from foyer.core.venue import Answer, Venue
 from foyer.language.loading import language_of
+from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader.answer_checks import AnswerChecks
 from foyer_tools.venue_reader.answers import read_answers, with_ids
@@ -27,11 +28,23 @@ from foyer_tools.venue_reader.paths import read_paths
 from foyer_tools.venue_reader.places import Places
 from foyer_tools.venue_reader.pronunciations import read_pronunciations
 from foyer_tools.venue_reader.rulings import read_rulings, ruled_examples
-from foyer_tools.venue_reader.settings import read_settings
+from foyer_tools.venue_reader.settings import SettingsFile, read_settings
 from foyer_tools.venue_reader.taught import by_language, labelled_examples, new_answers, read_taught, with_new_names
 from foyer_tools.venue_reader.timetables import read_timetables
 
 _DATED_TABLES = ("answers", "hours", "events", "paths", "departures")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A venue, with the rows that it was read from."""
+
+    folder: Path
+    venue: Venue
+    problems: Problems
+    settings_file: SettingsFile
+    tables: dict[str, list[Row]]
+    answers: dict[Place, Answer]  # the author's own
 
 
 def read_venue(folder: Path) -> Venue:
@@ -43,6 +56,11 @@ def read_venue(folder: Path) -> Venue:
 
 def review_venue(path: Path) -> tuple[Venue, Problems]:
     """The venue is fit to build only if the problems hold no errors."""
+    reading = read_folder(path)
+    return reading.venue, reading.problems
+
+
+def read_folder(path: Path) -> Reading:
     problems = Problems()
     folder = Folder(path, problems)
     files = Files(path, problems)
@@ -51,14 +69,9 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
     settings_are_whole = not problems.errors
     language = language_of(settings)
     text = language.text
-    languages = (
-        None
-        if "languages" in setting_places and _has_error(setting_places["languages"], problems)
-        else settings.languages
-    )
-    tables = {
-        name: with_translations(rows, LAYOUTS[name], languages, problems) for name, rows in folder.read_tables().items()
-    }
+    languages = settings_file.languages
+    as_saved = folder.read_tables(settings.languages[0])
+    tables = {name: with_translations(rows, LAYOUTS[name], languages, problems) for name, rows in as_saved.items()}
     tables["answers"] = with_ids(tables["answers"], text)
     taught = read_taught(path, problems)
     taught_answers = with_translations(taught["answers"], LAYOUTS["answers"], languages, problems)
@@ -107,10 +120,8 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         read_edition(venue, settings_file.in_language(tag), answers, tables, labels[tag], names[tag], cells, files)
         for tag in settings.languages[1:]
     )
-    taught_ids = {
-        example.id for example in (*written, *labelled, *(one for other in editions for one in other.examples))
-    }
-    find_untaught(answers, taught_ids, examples_are_whole, problems)
+    in_any_language = (*written, *labelled, *(example for edition in editions for example in edition.examples))
+    find_untaught(answers, {example.id for example in in_any_language}, examples_are_whole, problems)
 
     checks = AnswerChecks(venue, language.speech, problems)
     if not has_bad_timetable and not any(
@@ -127,11 +138,7 @@ def review_venue(path: Path) -> tuple[Venue, Problems]:
         problems.error(settings_place, cause)
     if settings_are_whole:
         find_leftovers(path, settings, setting_places, tables, files.names, problems)
-    return replace(venue, editions=editions), problems
-
-
-def _has_error(place: Place, problems: Problems) -> bool:
-    return any(error.place == place for error in problems.errors)
+    return Reading(path, replace(venue, editions=editions), problems, settings_file, tables, answers)
 
 
 def _not_rewritten(inherited: Iterable[Answer], own: Iterable[Answer]) -> list[Answer]:

@@ -10,6 +10,7 @@ from foyer.core.venue import Settings
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Problems, quoted
 from foyer_tools.venue_reader import typed_dates
+from foyer_tools.venue_reader.typed_words import TypedWords, in_plain_figures
 
 DATE_COLUMNS = ("from", "until", "starts", "ends", "closed_from", "closed_until")
 DAY = timedelta(days=1)
@@ -20,14 +21,14 @@ T = TypeVar("T")
 class Cells:
     def __init__(self, settings: Settings, dated_rows: Iterable[Row], problems: Problems) -> None:
         self.problems = problems
-        habits = {
-            typed_dates.shows_day_first(row[name]) for row in dated_rows for name in DATE_COLUMNS if row[name]
-        } - {None}
+        self.words = TypedWords(settings.languages)
+        dates = (in_plain_figures(row[name]) for row in dated_rows for name in DATE_COLUMNS if row[name])
+        habits = set(map(typed_dates.shows_day_first, dates)) - {None} or {self.words.day_first}
         if settings.date_order:
             habits = {settings.date_order == "day-first"}
         day_first = habits.pop() if len(habits) == 1 else None
         zone = ZoneInfo(settings.timezone) if settings.timezone else None
-        self.moment = lru_cache(None)(lambda text: typed_dates.read_moment(text, day_first, zone))
+        self.moment = lru_cache(None)(self.words.reader(lambda text: typed_dates.read_moment(text, day_first, zone)))
 
     def read(self, row: Row, column: str, reader: Callable[[str], T]) -> T | None:
         """None if the cell is empty, or `reader` refuses it."""
@@ -36,6 +37,10 @@ class Cells:
         except ValueError as cause:
             self.problems.error(row.place, f"{column} {quoted(row[column])} {cause}")
             return None
+
+    def worded(self, row: Row, column: str, reader: Callable[[str], T]) -> T | None:
+        """For a reader of English words, which the cell may have in any of the venue's languages."""
+        return self.read(row, column, self.words.reader(reader))
 
     def text(self, row: Row, column: str, max_letters: int) -> str:
         if len(row[column]) > max_letters:

@@ -50,7 +50,7 @@ class TypedTimetable:
         self, rows: list[Row], settings: Settings, cells: Cells, vehicles: Mapping[str, Vehicle], usual: Vehicle | None
     ) -> None:
         """`vehicles` is by the words for each, and `usual` is what runs where a row does not say."""
-        self._rows = list(_carried_down(rows))
+        self._rows = list(_carried_down(rows, cells))
         self._settings = settings
         self._cells = cells
         self._problems = cells.problems
@@ -58,7 +58,8 @@ class TypedTimetable:
         self._usual = usual
         self._table = Place(rows[0].place.source)
         self._columns = self._time_columns(rows[0].cells.keys())
-        self._is_24_hour = any(shows_24_hours(self._times_text(row, name)) for row in rows for name in self._columns)
+        texts = (cells.words.by_default(self._times_text(row, name)) for row in rows for name in self._columns)
+        self._is_24_hour = any(map(shows_24_hours, texts))
         self._latest: dict[object, int] = {}
         self.stops = {fold(row["stop"]): row["stop"] for row in rows if row["stop"]}
 
@@ -131,7 +132,7 @@ class TypedTimetable:
             self._problems.error(row.place, "has no time; put one under departs, or delete the row")
         for column, text in texts.items():
             days = replace(self._columns[column] or usual_days, not_on=usual_days.not_on)
-            if text.lower().rstrip(".") in NO_SERVICE:
+            if self._cells.words.is_among(text, NO_SERVICE):
                 yield _Trips(row.place, line, days, first, last)
                 continue
             onward = [one["stop"] for one in later or () if not PASSES_BY.fullmatch(self._times_text(one, column))]
@@ -144,7 +145,7 @@ class TypedTimetable:
                 own = replace(line, to=onward[-1] if ends_short and line.to not in onward else line.to, calls=calls)
             key = (line.route, line.to, line.stop, days)
             reader = partial(read_times, previous=self._latest.get(key), is_24_hour=self._is_24_hour)
-            if minutes := self._cells.read(Row(row.place, {column: text}), column, reader):
+            if minutes := self._cells.worded(Row(row.place, {column: text}), column, reader):
                 self._latest[key] = minutes[-1]
                 yield _Trips(row.place, own, days, first, last, minutes)
 
@@ -155,7 +156,7 @@ class TypedTimetable:
         to, *via = re.split(r"(?i)[ ,(]+via ", to.rstrip(")") if "(via" in to.lower() else to, maxsplit=1)
         listed = ";".join([*via, self._cells.text(row, "via", MAX_ANSWER_LETTERS)])
         calls = (name.strip() for name in re.split(r"[;\n]" if ";" in row["via"] else r"[;,\n]", listed))
-        vehicle = self._cells.read(row, "by", self._vehicle)
+        vehicle = self._cells.worded(row, "by", self._vehicle)
         named = [word for word in route.lower().split() if word in self._vehicles]
         if numbered := named and re.fullmatch(rf"(?i){re.escape(named[0])} (\w*\d\w*)", route):
             route = numbered[1]
@@ -168,8 +169,8 @@ class TypedTimetable:
         return self._vehicles[text.lower()]
 
     def _days(self, row: Row) -> TypedDays:
-        days = self._cells.read(row, "days", partial(read_running_days, read_date=self._read_date)) or TypedDays()
-        if unwanted := self._cells.read(row, "except", partial(read_exceptions, read_date=self._read_date)):
+        days = self._cells.worded(row, "days", partial(read_running_days, read_date=self._read_date)) or TypedDays()
+        if unwanted := self._cells.worded(row, "except", partial(read_exceptions, read_date=self._read_date)):
             weekdays = tuple(day for day in days.weekdays if day not in unwanted.weekdays)
             on_holidays = False if unwanted.on_holidays else days.on_holidays
             return TypedDays(weekdays, days.dates, on_holidays, (*days.not_on, *unwanted.dates))
@@ -196,7 +197,8 @@ class TypedTimetable:
         for name in (name for name in names if name not in _OWN_COLUMNS | AUTHORS_OWN):
             with suppress(ValueError):
                 is_a_trip = name.startswith(TRIP)
-                columns[name] = None if is_a_trip else read_running_days(name.replace("_", " "), self._read_date)
+                read = self._cells.words.reader(partial(read_running_days, read_date=self._read_date))
+                columns[name] = None if is_a_trip else read(name.replace("_", " "))
                 continue
             cause = f"the column {quoted(name)} is not read; head a trip's column `trip 1`, or with its days"
             self._problems.warn(self._table, cause)
@@ -209,11 +211,11 @@ class TypedTimetable:
         return ()
 
 
-def _carried_down(rows: list[Row]) -> Iterator[Row]:
+def _carried_down(rows: list[Row], cells: Cells) -> Iterator[Row]:
     """People write a route and its destination once, above the rows that share them."""
     above: dict[str, str] = {}
     for row in rows:
-        if row["route"] or row["to"] or row["departs"].lower().rstrip(".") in NO_SERVICE:
+        if row["route"] or row["to"] or cells.words.is_among(row["departs"], NO_SERVICE):
             above = {name: row[name] for name in ("route", "to", "days", "via", "by") if row[name]}
             yield row
         else:

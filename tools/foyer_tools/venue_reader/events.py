@@ -92,7 +92,7 @@ def _end(text: str, starts: datetime, all_day: bool, cells: Cells) -> datetime |
 def _occurrences(event: Event, row: Row, cells: Cells) -> list[Event]:
     """With an `until`, each date is written out. With none, the event keeps its rule."""
     day = event.starts.date()
-    repeats = cells.read(row, "repeats", lambda text: read_repeats(text, day))
+    repeats = cells.worded(row, "repeats", lambda text: read_repeats(text, day))
     expires = cells.read(row, "until", cells.moment_after)
     if row["until"] and not row["repeats"]:
         cells.problems.error(row.place, "until is for an event that repeats; fill in repeats, or move it to ends")

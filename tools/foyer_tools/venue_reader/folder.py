@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
+from babel.numbers import get_decimal_symbol, get_group_symbol
+
 from foyer.core.errors import FoyerError
+from foyer.core.venue import code_of
+from foyer.language.loading import shipped
 from foyer_tools.tables.csv_file import read_grid
-from foyer_tools.tables.layout import Grid, Layout, Row, Unseen, read_rows
+from foyer_tools.tables.layout import MAX_TITLE_ROWS, Grid, Layout, Row, Unseen, heading_key, read_rows, split_tag
 from foyer_tools.tables.problems import Place, Problems, nearest
+from foyer_tools.tables.sheet import Sheet
 from foyer_tools.tables.workbook import read_workbook, sheet_source
 from foyer_tools.venue_reader.departure_columns import with_trips_named
+from foyer_tools.venue_reader.language_tags import locale_of
 from foyer_tools.venue_reader.layouts import DEPARTURES, LAYOUTS
 
 SETTINGS_FILE = "venue.toml"
@@ -37,11 +44,11 @@ class Folder:
         self.settings_file = next((file for file in self._files if file.name.lower() == SETTINGS_FILE), None)
         self.sources: dict[str, str] = {}  # where each table is
 
-    def read_tables(self) -> dict[str, list[Row]]:
-        """Every table by name, with no rows where the venue lacks it."""
+    def read_tables(self, language: str = "en") -> dict[str, list[Row]]:
+        """Every table by name, with no rows where the venue lacks it. `language` is that of the plain columns."""
         tables: dict[str, list[Row]] = {name: [] for name in LAYOUTS}
         strays: list[tuple[Place, str]] = []
-        for name, source, rows in self._found(strays):
+        for name, source, rows in self._found(language, strays):
             if name in self.sources:
                 self._problems.error(Place(source), f"{name} is also in {self.sources[name]}; keep one of the two")
             else:
@@ -58,7 +65,7 @@ class Folder:
     def is_unreadable(self, name: str, rows: list[Row]) -> bool:
         return not rows and any(error.place.source == self.sources.get(name) for error in self._problems.errors)
 
-    def _found(self, strays: list[tuple[Place, str]]) -> Iterator[tuple[str, str, list[Row]]]:
+    def _found(self, language: str, strays: list[tuple[Place, str]]) -> Iterator[tuple[str, str, list[Row]]]:
         for file in self._files:
             name, suffix = _plain(file.stem), file.suffix.lower()
             if name in LAYOUTS and suffix in TEXT_SUFFIXES:
@@ -68,6 +75,7 @@ class Folder:
                 for title, sheet in read_workbook(file, lambda title: _plain(title) in LAYOUTS, self._problems).items():
                     source = sheet_source(file, title)
                     if layout := LAYOUTS.get(_plain(title)):
+                        _mark_numbers(sheet, layout, language)
                         yield layout.name, source, self._rows(sheet.grid(), layout, source, sheet.unseen())
                     else:
                         strays.append((Place(source), title))
@@ -94,6 +102,18 @@ class Folder:
                 self._problems.warn(place, f"is not read, since {twin} is in {self.sources[twin]}; keep one of the two")
             elif "answers" in absent:
                 self._problems.warn(place, "is not read; call a workbook venue.xlsx, and its first sheet answers")
+
+
+def _mark_numbers(sheet: Sheet, layout: Layout, language: str) -> None:
+    """Each column's as its own language writes them, since a German voice would read 1,200 as little more than 1."""
+    top = [cells for _, cells in islice(sheet.grid(), MAX_TITLE_ROWS)]
+    columns: dict[str, set[int]] = {}
+    for at, heading in enumerate(max(top, key=layout.headings_in, default=[]), 1):
+        tag = split_tag(heading_key(heading))[1]
+        columns.setdefault(tag if code_of(tag) in shipped() else language, set()).add(at)
+    for tag in (tag for tag in columns if code_of(tag) != "en"):
+        locale = locale_of(tag)
+        sheet.mark_numbers(get_decimal_symbol(locale), get_group_symbol(locale), columns[tag])
 
 
 def _plain(name: str) -> str:

@@ -1,6 +1,8 @@
 """Reads the table `hours`."""
 
+import re
 from collections import defaultdict
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
@@ -50,7 +52,7 @@ def _read_row(row: Row, cells: Cells, places: Places) -> Hours:
         cells.problems.warn(row.place, "with no until, these hours never end; for one day, put its date in both")
     if not any(row[column] for column in ("days", "opens", "closes", "from", "until")):
         cells.problems.error(row.place, "has a place, and no days or times; fill them in, or delete the row")
-    days = cells.read(row, "days", typed_dates.read_days) or typed_dates.EVERY_DAY
+    days = cells.worded(row, "days", typed_dates.read_days) or typed_dates.EVERY_DAY
     if first_day and last_day and first_day <= last_day:
         covered = {(first_day + step * DAY).weekday() for step in range(min(7, (last_day - first_day).days + 1))}
         if covered.isdisjoint(days):
@@ -59,18 +61,40 @@ def _read_row(row: Row, cells: Cells, places: Places) -> Hours:
     return Hours(places.with_hours(row), days, opens, closes, first_day, last_day)
 
 
+def _in_english(cell: str, cells: Cells) -> str:
+    """It stays as it was typed if it cannot be read, for the message."""
+
+    def checked(text: str) -> str:
+        if text.lower().rstrip(".") not in typed_dates.CLOSED | typed_dates.ALL_DAY:
+            for end in typed_dates.split_range(text.removeprefix("from ")):
+                _closing_time(end)
+        return text
+
+    with suppress(ValueError):
+        return cell and cells.words.reader(checked)(cell)
+    return cell
+
+
+def _closing_time(text: str) -> typed_dates.Clock:
+    """In Japan, a bar that closes at one in the morning closes at 25:00."""
+    if late := re.fullmatch(r"(2[4-9])[:.]([0-5]\d)(?::00)?", text):
+        text = f"{int(late[1]) - 24:02}:{late[2]} am"
+    return typed_dates.read_time(text)
+
+
 def _times(row: Row, cells: Cells) -> tuple[time, time] | None:
     """None when it is closed."""
+    row = Row(row.place, {column: _in_english(row[column], cells) for column in ("opens", "closes")})
     said = {row[column].lower().rstrip(".") for column in ("opens", "closes")} - {""}
     if said <= typed_dates.CLOSED:
         return None
     if said <= typed_dates.ALL_DAY:
         return time(), time()
-    if not row["closes"] and len(ends := typed_dates.split_range(row["opens"])) == 2:
+    if not row["closes"] and len(ends := typed_dates.split_range(row["opens"].removeprefix("from "))) == 2:
         row = Row(row.place, {"opens": ends[0], "closes": ends[1]})
     if not row["opens"] or not row["closes"]:
         cells.problems.error(row.place, "needs a time in both opens and closes, or the word closed")
-    opens, closes = cells.read(row, "opens", typed_dates.read_time), cells.read(row, "closes", typed_dates.read_time)
+    opens, closes = cells.read(row, "opens", typed_dates.read_time), cells.read(row, "closes", _closing_time)
     if not opens or not closes:
         return None
     length = (datetime.combine(date.min, closes.time) - datetime.combine(date.min, opens.time)) % DAY or DAY
@@ -81,6 +105,6 @@ def _times(row: Row, cells: Cells) -> tuple[time, time] | None:
     )
     if not opens.certain and (is_early or typed_dates.may_start_later(opens, closes)):
         cells.problems.error(row.place, f"opens {quoted(row['opens'])} could be am or pm; add which")
-    elif (not closes.certain and length > HALF_A_DAY) or (till_dawn and "a" not in row["closes"].lower()):
+    elif (not closes.certain and length > HALF_A_DAY) or (till_dawn and not closes.twelve_hour):
         cells.problems.error(row.place, f"closes {quoted(row['closes'])} could be am or pm; add which")
     return opens.time, closes.time

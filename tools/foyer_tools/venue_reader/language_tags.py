@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from babel import Locale
+from babel.localedata import exists
 
 from foyer.core.venue import code_of
 from foyer.language.loading import shipped
@@ -16,11 +17,9 @@ _MISTAKEN_CODES = {"jp": "ja", "jpn": "ja", "se": "sv", "sw": "sv", "sp": "es", 
 
 def read_languages(text: str) -> tuple[str, ...]:
     """The tags as they were written. It raises ValueError, worded for the author."""
-    from babel.localedata import exists
-
     tags = tuple(re.findall(r"[^\s,;、\"']+", text.replace("_", "-")))
     if not tags:
-        raise ValueError('names no language; write such as ["en", "ja"]')
+        raise ValueError(f"names no language; list some of {', '.join(shipped())}")
     for number, tag in enumerate(tags):
         code, region = code_of(tag), tag.partition("-")[2]
         if code not in shipped():
@@ -56,6 +55,11 @@ def code_meant(written: str) -> str | None:
     word = code_of(written)
     named = (code for name, code in _codes_by_name().items() if len(word) > 2 and name.startswith(word))
     return _MISTAKEN_CODES.get(word) or next(named, None)
+
+
+def locale_of(tag: str) -> Locale:
+    code, region = code_of(tag), tag.partition("-")[2].upper()
+    return Locale(code, region if TAG.fullmatch(tag) and exists(f"{code}_{region}") else None)
 
 
 def english_name(tag: str) -> str:

@@ -12,6 +12,7 @@ from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader.folder import SETTINGS_FILE
 
 STARTER = Path(__file__).parents[1] / "starter" / "venue"
+TRANSLATIONS = STARTER.with_name("translations")
 INVENTED_COLUMNS = {"answers": "answer", "lexicon": "about", "events": "description"}
 INVENTED_ROWS = {
     "hours": ("place", "days", "opens", "closes"),
@@ -33,7 +34,7 @@ def find_leftovers(
     problems: Problems,
 ) -> None:
     starter = tomllib.loads((STARTER / SETTINGS_FILE).read_text(encoding="utf-8"))
-    if settings.name == starter["name"]:
+    if settings.name == starter["name"] or settings.name in _translated_names():
         return
     if not set(settings.facts).isdisjoint(starter["facts"]):
         problems.warn(setting_places["facts"], f"one of the facts {CAUSE}")
@@ -51,6 +52,10 @@ def find_leftovers(
         same_size = original.is_file() and copy.is_file() and original.stat().st_size == copy.stat().st_size
         if same_size and original.read_bytes() == copy.read_bytes():
             problems.warn(Place(str(copy)), f"this file {CAUSE}")
+
+
+def _translated_names() -> set[str]:
+    return {tomllib.loads(path.read_text(encoding="utf-8"))["name"] for path in TRANSLATIONS.glob(f"*/{SETTINGS_FILE}")}
 
 
 def _starter_rows(table: str) -> list[dict[str, str]]:

@@ -10,6 +10,7 @@ from foyer_tools.tables.problems import quoted
 from foyer_tools.venue_reader.cells import Cells
 from foyer_tools.venue_reader.files import Files
 from foyer_tools.venue_reader.layouts import KIOSKS, LEXICON, MAX_ANSWER_LETTERS, MAX_NAME_LETTERS
+from foyer_tools.venue_reader.typed_words import in_plain_figures
 
 
 def read_lexicon(rows: list[Row], cells: Cells, files: Files, rules: TextRules) -> list[Entry]:
@@ -69,7 +70,7 @@ def read_facts(row: Row, layout: Layout, cells: Cells, files: Files) -> dict[str
 
 
 def per_cent(text: str) -> str:
-    number = text.removesuffix("%").strip().replace(",", ".")
+    number = in_plain_figures(text).removesuffix("%").strip().replace(",", ".")
     if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", number) or float(number) > 100:
         raise ValueError("should be from 0 to 100: the per cent from the map's left for x, and from its top for y")
     return f"{float(number):g}"

@@ -21,6 +21,7 @@ from foyer_tools.venue_reader.files import Files
 from foyer_tools.venue_reader.layouts import MAX_NAME_LETTERS
 from foyer_tools.venue_reader.leftovers import is_the_starters
 from foyer_tools.venue_reader.lexicon import per_cent
+from foyer_tools.venue_reader.typed_words import in_plain_figures
 
 MAX_METRES = 50_000
 MOST_NAMES_GUESSED = 20  # each is compared with every name
@@ -152,8 +153,8 @@ def _read_path(row: Row, names: _Names, cells: Cells) -> WalkingPath | None:
         return cells.dated(text)[0]
 
     start, end = (names.find(cells.name(row, column, MAX_NAME_LETTERS), row.place) for column in ("start", "end"))
-    by, metres = cells.read(row, "by", _means) or "walk", cells.read(row, "metres", _metres)
-    one_way = cells.read(row, "one_way", _is_one_way) or False
+    by, metres = cells.worded(row, "by", _means) or "walk", cells.read(row, "metres", _metres)
+    one_way = cells.worded(row, "one_way", _is_one_way) or False
     first, last = cells.read(row, "closed_from", day), cells.read(row, "closed_until", day)
     if first and last and last < first:
         cells.problems.error(row.place, f"closed_until {quoted(row['closed_until'])} is before closed_from")
@@ -169,6 +170,7 @@ def _means(text: str) -> Means:
 
 
 def _metres(text: str) -> float:
+    text = in_plain_figures(text)
     if re.fullmatch(r"[1-9]\d?,\d{3}\D*", text):
         raise ValueError("could be a decimal or thousands; write it with a full stop, or with no comma")
     if not (found := _METRES.fullmatch(text.lower())) or (number := float(found[1].replace(",", "."))) > MAX_METRES:

@@ -20,6 +20,7 @@ from foyer_tools.venue_reader.language_tags import read_languages, unlisted
 from foyer_tools.venue_reader.layouts import MAX_ANSWER_LETTERS
 from foyer_tools.venue_reader.public_holidays import holidays_in
 from foyer_tools.venue_reader.toml_file import read_toml
+from foyer_tools.venue_reader.typed_words import in_plain_figures
 
 FORMAT_VERSION = 1
 TRANSLATED = ("name", "agent_name", "help_place", "facts")
@@ -36,6 +37,7 @@ class SettingsFile:
     settings: Settings
     places: dict[str, Place]  # the line of each one that was given, rightly or not; a translation is as "name:ja"
     translations: dict[str, dict[str, Any]]  # by language, then setting
+    languages: tuple[str, ...] | None  # None if that setting could not be read
 
     def in_language(self, tag: str) -> Settings:
         """Names stay as they are. Words of the default language are left out, since they are said within sentences."""
@@ -73,8 +75,9 @@ def read_settings(path: Path | None, files: Files, problems: Problems) -> Settin
         values["logo"] = files.picture(values["logo"], places["logo"])
     if values.get("timezone") in _ZONES_WITHOUT_SUMMER_TIME:
         problems.warn(places["timezone"], "this zone has no summer time; if yours does, name a city, as Europe/London")
-    read = SettingsFile(Settings(**values), places, {})
-    for place, name, tag, value in tagged if "languages" in values or "languages" not in places else ():
+    settings, is_refused = Settings(**values), "languages" in places and "languages" not in values
+    read = SettingsFile(settings, places, {}, None if is_refused else settings.languages)
+    for place, name, tag, value in tagged if read.languages else ():
         _add_translation(read, place, name, tag, value, problems)
     return read
 
@@ -146,7 +149,7 @@ def _flag(value: object) -> bool:
 
 
 def _quiet_hours(value: object) -> tuple[time, time]:
-    ends = _texts(value) if isinstance(value, list) else typed_dates.split_range(_text(value))
+    ends = _texts(value) if isinstance(value, list) else typed_dates.split_range(in_plain_figures(_text(value)))
     if len(ends) != 2:
         raise ValueError('should be two times, as "21:00-08:00"')
     start, end = map(typed_dates.read_time, ends)

@@ -8,12 +8,14 @@ import * as plans from "./plans.js";
 import * as publish from "./publish.js";
 import * as report from "./report.js";
 import * as review from "./review.js";
+import * as translations from "./translations.js";
 import * as trying from "./try.js";
 
 const POLL_MS = 700;
-const TABS = { try: trying, review, report, publish, answers, needs, plans };
+const TABS = { try: trying, review, report, publish, answers, needs, plans, translations };
 const FOLLOWED = ["revision", "edits", "build", "catching_up"]; // a tab shows afresh when one changes
 const names = Object.keys(TABS);
+const shownNames = () => names.filter((name) => !byId(`${name}-tab`).hidden);
 let current;
 let state = {};
 
@@ -40,6 +42,7 @@ function showState() {
   setText("name", state.name);
   setText("busy", state.busy && `${state.busy}…`);
   setText("waiting", state.unlabelled.toLocaleString("en"));
+  byId("translations-tab").hidden = !state.is_translated && current !== "translations";
   byId("waiting").hidden = !state.unlabelled;
   for (const [name, colour] of Object.entries(state.palette)) document.documentElement.style.setProperty(`--${name}`, colour);
   const listsErrors = ["publish", "plans"].includes(current); // a notice that came and went would move the plan under the hand
@@ -72,12 +75,13 @@ function listenForKeys() {
   document.querySelector("[role=tablist]").onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (!step) return;
-    const name = names.at((names.indexOf(current) + step) % names.length);
+    const shown = shownNames();
+    const name = shown.at((shown.indexOf(current) + step) % shown.length);
     byId(`${name}-tab`).focus();
     choose(name, false);
   };
   addEventListener("keydown", (event) => {
-    const name = event.altKey && !event.ctrlKey && names[Number(event.code.replace("Digit", "")) - 1];
+    const name = event.altKey && !event.ctrlKey && shownNames()[Number(event.code.replace("Digit", "")) - 1];
     if (!name || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     choose(name);

@@ -12,20 +12,18 @@ from foyer.core.templates import fold
 from foyer.core.venue import WalkingPath
 from foyer.routes.graph import WITH_STEPS, Restrictions, WalkingGraph
 from foyer.screen.files import is_picture
+from foyer_tools.studio.authors_tables import open_tables
 from foyer_tools.studio.draft import Draft
-from foyer_tools.tables.editing.tables import Table
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Problems, quoted
-from foyer_tools.tables.workbook import read_workbook
 from foyer_tools.venue_reader.files import Files
-from foyer_tools.venue_reader.folder import TEXT_SUFFIXES, WORKBOOKS
 from foyer_tools.venue_reader.layouts import KIOSKS, LEXICON, PATHS, WAYPOINTS
 from foyer_tools.venue_reader.lexicon import per_cent
 
 Role = Literal["place", "kiosk", "waypoint"]
 
 TABLE_OF: dict[Role, str] = {"place": LEXICON.name, "kiosk": KIOSKS.name, "waypoint": WAYPOINTS.name}
-_LAYOUTS = {layout.name: layout for layout in (LEXICON, KIOSKS, WAYPOINTS, PATHS)}
+DRAWN = {layout.name: layout for layout in (LEXICON, KIOSKS, WAYPOINTS, PATHS)}
 
 
 @dataclass(frozen=True)
@@ -40,28 +38,12 @@ class Mark:
     y: float = 0
 
 
-def open_tables(folder: Path) -> dict[str, Table]:
-    """One that the venue lacks will be a CSV file."""
-    tables = {name: Table(layout, folder / f"{name}.csv") for name, layout in _LAYOUTS.items()}
-    for path in sorted(filter(Path.is_file, folder.iterdir())):
-        if (layout := _LAYOUTS.get(path.stem.strip().lower())) and path.suffix.lower() in TEXT_SUFFIXES:
-            tables[layout.name] = Table.of_csv(layout, path)
-        elif path.name.lower() in WORKBOOKS:
-            problems, content = Problems(), path.read_bytes()
-            sheets = read_workbook(path, lambda title: title.strip().lower() in _LAYOUTS, problems)
-            problems.raise_errors()
-            for title, sheet in sheets.items():
-                if layout := _LAYOUTS.get(title.strip().lower()):
-                    tables[layout.name] = Table.of_sheet(layout, path, content, title, sheet)
-    return tables
-
-
 class Drawing:
     """Raises FoyerError while its tables have errors, since it could then show only part of them."""
 
     def __init__(self, folder: Path, draft: Draft) -> None:
         self.draft = draft
-        self.tables = open_tables(folder)
+        self.tables = open_tables(folder, DRAWN)
         sources = {table.source for table in self.tables.values()}
         if errors := [str(error) for error in draft.problems.errors if error.place.source in sources]:
             raise FoyerError("\n".join(errors))

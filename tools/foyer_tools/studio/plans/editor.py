@@ -17,7 +17,8 @@ from foyer.core.reply import Route
 from foyer.core.templates import fold
 from foyer.core.venue import Means
 from foyer.routes.graph import ON_THE_LEVEL
-from foyer_tools.studio.plans.drawing import Drawing, open_tables
+from foyer_tools.studio.authors_tables import open_tables
+from foyer_tools.studio.plans.drawing import DRAWN, Drawing
 from foyer_tools.studio.plans.edits import Edit, Facing, Name, PathDetails, PathName, Spot
 from foyer_tools.studio.plans.pictures import picture_of, save_plan
 from foyer_tools.studio.teaching import Json
@@ -136,7 +137,7 @@ class PlanEditor:
             if as_of != self._steps.count or not source:
                 raise FoyerError("another page has changed the plans meanwhile; look again first")
             changes = [change.reversed() for change in source[-1].changes]
-            apply(open_tables(self._workspace.folder), changes)
+            apply(open_tables(self._workspace.folder, DRAWN), changes)
             destination.append(Step(source.pop().words, changes))
             self._remember()
             return self.view()

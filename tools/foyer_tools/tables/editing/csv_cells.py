@@ -6,9 +6,9 @@ import io
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from foyer.core.typed_files import as_text
 from foyer_tools.tables.csv_file import separator_of
 from foyer_tools.tables.layout import Layout
+from foyer_tools.tables.text import decoded
 
 _DECIMAL = re.compile(r"\d+\.\d+")
 
@@ -21,7 +21,7 @@ def edit_csv(
     removed: Collection[int],
 ) -> bytes:
     """`grid` is what `content` holds. Rows and columns are numbered from 1."""
-    text = as_text(content) if content else ""
+    text = decoded(content) if content else ""
     declared = found[0] if (found := re.match(r'"?sep=.+\n', text, re.IGNORECASE)) else ""
     separator = separator_of(text.removeprefix(declared), layout)
     rows = [list(row) for row in grid]
