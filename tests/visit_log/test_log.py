@@ -72,6 +72,13 @@ def test_an_empty_visit_is_not_counted_and_a_failed_turn_is(site):
     assert [turn.turn.reason for turn in site.collect(kiosk)] == ["failed: KeyError at x.py:1"]
 
 
+def test_each_turn_comes_home_with_its_language_and_a_failed_one_with_its_visits(site):
+    kiosk, swedish = site.kiosk(), TurnFinished(Reply("unknown", "", "", "low-score", language="sv-FI"), None)
+    for event in (swedish, TurnFailed("KeyError"), VisitorLeft(), TurnFailed("KeyError")):
+        kiosk.broker.publish(event)
+    assert [turn.turn.language for turn in site.collect(kiosk)] == ["sv-FI", "sv-FI", "en"]
+
+
 def test_a_turn_that_sent_someone_to_help_comes_home_marked_urgent(site):
     kiosk = site.kiosk()
     kiosk.visit("where is the zebra")

@@ -36,6 +36,7 @@ class Turn:
     speaker: AgeGroup | None = None  # None: typed or tapped
     timings_ms: dict[str, float] = field(default_factory=dict)
     urgent: bool = False  # someone may have been in danger, so its words must never be quoted
+    language: str = "en"  # the reply's, as the venue writes it; 0.1.0 spoke only English
 
 
 @dataclass(frozen=True)

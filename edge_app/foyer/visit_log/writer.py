@@ -21,6 +21,7 @@ from foyer.core.heard import Hypothesis
 from foyer.core.keys import PublicKey
 from foyer.core.reply import Candidate, Reply
 from foyer.core.samples import RATE_HZ, Samples
+from foyer.core.venue import Settings
 from foyer.device.clock import Clock
 from foyer.device.system import System
 from foyer.visit_log.database import ERRORS, LogDatabase, Row, is_damage
@@ -50,6 +51,7 @@ class VisitLog:
         self._system = system
         self._bundle_version = ""
         self._record_sound = False
+        self._default_language = self._language = Settings().languages[0]
         self._visit = secrets.token_hex(8)
         self._inbox: queue.Queue[_Finished | threading.Event | None] = queue.Queue()
         self._unwritten: deque[Row] = deque(maxlen=MAX_WAITING)
@@ -63,14 +65,16 @@ class VisitLog:
 
     def use(self, bundle: Bundle) -> None:
         self._bundle_version, self._record_sound = bundle.version, bundle.venue.settings.record_sound
+        self._default_language = self._language = bundle.venue.language
 
     def __call__(self, event: Event) -> None:
         # A visit is its turns, so a motion sensor that fires in an empty room leaves nothing here.
         if isinstance(event, VisitorArrived | VisitorLeft):
-            self._visit = secrets.token_hex(8)
+            self._visit, self._language = secrets.token_hex(8), self._default_language
         elif isinstance(event, TurnFinished | TurnFailed) and self._inbox.qsize() < MAX_WAITING:
             if isinstance(event, TurnFailed):
-                event = TurnFinished(Reply("unknown", "", "", f"failed: {event.error}"), None)
+                event = TurnFinished(Reply("unknown", "", "", f"failed: {event.error}", language=self._language), None)
+            self._language = event.reply.language
             self._inbox.put(self._describe(event))
 
     def flush(self) -> bool:
@@ -109,6 +113,7 @@ class VisitLog:
             speaker=heard.speaker if heard else None,
             timings_ms={stage: _plain(ms) for stage, ms in timings_ms.items()},
             urgent=reply.urgent,
+            language=reply.language,
         )
         readings = heard.hypotheses if heard else ()
         hypotheses = tuple(Hypothesis(one.text, _plain(one.score)) for one in readings)

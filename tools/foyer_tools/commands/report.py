@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     with open_store(keyring, keyring.find(require_name(draft.venue.settings.name, arguments.venue))) as store:
         history = read_history(store, draft.language)
     label_store = LabelStore(arguments.venue)
-    labels = draft.standing(label_store.labels(draft.language.text))
+    labels = draft.standing(label_store.labels(draft.language))
     quotes = Quotes(history, draft, labels, label_store)
     summary = summarise(history, draft, labels, quotes, arguments.days, to_keep=True)
     arguments.output.write_text(as_page(summary), encoding="utf-8")

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from foyer.app.pipeline import Pipeline
+from foyer.app.pipeline import Pipeline, Visit
 from foyer.core.reply import Outcome
-from foyer.core.venue import Answer
+from foyer.core.venue import Answer, code_of
 from foyer_tools.studio.history import Asked
 from foyer_tools.venue_reader.layouts import MAX_QUESTION_LETTERS
 
@@ -40,9 +40,15 @@ def reworded_ids(old: Iterable[Answer], new: Iterable[Answer]) -> set[str]:
     return {answer_id for answer_id, _, _ in before ^ after}
 
 
+def visit_in(pipeline: Pipeline, code: str) -> Visit:
+    """By someone who has chosen that language, or the default one if the build lacks it."""
+    return pipeline.visit(next((tag for tag in pipeline.languages if code_of(tag) == code), pipeline.tag))
+
+
 def replay(asked: Asked, text: str, pipeline: Pipeline, reworded: Container[str | None]) -> Change | None:
     """`text` is the question as it may be quoted, since a reply can repeat part of it."""
-    reply, turn, said = pipeline.visit().answer_text(text[:MAX_QUESTION_LETTERS]), asked.latest.turn, asked.latest.words
+    reply = visit_in(pipeline, asked.language).answer_text(text[:MAX_QUESTION_LETTERS])
+    turn, said = asked.latest.turn, asked.latest.words
     helped, helps = turn.outcome in _HELPFUL, reply.outcome in _HELPFUL
     other_slots = reply.id is not None and said is not None and reply.slots != said.slots
     kind: Kind

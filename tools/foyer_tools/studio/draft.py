@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from foyer.core.templates import fold, parse
-from foyer.core.venue import Answer, is_builtin
+from foyer.core.venue import Answer, Venue, code_of, is_builtin
 from foyer.language.loading import language_of
 from foyer.understanding.reader import Reader
 from foyer.understanding.slots import fill_slots
+from foyer_tools.studio.history import Asked
 from foyer_tools.studio.label_store import Cells, Label, stamp
 from foyer_tools.studio.placeholders import in_plain_words
 from foyer_tools.studio.review_queue import LabelledQuestion
@@ -27,21 +28,14 @@ def authors_stamp(folder: Path) -> object:
     return stamp(sorted(path for path in paths if not is_litter(path)))
 
 
-class Draft:
-    def __init__(self, folder: Path) -> None:
-        self.reading = read_folder(folder)
-        self.venue, self.problems = self.reading.venue, self.reading.problems
-        self._has_errors = bool(self.problems.errors)
-        self.language = language_of(self.venue.settings)
-        self.answers: dict[str, Answer] = {}  # the general row of each id, where it has one
-        for row in sorted(self.venue.answers, key=lambda row: bool(row.kiosk or row.starts or row.expires)):
-            self.answers.setdefault(row.id, row)
-        self._ids = {answer_id.casefold(): answer_id for answer_id in self.answers}
-        self._finder = AnswerFinder(self.venue.answers)
-        self._folder = folder
-        self._lacking: dict[tuple[str, str], str] = {}
-        self._written = [LabelledQuestion(one.text, one.id) for one in self.venue.examples if not one.from_visitor]
-        self._titles = {example.id: example.text for example in reversed(self._written)}
+class DraftEdition:
+    """The venue in one of its languages."""
+
+    def __init__(self, venue: Venue) -> None:
+        self.venue = venue
+        self.language = language_of(venue.settings)
+        written = (one for one in venue.examples if not one.from_visitor)
+        self.written = [LabelledQuestion(one.text, one.id, self.language.code) for one in written]
 
     @cached_property
     def reader(self) -> Reader:
@@ -51,15 +45,47 @@ class Draft:
     def examples(self) -> dict[str, str | None]:
         """The ids of the written examples, by their words."""
         plain = self.language.text.plain
-        return {plain(example.text): example.id for example in self._written if "{" not in example.text}
+        return {plain(example.text): example.id for example in self.written if "{" not in example.text}
 
     @cached_property
     def own_stems(self) -> set[str]:
         """Of the words in the author's answers, examples and names."""
         texts = [row.text for row in self.venue.answers if not is_builtin(row.id)]
-        texts += [example.text for example in self._written if not is_builtin(example.id or "")]
+        texts += [example.text for example in self.written if not is_builtin(example.id or "")]
         texts += [name for entry in self.venue.lexicon for name in (entry.name, *entry.also_called)]
         return self.language.text.content_stems(self.language.text.words(" ".join(texts)))
+
+
+class Draft:
+    def __init__(self, folder: Path) -> None:
+        self.reading = read_folder(folder)
+        self.venue, self.problems = self.reading.venue, self.reading.problems
+        self._has_errors = bool(self.problems.errors)
+        self._default, *others = map(DraftEdition, (self.venue, *self.venue.editions))
+        self.editions = {one.language.code: one for one in (self._default, *others)}
+        self.language = self._default.language
+        self.answers: dict[str, Answer] = {}  # the general row of each id, where it has one
+        for row in sorted(self.venue.answers, key=lambda row: bool(row.kiosk or row.starts or row.expires)):
+            self.answers.setdefault(row.id, row)
+        self._ids = {answer_id.casefold(): answer_id for answer_id in self.answers}
+        self._finder = AnswerFinder(self.venue.answers)
+        self._folder = folder
+        self._lacking: dict[tuple[str, str], str] = {}
+        self._titles = {example.id: example.text for example in reversed(self._default.written)}
+
+    @property
+    def reader(self) -> Reader:
+        return self._default.reader
+
+    def edition(self, tag: str) -> DraftEdition:
+        """The default one, for a language that the venue does not list."""
+        return self.editions.get(code_of(tag), self._default)
+
+    def is_example(self, asked: Asked) -> bool:
+        return asked.words in self.edition(asked.language).examples
+
+    def reader_in(self, tag: str) -> Reader:
+        return self.edition(tag).reader
 
     @cached_property
     def overruled(self) -> set[str]:
@@ -104,20 +130,22 @@ class Draft:
         if label.verdict != ANSWER or not (kinds := self.reader.requirements.of(label.id).kinds):
             return ""
         if (key := (label.question, label.id)) not in self._lacking:
-            reading, rules = self.reader.read(label.question), self.language.text
+            reader = self.reader_in(label.language)
+            reading, rules = reader.read(label.question), reader.language.text
             missing = kinds - set(map(fold, fill_slots(reading, kinds)[0]))
-            names_something = rules.content_stems(reading.words) - self.reader.requirements.vocabulary(label.id)
+            names_something = rules.content_stems(reading.words) - reader.requirements.vocabulary(label.id)
             self._lacking[key] = min(missing) if missing and names_something else ""
         return self._lacking[key]
 
     def labelled_questions(self, labels: Iterable[Label]) -> list[LabelledQuestion]:
         """The least telling first."""
         taught = [
-            LabelledQuestion(label.question, self.find(label.id) if label.verdict == ANSWER else None)
+            LabelledQuestion(label.question, self.find(label.id) if label.verdict == ANSWER else None, label.language)
             for label in labels
             if label.question and (label.verdict == OFF_TOPIC or (label.verdict == ANSWER and self.find(label.id)))
         ]
-        return [*self._wordings, *self._written, *taught]
+        written = (example for edition in reversed(self.editions.values()) for example in edition.written)
+        return [*self._wordings, *written, *taught]
 
     @cached_property
     def _wordings(self) -> list[LabelledQuestion]:

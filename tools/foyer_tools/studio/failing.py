@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from foyer.app.pipeline import Pipeline
 from foyer.core.venue import is_builtin
+from foyer_tools.studio.changes import visit_in
 from foyer_tools.studio.label_store import Label
 from foyer_tools.venue_reader.taught import ANSWER, OFF_TOPIC
 
@@ -16,7 +17,7 @@ def failing_in(pipeline: Pipeline, labels: Sequence[Label], is_wanted: Callable[
     for label in [one for one in labels if one.question and one.verdict in (ANSWER, OFF_TOPIC)][-MOST_TRIED:]:
         if not is_wanted():
             return None
-        reply = pipeline.visit().answer_text(label.question)
+        reply = visit_in(pipeline, label.language).answer_text(label.question)
         if label.verdict == OFF_TOPIC:
             is_right = reply.outcome != "answered"
         elif is_builtin(label.id):

@@ -6,7 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from foyer.core.reply import Outcome
+from foyer.core.venue import code_of
 from foyer.language.language import Language
+from foyer.language.loading import load, shipped
 from foyer.visit_log.records import Report, Turn
 from foyer_tools.servicing.store import LoggedTurn, VisitStore
 from foyer_tools.venue_reader.layouts import MAX_QUESTION_LETTERS
@@ -23,6 +25,7 @@ class Asked:
 
     seen: str  # their fingerprint
     words: str  # in normal form
+    language: str  # the code of that in which they were first asked
     latest: LoggedTurn
     count: int = 0
     failures: int = 0
@@ -45,6 +48,7 @@ class Moment(NamedTuple):
     wait_ms: float | None  # from the end of speech to the start of the answer
     asked: Asked | None
     urgent: bool
+    language: str  # its code
 
 
 @dataclass(frozen=True)
@@ -59,34 +63,41 @@ def fingerprint(words: str) -> str:
     return "q" + hashlib.blake2b(words.encode(), digest_size=8).hexdigest()  # the letter stops Excel seeing a number
 
 
-def read_history(store: VisitStore, language: Language) -> History:
+def language_in(tag: str, default: Language) -> Language:
+    """A log may hold one that the venue has since dropped, or that only a newer Foyer speaks."""
+    code = code_of(tag)
+    return load(code) if code != default.code and code in shipped() else default
+
+
+def read_history(store: VisitStore, default: Language) -> History:
     history = History(kiosks=store.kiosks())
 
     @cache
-    def identify(heard: str) -> tuple[str, str] | None:
+    def identify(heard: str, tag: str) -> tuple[str, str, str] | None:
+        language = language_in(tag, default)
         words = language.text.plain(heard[:MAX_QUESTION_LETTERS])
         is_question = 0 < len(words) <= MAX_QUESTION_LETTERS and language.cues.agrees(words.split()) is None
-        return (fingerprint(words), words) if is_question else None
+        return (fingerprint(words), words, language.code) if is_question else None
 
     turns = list(store.turns())
     # Someone in danger may say more before or after, and the same words may have gone unnoticed another time.
     urgent = [logged for logged in turns if _is_urgent(logged.turn)]
     urgent_visits = {(logged.kiosk_id, logged.turn.visit) for logged in urgent}
-    urgent_words = {identify(logged.words.heard) for logged in urgent if logged.words}
+    codes = {code_of(logged.turn.language) for logged in turns}.intersection(shipped()) | {default.code}
+    cries = (identify(logged.words.heard, code) for logged in urgent if logged.words for code in codes)
+    urgent_words = {identity[0] for identity in cries if identity}
     for logged in turns:
         turn, asked = logged.turn, None
         is_ordinary = turn.reason not in IN_CONTEXT and (logged.kiosk_id, turn.visit) not in urgent_visits
-        if is_ordinary and logged.words and (identity := identify(logged.words.heard)) and identity not in urgent_words:
+        identity = identify(logged.words.heard, turn.language) if is_ordinary and logged.words else None
+        if identity and identity[0] not in urgent_words:
             asked = history.asked.setdefault(identity[0], Asked(*identity, logged))
             _add(asked, logged)
         timings = turn.timings_ms
         wait_ms = sum(timings[stage] for stage in WAIT_STAGES) if all(map(timings.__contains__, WAIT_STAGES)) else None
         about, timed = max(0.0, logged.about), turn.at is not None
-        history.moments.append(
-            Moment(
-                logged.kiosk_id, turn.visit, about, timed, turn.outcome, turn.answer, wait_ms, asked, _is_urgent(turn)
-            )
-        )
+        what = turn.outcome, turn.answer, wait_ms, asked, _is_urgent(turn), code_of(turn.language)
+        history.moments.append(Moment(logged.kiosk_id, turn.visit, about, timed, *what))
     return history
 
 

@@ -9,14 +9,16 @@ from pathlib import Path
 from foyer.core.bundle import checksum
 from foyer.core.errors import FoyerError
 from foyer.core.files import replace_file
-from foyer.language.text import TextRules
-from foyer_tools.studio.history import fingerprint
+from foyer.core.venue import code_of
+from foyer.language.language import Language
+from foyer_tools.studio.history import fingerprint, language_in
 from foyer_tools.tables.editing.csv_cells import as_cell
 from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader.taught import (
     EDITED,
     FOLDER,
+    LANGUAGE,
     TAUGHT,
     WORDING,
     as_last_edited,
@@ -39,6 +41,7 @@ class Label:
     id: str
     wording: str = ""
     step: str = ""
+    language: str = ""  # its code; empty for the default one
 
 
 def stamp(paths: Sequence[Path]) -> list[tuple[Path, int, int, int, int]]:
@@ -73,8 +76,8 @@ class LabelStore:
         """Whether something else has changed the tables."""
         return stamp(self._paths) != self._stamp
 
-    def labels(self, rules: TextRules) -> list[Label]:
-        return [_label(row, rules) for row in self._tables["labels"]]
+    def labels(self, default: Language) -> list[Label]:
+        return [_label(row, default) for row in self._tables["labels"]]
 
     def answers(self) -> list[Cells]:
         """Each as it was last edited."""
@@ -177,7 +180,7 @@ class LabelStore:
             raise FoyerError(f"{path}: cannot be written ({error.strerror}); is it open in a spreadsheet?") from error
 
 
-def _label(cells: Cells, rules: TextRules) -> Label:
+def _label(cells: Cells, default: Language) -> Label:
     row = Row(Place(""), cells)
-    seen = row["seen"] or fingerprint(rules.plain(row["question"]))
-    return Label(seen, row["question"], verdict_of(row), row["id"], row[WORDING], row["step"])
+    seen = row["seen"] or fingerprint(language_in(row[LANGUAGE], default).text.plain(row["question"]))
+    return Label(seen, row["question"], verdict_of(row), row["id"], row[WORDING], row["step"], code_of(row[LANGUAGE]))

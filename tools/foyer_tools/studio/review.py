@@ -10,12 +10,12 @@ from foyer.core.errors import FoyerError
 from foyer.core.venue import is_builtin
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
-from foyer_tools.studio.history import Asked
+from foyer_tools.studio.history import Asked, language_in
 from foyer_tools.studio.placeholders import in_plain_words
 from foyer_tools.studio.teaching import Json, Question, Teaching, WrittenAnswer
 from foyer_tools.studio.workspace import Workspace
 from foyer_tools.tables.problems import quoted
-from foyer_tools.venue_reader.taught import ANSWER, GARBLED, NOISE
+from foyer_tools.venue_reader.taught import ANSWER, GARBLED, LANGUAGE, NOISE
 
 GROUPS_SHOWN = 6
 STEPS_SHOWN = 5
@@ -42,7 +42,7 @@ class Review:
                 and first in workspace.history.asked
                 and first not in workspace.labels
                 and not queue.has(first)
-                and workspace.history.asked[first].words not in workspace.draft.examples
+                and not workspace.draft.is_example(workspace.history.asked[first])
             ):
                 groups.insert(0, [workspace.history.asked[first]])  # its label, now undone, is older than the queue
                 workspace.look(order_again=True)
@@ -53,7 +53,7 @@ class Review:
             ]
             return {
                 "groups": [[self._describe(asked) for asked in group] for group in groups],
-                "advice": self.advise(groups[0][0].words) if groups else None,
+                "advice": self.advise(groups[0][0].words, groups[0][0].language) if groups else None,
                 "unlabelled": workspace.unlabelled_count(),
                 "labelled": len(workspace.labels),
                 "steps": steps[: self._steps_shown],
@@ -61,25 +61,26 @@ class Review:
                 "as_of": workspace.label_store.edition,
                 "paused": self._is_paused(),
                 "failing": [
-                    {"question": label.question, "id": label.id, "step": label.step, "cause": failing[seen]}
+                    {name: getattr(label, name) for name in ("question", "id", "step", "language")}
+                    | {"cause": failing[seen]}
                     for seen, label in reversed(workspace.labels.items())
                     if seen in failing
                 ][:FAILING_SHOWN],
                 "failing_count": len(failing),
             }
 
-    def advise(self, text: Question) -> Json | None:
+    def advise(self, text: Question, language: str = "") -> Json | None:
         with self._workspace.lock:
             if not self._workspace.review_queue:
                 return None
-            advice, answers = self._workspace.review_queue.advise(text), self._workspace.draft.answers
+            advice, answers = self._workspace.review_queue.advise(text, language), self._workspace.draft.answers
         return {
             "suggestions": [
                 {"id": name, "score": score} for name, score in advice.suggestions if name is None or name in answers
             ],
             "confident": advice.confident,
             "nearest": [
-                {"text": in_plain_words(one.text), "id": one.id, "likeness": likeness}
+                {"text": in_plain_words(one.text), "id": one.id, "likeness": likeness, "language": one.language}
                 for one, likeness in advice.nearest
             ],
             "slots": advice.slots,
@@ -98,13 +99,14 @@ class Review:
             }
             for row in sorted(draft.answers.values(), key=lambda row: is_builtin(row.id))
         ]
-        return {"answers": answers, "entries": [{"kind": one.kind, "name": one.name} for one in draft.venue.lexicon]}
+        entries = [{"kind": one.kind, "name": one.name} for one in draft.venue.lexicon]
+        return {"answers": answers, "entries": entries, "languages": list(draft.editions)}
 
     def correct(self, seen: Seen, text: Question) -> Json | None:
         """From now on no report quotes these questions as they were heard, whether or not they are labelled."""
         with self._workspace.up_to_date():
             self._workspace.label_store.withhold([self._asked(one).seen for one in seen])
-            return self.advise(text)
+            return self.advise(text, self._asked(seen[0]).language)
 
     def label(
         self,
@@ -125,10 +127,19 @@ class Review:
             if verdict in (GARBLED, NOISE):
                 said = dict.fromkeys(said, "")  # they teach nothing, so they are not kept
             elif corrected is not None:
-                said = dict.fromkeys(said, self._teaching.checked(corrected, answer_id))
+                said = {one: self._teaching.checked(corrected, answer_id, self._asked(one).language) for one in said}
             if corrected is not None:
                 workspace.label_store.withhold(seen)
-            rows["labels"] = [{"question": said[one], "verdict": verdict, "id": answer_id, "seen": one} for one in said]
+            rows["labels"] = [
+                {
+                    "question": said[one],
+                    "verdict": verdict,
+                    "id": answer_id,
+                    "seen": one,
+                    LANGUAGE: self._tag(self._asked(one).language),
+                }
+                for one in said
+            ]
             self._teaching.record(rows)
             return self.view()
 
@@ -136,13 +147,17 @@ class Review:
         """Teaches another name for an entry of the lexicon, and returns to the same question."""
         with self._workspace.up_to_date():
             draft = self._workspace.draft
-            said = draft.language.text.words(also_called)
+            asked = self._workspace.history.asked.get(seen)
+            reader = draft.reader_in(asked.language if asked else "")
+            said = reader.language.text.words(also_called)
             if not any((entry.kind, entry.name) == (kind, name) for entry in draft.venue.lexicon):
                 raise FoyerError(f"the lexicon has no {kind} {quoted(name)}")
-            for mention in draft.reader.directory.lexicon.find(said):
+            for mention in reader.directory.lexicon.find(said):
                 if mention.end - mention.start == len(said):
                     raise FoyerError(f"{quoted(also_called)} already means {quoted(mention.entries[0].name)}")
-            self._teaching.record({"names": [{"kind": kind, "name": name, "also_called": " ".join(said)}]})
+            other = (" " if reader.language.text.has_spaces else "").join(said)
+            row = {"kind": kind, "name": name, "also_called": other, LANGUAGE: self._tag(reader.language.code)}
+            self._teaching.record({"names": [row]})
             return self.view(seen)
 
     def skip(self, seen: list[str]) -> Json:
@@ -183,13 +198,21 @@ class Review:
             raise FoyerError("that question's words have expired")
         return self._workspace.history.asked[seen]
 
+    def _tag(self, code: str) -> str:
+        """Empty at a venue that has only this language."""
+        editions = self._workspace.draft.editions
+        if code not in editions:
+            return code
+        return editions[code].venue.language if len(editions) > 1 else ""
+
     def _describe(self, asked: Asked) -> Json:
         turn, said = asked.latest.turn, asked.latest.words
-        plain = self._workspace.draft.language.text.plain
+        plain = language_in(asked.language, self._workspace.draft.language).text.plain
         readings = (one.text for one in (said.hypotheses if said else ()) if plain(one.text) != asked.words)
         return {
             "seen": asked.seen,
             "text": asked.text,
+            "language": asked.language,
             "count": asked.count,
             "outcome": turn.outcome,
             "reason": turn.reason,

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ LIKE_A_BUILTIN = 0.6  # cosine with one of its examples
 class LabelledQuestion(NamedTuple):
     text: str
     id: str | None  # None: off topic
+    language: str = ""  # its code; empty for the default one
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,16 @@ class ReviewQueue:
     def __init__(
         self,
         embed: Callable[[str], Floats],
-        reader: Reader,
+        reader_in: Callable[[str], Reader],
         questions: Sequence[Asked],
         examples: Sequence[LabelledQuestion],
     ) -> None:
         self._embed = embed
-        self.reader = reader
+        self.reader_in = reader_in
         self._questions = questions
         self._rows = {asked.seen: row for row, asked in enumerate(questions)}
         self._urgency = np.array([urgency(asked) for asked in questions], np.float32)
-        self._learner = Learner(self._vectors(asked.words for asked in questions))
+        self._learner = Learner(self._vectors((asked.words, asked.language) for asked in questions))
         self._open = np.ones(len(questions), bool)
         self._labels: dict[str | None, int] = {}
         self._examples: list[LabelledQuestion] = []  # as the learner has them
@@ -98,8 +100,8 @@ class ReviewQueue:
     def has(self, seen: str) -> bool:
         return seen in self._rows
 
-    def advise(self, text: str) -> Advice:
-        vectors = self._vectors([text])
+    def advise(self, text: str, language: str) -> Advice:
+        vectors = self._vectors([(text, language)])
         scores, likeness = self._learner.score(vectors)[0].tolist(), self._learner.likeness(vectors[0])
         ranked = sorted(((name, scores[label]) for name, label in self._labels.items()), key=lambda one: -one[1])
         # Built-in answers have many examples, so at a small venue they would draw in every new question.
@@ -108,32 +110,41 @@ class ReviewQueue:
         suggestions = [one for one in offered if one[0] in alike or not is_builtin(one[0] or "")][:SUGGESTIONS]
         nearest = [(self._examples[index], float(likeness[index])) for index in np.argsort(-likeness)[:NEAREST]]
         best, score = suggestions[0] if suggestions else (None, 0.0)
-        confident = score >= WORTH_ONE_KEY and not self.reader.requirements.of(best or "").urgent
-        return Advice(suggestions, confident, nearest, self._slots(text))
+        confident = score >= WORTH_ONE_KEY and not self.reader_in("").requirements.of(best or "").urgent
+        return Advice(suggestions, confident, nearest, self._slots(text, language))
 
     def _group(self, lead: int, left: NDArray[np.bool_]) -> list[int]:
-        """Alike, about the same things, and with the same suggestion or with none."""
+        """Alike, in one language, about the same things, and with the same suggestion or with none."""
         scores, likeness = self._learner.scores, self._learner.questions @ self._learner.questions[lead]
         near = np.flatnonzero(left & (likeness >= SAME_GROUP))
         contest = scores[[lead, *near]]
         suggested = np.where(contest.max(axis=1) >= WORTH_ONE_KEY, contest.argmax(axis=1), -1)
         near = near[(near != lead) & (suggested[1:] == suggested[0])]
-        slots = self._slots(self._questions[lead].words)
-        closest = near[np.argsort(-likeness[near])][: 4 * MOST_IN_GROUP].tolist()
-        return [lead, *(row for row in closest if self._slots(self._questions[row].words) == slots)][:MOST_IN_GROUP]
+        language = self._questions[lead].language  # a correction gives them all the same words
+        slots = self._slots(self._questions[lead].words, language)
+        ranked = near[np.argsort(-likeness[near])].tolist()
+        closest = islice((row for row in ranked if self._questions[row].language == language), 4 * MOST_IN_GROUP)
+        same = (row for row in closest if self._slots(self._questions[row].words, language) == slots)
+        return [lead, *same][:MOST_IN_GROUP]
 
     def _learn(self, examples: Sequence[LabelledQuestion]) -> None:
         labels = [self._labels.setdefault(example.id, len(self._labels)) for example in examples]
-        self._learner.learn(self._vectors(example.text for example in examples), labels)
+        self._learner.learn(self._vectors((example.text, example.language) for example in examples), labels)
         self._examples += examples
 
-    def _vectors(self, texts: Iterable[str]) -> Floats:
-        rules, find = self.reader.language.text, self.reader.directory.lexicon.find
-        vectors = list(on_all_cores(self._embed, [tagged(said, find(said), rules) for said in map(rules.words, texts)]))
+    def _vectors(self, texts: Iterable[tuple[str, str]]) -> Floats:
+        """Each text comes with its language."""
+        vectors = list(on_all_cores(self._embed, [_tagged(text, self.reader_in(language)) for text, language in texts]))
         return np.array(vectors, np.float32).reshape(-1, len(self._embed("")))
 
-    def _slots(self, text: str) -> dict[str, str]:
-        return {kind: entry.name for kind, entry in fill_slots(self.reader.read(text))[0].items()}
+    def _slots(self, text: str, language: str) -> dict[str, str]:
+        slots = fill_slots(self.reader_in(language).read(text))[0]
+        return {kind: entry.plain_name or entry.name for kind, entry in slots.items()}
+
+
+def _tagged(text: str, reader: Reader) -> str:
+    said = reader.language.text.words(text)
+    return tagged(said, reader.directory.lexicon.find(said), reader.language.text)
 
 
 def _fair_share(examples: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:

@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from foyer.core.venue import Settings
+from foyer.core.venue import Settings, code_of
+from foyer.language.loading import load, shipped
 from foyer.visit_log.records import DAY_S, Report
 from foyer_tools.studio.draft import Draft
 from foyer_tools.studio.history import Asked, History, Moment
@@ -38,6 +39,16 @@ class Ranked:
     title: str
     count: int
     taught: bool = False  # a gap that has been labelled since, and no longer fails
+    language: str = ""  # the code of its title's
+
+
+@dataclass(frozen=True)
+class LanguageSummary:
+    name: str
+    visits: int
+    questions: int
+    declined: int
+    shares: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,7 @@ class Summary:
     waits_s: tuple[float, float] | None  # the median, and the 95th percentile
     by_wait: list[int]  # in steps of WAIT_STEP_S; the last is open-ended
     kiosks: list[KioskSummary]
+    languages: list[LanguageSummary]  # empty where there is only one
 
 
 def summarise(
@@ -99,7 +111,7 @@ def summarise(
     waits_s = np.clip([moment.wait_ms / 1000 for moment in moments if moment.wait_ms is not None], 0, DAY_S)
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for moment in moments:
-        outcomes[moment.kiosk_id]["urgent" if moment.urgent else OUTCOMES.get(moment.outcome, "noise")] += 1
+        outcomes[moment.kiosk_id][_kind(moment)] += 1
     overall, kiosk_visits = sum(outcomes.values(), Counter[str]()), Counter(visit.kiosk_id for visit in visits)
     return Summary(
         settings=settings,
@@ -115,7 +127,10 @@ def summarise(
         by_day=by_day,
         last_day=max(dates, default=None),
         by_hour=[hours[hour] for hour in range(24)],
-        top_questions=[Ranked(draft.title(name), count) for name, count in answers.most_common(MOST_LISTED)],
+        top_questions=[
+            Ranked(draft.title(name), count, language=draft.language.code)
+            for name, count in answers.most_common(MOST_LISTED)
+        ],
         top_gaps=gaps,
         unquoted_gaps=unquoted,
         waits_s=(float(np.median(waits_s)), float(np.percentile(waits_s, 95))) if len(waits_s) else None,
@@ -124,7 +139,32 @@ def summarise(
             KioskSummary(one, local(one.collected).date(), kiosk_visits[one.kiosk_id], _shares(outcomes[one.kiosk_id]))
             for one in sorted(history.kiosks, key=lambda one: one.title)
         ],
+        languages=_by_language(moments, settings),
     )
+
+
+def _kind(moment: Moment) -> str:
+    return "urgent" if moment.urgent else OUTCOMES.get(moment.outcome, "noise")
+
+
+def _by_language(moments: Sequence[Moment], settings: Settings) -> list[LanguageSummary]:
+    """A visit counts once, in the language in which it ended. The venue's own come first, even with no visit."""
+    outcomes = defaultdict(Counter[str], {code_of(tag): Counter[str]() for tag in settings.languages})
+    for moment in moments:
+        outcomes[moment.language if moment.language in shipped() else ""][_kind(moment)] += 1
+    last = {(moment.kiosk_id, moment.visit): moment.language for moment in moments}
+    visits = Counter(code if code in shipped() else "" for code in last.values())
+    return [
+        LanguageSummary(
+            load("en").calendar.language_name(code) if code else "Others",
+            visits[code],
+            counts.total() - counts["noise"],
+            counts["declined"],
+            _shares(counts),
+        )
+        for code, counts in outcomes.items()
+        if len(outcomes) > 1
+    ]
 
 
 def _shares(outcomes: Counter[str]) -> dict[str, float]:
@@ -154,18 +194,18 @@ def _gaps(
     for moment in moments:
         if moment.outcome == "unknown" and (asked := moment.asked):
             wordings.setdefault(asked.seen, (asked, []))[1].append(moment.visit)
-    groups: dict[frozenset[str], list[tuple[str, str, list[str]]]] = defaultdict(list)
+    groups: dict[tuple[str, frozenset[str]], list[tuple[str, str, list[str]]]] = defaultdict(list)
     withheld = 0
     for seen, (asked, visits) in wordings.items():
         if seen in labels and labels[seen].verdict != ANSWER:
             continue
         if text := quotes.of(asked):
-            groups[frozenset(quotes.stems(text) or [text])].append((seen, text, visits))
+            groups[asked.language, frozenset(quotes.stems(text, asked.language) or [text])].append((seen, text, visits))
         else:
             withheld += 1
     gaps = []
-    for group in groups.values():
+    for (language, _), group in groups.items():
         if len({visit for _, _, visits in group for visit in visits}) >= fewest_visits:
             seen, text, _ = max(group, key=lambda wording: (len(wording[2]), -len(wording[1])))
-            gaps.append(Ranked(text, sum(len(visits) for _, _, visits in group), seen in mended))
+            gaps.append(Ranked(text, sum(len(visits) for _, _, visits in group), seen in mended, language))
     return sorted(gaps, key=lambda gap: -gap.count)[:MOST_LISTED], withheld + len(groups) - len(gaps)

@@ -72,10 +72,10 @@ class Teaching:
             self.checked(question, answer_id)
         return {"id": answer_id, "answer": answer, "questions": "\n".join(questions), "topic": topic}
 
-    def checked(self, question: str, answer_id: str) -> str:
+    def checked(self, question: str, answer_id: str, language: str = "") -> str:
         """Returns its normal form, in which nothing can be a formula or a placeholder."""
-        draft = self._workspace.draft
-        said, examples = draft.language.text.plain(question), draft.examples
+        edition = self._workspace.draft.edition(language)
+        said, examples = edition.language.text.plain(question), edition.examples
         if not 0 < len(said) <= MAX_QUESTION_LETTERS:
             raise FoyerError(f"a question needs some words, and at most {MAX_QUESTION_LETTERS:,} letters")
         if said in examples and (examples[said] or "") != answer_id:

@@ -32,6 +32,8 @@ SHOWN_FIELDS = (
     "urgent",
     "also",
     "choices",
+    "language",
+    "untranslated",
 )
 
 
@@ -43,20 +45,23 @@ class Trial:
         self._pipeline: Pipeline | None = None
         self._visit: Visit | None = None
         self._microphone: tuple[Visit, Listening, soxr.ResampleStream] | None = None
-        self._spoken = ""
+        self._chosen = ""
+        self._reply: Reply | None = None
 
-    def ask(self, text: Question, same_visitor: bool = False) -> Json:
-        """With no bundle yet, it has only the studio's own advice to give."""
+    def ask(self, text: Question, same_visitor: bool = False, language: str = "") -> Json:
+        """With no bundle yet, it has only the studio's own advice to give. With no `language`, it finds which."""
         if not self._builds.bundle():
-            return {"reply": None, "advice": self._review.advise(text)}
+            return {"reply": None, "advice": self._review.advise(text, language)}
         with self._lock:
-            return self._explained(self._visitor(same_visitor).answer_text(text))
+            return self._explained(self._visitor(same_visitor, language).answer_text(text))
 
-    def listen(self, rate_hz: Annotated[int, Meta(ge=8_000, le=384_000)], same_visitor: bool = False) -> Json:
+    def listen(
+        self, rate_hz: Annotated[int, Meta(ge=8_000, le=384_000)], same_visitor: bool = False, language: str = ""
+    ) -> Json:
         with self._lock:
             if self._microphone:
                 self._microphone[1].close()
-            visit = self._visitor(same_visitor)
+            visit = self._visitor(same_visitor, language)
             self._microphone = visit, visit.listen(), soxr.ResampleStream(rate_hz, RATE_HZ, 1, dtype="float32")
         return {}
 
@@ -75,14 +80,14 @@ class Trial:
     def speech(self) -> bytes:
         """The last answer, as WAV."""
         with self._lock:
-            if not self._spoken:
+            if not (self._reply and self._reply.spoken):
                 raise FoyerError("there is no answer to say")
-            return self._latest().voice.as_wav(self._spoken)
+            return self._latest().voice.as_wav(self._reply)
 
-    def _visitor(self, same: bool) -> Visit:
+    def _visitor(self, same: bool, language: str) -> Visit:
         pipeline = self._latest()
-        if not (same and self._visit):
-            self._visit = pipeline.visit()
+        if not (same and self._visit and language == self._chosen):
+            self._visit, self._chosen = pipeline.visit(language or None), language
         return self._visit
 
     def _latest(self) -> Pipeline:
@@ -95,9 +100,9 @@ class Trial:
         return self._pipeline
 
     def _explained(self, reply: Reply, heard: Heard | None = None) -> Json:
-        self._spoken, fields = reply.spoken, asdict(reply)
+        self._reply, fields = reply, asdict(reply)
         return {
             "reply": {name: fields[name] for name in SHOWN_FIELDS},
             "readings": [one.text for one in heard.hypotheses] if heard else [],
-            "advice": self._review.advise(reply.heard) if reply.heard else None,
+            "advice": self._review.advise(reply.heard, reply.language) if reply.heard else None,
         }

@@ -6,14 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 from foyer.core.encoder import open_encoder
 from foyer.core.errors import FoyerError
 from foyer.core.events import describe_safely
-from foyer_models.pretrained.exported import frozen_encoder
+from foyer_models.pretrained.exported import FOR_SEARCH, frozen_encoder
 from foyer_tools.servicing.keyring import Keyring, require_name
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import expire_words, open_store
@@ -59,6 +59,7 @@ class Workspace:
         self._expired_at = 0.0
         self._waiting: set[str] = set()  # questions that are not already examples
         self._stale = True
+        self._embedders: dict[str, Callable[[str], Floats]] = {}  # by encoder
         self._ordered_among = 0  # how many questions there were when the review queue was made
         self._wake, self._closing = threading.Event(), False
         self._keeper = threading.Thread(target=self._keep, name="workspace", daemon=True)
@@ -92,10 +93,10 @@ class Workspace:
 
     def adopt(self, draft: Draft) -> None:
         """Takes the venue as a step of the studio's has left it."""
-        renamed = draft.venue.lexicon != self.draft.venue.lexicon
+        renamed = _names_in(draft) != _names_in(self.draft)
         self.draft, self.revision = draft, self.revision + 1
         if self.review_queue:
-            self.review_queue.reader = draft.reader
+            self.review_queue.reader_in = draft.reader_in
         self.look(order_again=renamed)  # names change the questions' vectors
 
     def note_edit(self) -> None:
@@ -119,7 +120,7 @@ class Workspace:
 
     def _take_labels(self) -> None:
         with self.lock:
-            self.labels = self.draft.standing(self.label_store.labels(self.draft.language.text))
+            self.labels = self.draft.standing(self.label_store.labels(self.draft.language))
             if self.review_queue:
                 closed = self.labels.keys() | (self.history.asked.keys() - self._waiting)
                 self.review_queue.follow(self.draft.labelled_questions(self.labels.values()), closed)
@@ -149,7 +150,7 @@ class Workspace:
                 self.look(order_again=True)
 
     def _find_waiting(self) -> None:
-        self._waiting = {seen for seen, one in self.history.asked.items() if one.words not in self.draft.examples}
+        self._waiting = {seen for seen, one in self.history.asked.items() if not self.draft.is_example(one)}
 
     def _follow_logs(self) -> None:
         """Reading them afresh each hour drops expired words from memory too."""
@@ -180,7 +181,7 @@ class Workspace:
         examples = draft.labelled_questions(labels.values())
         quick_start = len(asked) > 2 * self._ordered_among  # otherwise the last review queue serves meanwhile
         for size in (FIRST_QUESTIONS, most) if quick_start and len(questions) > 2 * FIRST_QUESTIONS else (most,):
-            review_queue = ReviewQueue(self._embed, draft.reader, questions[:size], examples)
+            review_queue = ReviewQueue(self._embedder(draft), draft.reader_in, questions[:size], examples)
             with self.lock:
                 self.review_queue, self._ordered_among = review_queue, len(asked)
                 self._take_labels()
@@ -189,10 +190,15 @@ class Workspace:
     def _is_open(self, seen: str) -> bool:
         return seen in self._waiting and seen not in self.labels
 
-    @cached_property
-    def _embed(self) -> Callable[[str], Floats]:
+    def _embedder(self, draft: Draft) -> Callable[[str], Floats]:
+        name = FOR_SEARCH if draft.editions.keys() == {"en"} else "minilm-multilingual"
+        if name not in self._embedders:
+            self._embedders = {name: self._open_embedder(name)}
+        return self._embedders[name]
+
+    def _open_embedder(self, name: str) -> Callable[[str], Floats]:
         """Vectors stay in memory alone: on disk they would outlive the words that they give away."""
-        encoder = open_encoder(frozen_encoder())
+        encoder = open_encoder(frozen_encoder(name))
 
         @lru_cache(REMEMBERED_VECTORS)
         def embed(text: str) -> Floats:
@@ -201,6 +207,10 @@ class Workspace:
             return encoder.embed(text)
 
         return embed
+
+
+def _names_in(draft: Draft) -> object:
+    return {code: edition.venue.lexicon for code, edition in draft.editions.items()}
 
 
 def _trouble_in(work: Callable[[], None]) -> str:

@@ -3,6 +3,7 @@ import { button, byId, element } from "/dom.js";
 import { folded, holdsWords, offer, offerDrives, paragraph, serviceStick, titleOf, venue } from "./parts.js";
 
 const MOST_FOUND = 40;
+const INSIDE_A_WORD = String.raw`[[\p{L}\p{N}]--[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]]`; // Japanese shows no ends of words
 
 export function open(id, said, submit) {
   const dialog = byId(id);
@@ -86,7 +87,7 @@ export function correctSlot(said, onCorrected, onNamed) {
     const typed = folded(fields.entry).trim();
     const [entry, other] = venue.entries.filter((one) => [caption(one), one.name].map(folded).includes(typed));
     const words = fields.said.trim();
-    const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "iu");
+    const pattern = new RegExp(`(?<!${INSIDE_A_WORD})${words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?!${INSIDE_A_WORD})`, "iv");
     if (!words || !pattern.test(said)) throw new Error("Those words are not in the question.");
     if (!entry || other) throw new Error("Pick a name from the list. A new one goes in the venue’s lexicon.");
     return fields.why === "called" ? onNamed(entry, words) : onCorrected(said.replace(pattern, () => entry.name));

@@ -2,11 +2,11 @@
 import { byId, element } from "/dom.js";
 import { call, sentence } from "./api.js";
 
-export const venue = { answers: new Map(), entries: [] };
+export const venue = { answers: new Map(), entries: [], languages: [] };
 
 export async function loadVenue() {
-  const { answers, entries } = await call("choices");
-  Object.assign(venue, { answers: new Map(answers.map((answer) => [answer.id, answer])), entries });
+  const { answers, entries, languages } = await call("choices");
+  Object.assign(venue, { answers: new Map(answers.map((answer) => [answer.id, answer])), entries, languages });
 }
 
 export const titleOf = (id) => (id ? (venue.answers.get(id)?.title ?? id.replaceAll("_", " ")) : "Off topic");
@@ -14,6 +14,9 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 export const perCent = (share) => `${Math.round(100 * share)}%`;
 export const tag = (text, bad = false) => element("span", { class: bad ? "tag bad" : "tag" }, text);
 export const paragraph = (text, style = "") => element("p", { class: style }, text);
+export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);
+/** With no `language`, the text is in the venue's default one. */
+export const inLanguage = (text, language, style = "") => element("span", { lang: language || venue.languages[0], class: style }, text);
 export const offer = (id, values) => byId(id).replaceChildren(...values.map((value) => element("option", { value })));
 
 export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();

@@ -1,7 +1,7 @@
 import { button, byId, element, setText } from "/dom.js";
 import { call, fetchSound, guarded } from "./api.js";
 import { choice, correctSlot, correctWords, pickAnswer, readStick, writeAnswer } from "./dialogs.js";
-import { counted, line, loadVenue, outcomeOf, tag, titleOf, venue } from "./parts.js";
+import { counted, inLanguage, languageName, line, loadVenue, outcomeOf, tag, titleOf, venue } from "./parts.js";
 import { hush, play } from "./sound.js";
 
 let view = { groups: [], steps: [] };
@@ -42,7 +42,7 @@ export async function follow(next, changed) {
   const asked = turn;
   const fresh = await call("review", { first: lead()?.seen });
   const stays = Boolean(lead()) && fresh.groups[0]?.[0].seen === lead().seen;
-  if (stays && corrected) fresh.advice = await call("advise", { text: corrected });
+  if (stays && corrected) fresh.advice = await call("advise", { text: corrected, language: lead().language });
   if (asked === turn && JSON.stringify(fresh) !== JSON.stringify(view)) take(fresh, stays);
 }
 
@@ -66,7 +66,7 @@ async function act(action, values) {
     const next = await call(action, values);
     if (values?.new || action === "undo") await loadVenue();
     const stays = ["name", "earlier"].includes(action) && next.groups[0]?.[0].seen === lead()?.seen;
-    if (stays && corrected) next.advice = await call("advise", { text: corrected });
+    if (stays && corrected) next.advice = await call("advise", { text: corrected, language: lead().language });
     if (action === "label") ownStep = next.steps[0].step;
     take(next, stays);
   } finally {
@@ -128,14 +128,16 @@ function showNothing() {
 
 function showQuestion() {
   const { suggestions, confident, slots } = view.advice;
-  const { count, readings, outcome } = lead();
+  const { count, readings, outcome, language } = lead();
   byId("about").replaceChildren(
     tag(outcomeOf(lead()), outcome === "unknown"),
     tag(count === 1 ? "Asked once" : `Asked ${counted(count, "time")}`),
+    venue.languages.every((own) => own === language) ? "" : tag(languageName(language)),
     ...Object.entries(slots).map(([kind, name]) => tag(`${kind}: ${name}`)),
   );
   setText("words", words());
-  setText("readings", corrected ? `Corrected from “${lead().text}”` : `Or perhaps: ${readings.join(" · ")}`);
+  for (const node of [byId("words"), ...document.querySelectorAll("#words-dialog [name=words], #slot-dialog [name=said], dialog .said")]) node.lang = language;
+  byId("readings").replaceChildren(...(corrected ? ["Corrected from “", inLanguage(lead().text, language), "”"] : ["Or perhaps: ", inLanguage(readings.join(" · "), language)]));
   byId("readings").hidden = !corrected && !readings.length;
   setText("prompt", confident ? "Suggested" : "No answer is clearly right. Pick one, write a new one, or mark it off topic.");
   const choices = suggestions.map(({ id }, index) => choice(id, guarded(() => labelWith(id)), confident && !index ? "Enter" : `${index + 1}`));
@@ -152,20 +154,20 @@ function showQuestion() {
   );
 }
 
-function tickBox({ seen, text, count }, checked) {
+function tickBox({ seen, text, language, count }, checked) {
   const box = Object.assign(element("input", { type: "checkbox", value: seen }), { checked });
-  return element("label", { class: "tick" }, box, element("span", {}, text), count > 1 ? tag(`×${count}`) : "");
+  return element("label", { class: "tick" }, box, inLanguage(text, language), count > 1 ? tag(`×${count}`) : "");
 }
 
 function nextLine(questions) {
   const count = questions.reduce((sum, question) => sum + question.count, 0);
-  return line(element("span", { class: "clipped" }, questions[0].text), "", count > 1 ? tag(`×${count}`) : "");
+  return line(inLanguage(questions[0].text, questions[0].language, "clipped"), "", count > 1 ? tag(`×${count}`) : "");
 }
 
-function failingLine({ question, id, step, cause }) {
+function failingLine({ question, language, id, step, cause }) {
   const made = view.steps.find((one) => one.step === Number(step));
   const undoing = made ? [button("Undo", guarded(() => undo(made)), { class: "small", "aria-label": `Undo the label of: ${question}` })] : [];
-  return line(question, `→ ${titleOf(id)} ${cause}`, ...undoing);
+  return line(inLanguage(question, language), `→ ${titleOf(id)} ${cause}`, ...undoing);
 }
 
 function stepLine(step) {
@@ -174,7 +176,7 @@ function stepLine(step) {
   const verdict = (first ?? ruling)?.id ? titleOf((first ?? ruling).id) : (first?.verdict ?? "no answer");
   const note = name ? `a name for ${name.name}` : answer ? (answer.edited ? "an edited answer" : "a new answer") : verdict;
   const undoing = button("Undo", guarded(() => undo(step)), { class: "small", "aria-label": `Undo: ${what}` });
-  return line(element("span", { class: "clipped" }, what), `${others.length ? `and ${others.length} more ` : ""}→ ${note}`, undoing);
+  return line(inLanguage(what, (name ?? first)?.language, "clipped"), `${others.length ? `and ${others.length} more ` : ""}→ ${note}`, undoing);
 }
 
 function actionFor({ key, ctrlKey, metaKey, target }) {

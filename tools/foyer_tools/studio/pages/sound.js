@@ -16,13 +16,13 @@ export async function play(content) {
 export const hush = () => playing?.stop();
 
 /** Resolves with the reply once the question has ended, or with null if `signal` gives up first. */
-export async function listen(sameVisitor, onWords, signal) {
+export async function listen(visitor, onWords, signal) {
   hush();
   const listener = new AudioContext();
   let stream;
   try {
     await listener.audioWorklet.addModule("/sound-tap.js");
-    await call("listen", { rate_hz: listener.sampleRate, same_visitor: sameVisitor });
+    await call("listen", { rate_hz: listener.sampleRate, ...visitor });
     const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
     stream = await navigator.mediaDevices.getUserMedia({ audio }).catch(() => {
       throw new Error("There is no microphone, or the browser may not use it.");

@@ -1,6 +1,6 @@
 import { button, byId, element, setText } from "/dom.js";
 import { call, complain, fetchSound, guarded, sentence } from "./api.js";
-import { line, outcomeOf, paragraph, perCent, tag, titleOf } from "./parts.js";
+import { inLanguage, languageName, line, outcomeOf, paragraph, perCent, tag, titleOf, venue } from "./parts.js";
 import { listen, play } from "./sound.js";
 
 let listening;
@@ -17,14 +17,25 @@ export async function follow(next, changed) {
   if (changed) open();
   if (!last || last.build === state.build || listening) return;
   const again = Object.assign(last, { build: state.build });
-  const result = await call("ask", { text: again.text });
+  const result = await call("ask", { text: again.text, language: again.language });
   if (last === again && !listening) await show(result, false);
+}
+
+const visitor = () => ({ same_visitor: byId("same-visitor").checked, language: byId("try-language").value });
+
+function offerLanguages() {
+  const list = byId("try-language");
+  const codes = ["", ...venue.languages];
+  list.hidden = venue.languages.length < 2;
+  if ([...list.options].map(({ value }) => value).join() === codes.join()) return;
+  list.replaceChildren(...codes.map((value) => element("option", { value }, value ? languageName(value) : "Any language")));
 }
 
 async function showStanding() {
   const look = (latestLook += 1);
   const standing = await call("standing");
   if (look !== latestLook) return;
+  offerLanguages();
   byId("talk").disabled = !standing.bundle;
   byId("try-note").hidden = standing.current;
   setText("try-note", standing.current ? "" : noteOn(standing));
@@ -45,9 +56,9 @@ byId("asking").onsubmit = guarded(async (event) => {
   event.preventDefault();
   const text = byId("question").value;
   byId("question").select();
-  const same_visitor = byId("same-visitor").checked;
-  last = same_visitor ? null : { text, build: state.build };
-  await show(await call("ask", { text, same_visitor }));
+  const { same_visitor, language } = visitor();
+  last = same_visitor ? null : { text, language, build: state.build };
+  await show(await call("ask", { text, same_visitor, language }));
 });
 
 byId("talk").onclick = guarded(async () => {
@@ -60,7 +71,7 @@ byId("talk").onclick = guarded(async () => {
     if (byId("reply").textContent !== text) byId("reply").replaceChildren(paragraph(text, "said"));
   };
   byId("why").replaceChildren();
-  const result = await listen(byId("same-visitor").checked, showWords, listening.signal).finally(() => {
+  const result = await listen(visitor(), showWords, listening.signal).finally(() => {
     listening = null;
     setText("talk", "Speak");
     byId("reply").replaceChildren();
@@ -72,8 +83,8 @@ async function show({ reply, readings = [], advice }, aloud = true) {
   const say = () => play(fetchSound("speech"));
   byId("reply").replaceChildren(reply ? replyCard(reply, guarded(say)) : "");
   const slots = Object.entries(reply?.slots ?? advice?.slots ?? {}).map(([kind, name]) => line(name, "", tag(kind)));
-  const heard = readings.slice(0, 4).map((text, index) => line(text, index ? "" : `In ${reply.speaker === "child" ? "a child" : "an adult"}’s voice`));
-  const nearest = (advice?.nearest ?? []).map(({ text, id, likeness }) => line(text, `→ ${titleOf(id)}`, tag(perCent(likeness))));
+  const heard = readings.slice(0, 4).map((text, index) => line(inLanguage(text, reply.language), index ? "" : `In ${reply.speaker === "child" ? "a child" : "an adult"}’s voice`));
+  const nearest = (advice?.nearest ?? []).map(({ text, id, likeness, language }) => line(inLanguage(text, language), `→ ${titleOf(id)}`, tag(perCent(likeness))));
   const candidates = (reply?.candidates ?? []).slice(0, 4).map(({ id, score }) => line(titleOf(id), "", tag(perCent(score))));
   byId("why").replaceChildren(
     heard.length ? listCard("What was heard", heard) : "",
@@ -88,19 +99,29 @@ async function show({ reply, readings = [], advice }, aloud = true) {
 function replyCard(reply, say) {
   const rows = (reply.table?.rows ?? []).map((cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell))));
   const outcome = tag(outcomeOf(reply), reply.urgent || ["unknown", "noise"].includes(reply.outcome));
+  const language = venue.languages.length > 1 ? tag(languageName(reply.language) + (reply.untranslated.length ? ", not translated" : ""), reply.untranslated.length) : "";
   const titled = ({ id, slots = {} }) => [`“${titleOf(id)}”`, ...Object.values(slots)].join(" about ");
   const listed = (caption, answers) => (answers.length ? paragraph(`${caption}: ${answers.map(titled).join(", ")}`, "muted") : "");
   return element(
     "div",
     { class: "card" },
-    reply.heard ? paragraph(reply.heard, "said") : "",
-    paragraph(reply.text, "large"),
-    rows.length ? element("table", {}, ...rows) : "",
+    reply.heard ? paragraph(inLanguage(reply.heard, reply.language), "said") : "",
+    element("p", { class: "large", lang: reply.language }, ...markedText(reply)),
+    rows.length ? element("table", { lang: reply.language }, ...rows) : "",
     reply.table?.more ? paragraph(reply.table.more, "muted") : "",
     listed("It also answered", reply.also),
     listed("It offered a choice of", reply.choices.map((id) => ({ id }))),
-    element("p", { class: "row" }, element("span", { class: "grows" }, outcome), button("Hear it", say)),
+    element("p", { class: "row" }, element("span", { class: "grows" }, outcome, " ", language), button("Hear it", say)),
   );
+}
+
+function markedText({ text, untranslated }) {
+  const pieces = [text];
+  for (const part of untranslated) {
+    const [before, ...after] = pieces.pop().split(part);
+    pieces.push(before, ...(after.length ? [inLanguage(part), after.join(part)] : []));
+  }
+  return pieces;
 }
 
 function listCard(title, lines, otherwise) {
