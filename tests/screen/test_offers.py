@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from foyer.core.reply import Reply
 from foyer.core.venue import Answer, Entry, Example
-from foyer.screen.caption import word_spans
+from foyer.screen.caption import Words
 from foyer.screen.codes import in_parts
 from foyer.screen.days import day_sheet
 from foyer.screen.next_buttons import next_buttons
 from foyer.screen.offers import Offers
 from support.conversation import BATHS, SATURDAY_MORNING, Visitor, answerer_of, bundle_of, event, moment
+from support.english import ENGLISH
 
 NOW = moment(SATURDAY_MORNING)
 VENUE = replace(
@@ -123,7 +124,9 @@ def test_a_places_usual_hours_are_not_promised_while_the_building_is_closed(answ
 
 
 def test_each_step_is_found_among_the_captions_words_once_and_in_order():
-    spans = word_spans("Like so: turn left. Walk on. Turn left. See the screen.", ["Turn left.", "Turn left.", "Stop."])
+    spans = Words(ENGLISH.text).find(
+        "Like so: turn left. Walk on. Turn left. See the screen.", ["Turn left.", "Turn left.", "Stop."]
+    )
     assert list(spans) == [(2, 4), (6, 8), None]
 
 

@@ -12,10 +12,12 @@ from foyer.core.reply import Reply, Route, Table
 from foyer.core.speech import Phoneme
 from foyer.core.venue import Entry
 from foyer.screen import files, lips, staff, theme
-from foyer.screen.caption import Caption
+from foyer.screen.caption import Caption, Words
 from foyer.screen.codes import route_text, takeaway
 from foyer.screen.panels import panels
 from support.english import ENGLISH
+
+WORDS = Words(ENGLISH.text)
 
 
 def timed(symbols):
@@ -52,7 +54,7 @@ def test_the_page_can_draw_every_shape():
 
 
 def test_the_caption_stays_on_a_price_while_it_is_spelt_out():
-    caption = Caption("It is £3.50 today. Pay here.", "It is three pounds fifty today. Pay here.", ENGLISH.text)
+    caption = Caption("It is £3.50 today. Pay here.", "It is three pounds fifty today. Pay here.", WORDS)
     assert counts(caption, "It is three pounds fifty today.", "a a aa") == [1, 2, 3]
     assert counts(caption, "", "a a a a.") == [3, 3, 4, 4]  # the sentence came in two pieces
     assert counts(caption, "", " ") == []
@@ -61,7 +63,7 @@ def test_the_caption_stays_on_a_price_while_it_is_spelt_out():
 
 @given(st.text("ab £1.", max_size=30), st.text("ab .", max_size=30), st.text("a .", max_size=40))
 def test_the_caption_never_goes_back_or_past_the_end(written, spoken, symbols):
-    reached = counts(Caption(written, spoken, ENGLISH.text), spoken, symbols)
+    reached = counts(Caption(written, spoken, WORDS), spoken, symbols)
     assert reached == sorted(reached)
     assert all(0 <= count <= len(written.split()) for count in reached)
 
@@ -103,13 +105,13 @@ def test_a_map_shows_you_are_here_only_where_the_kiosk_stands(silent_bundle):
     }
     for name, here in [("ground-floor", {"x": 1, "y": 2}), ("streets", {"x": 3, "y": 4}), ("first-floor", None)]:
         place = Entry("place", "Gym", facts={"map": f"{name}.svg", "x": "10", "y": "20"})
-        (panel,) = panels(answer(places=(place,), show=f"media/{name}.svg"), silent_bundle, kiosk)
+        (panel,) = panels(answer(places=(place,), show=f"media/{name}.svg"), silent_bundle, kiosk, WORDS)
         assert (panel["places"], panel["here"]) == ([{"name": "Gym", "x": 10, "y": 20}], here)
 
 
 @pytest.mark.parametrize("facts", [{}, {"map": "streets.svg"}, {"map": "missing.svg", "x": "1", "y": "1"}])
 def test_a_place_that_cannot_be_marked_gets_no_map(silent_bundle, facts):
-    assert panels(answer(places=(Entry("place", "Gym", facts=facts),)), silent_bundle, {}) == []
+    assert panels(answer(places=(Entry("place", "Gym", facts=facts),)), silent_bundle, {}, WORDS) == []
 
 
 @pytest.mark.parametrize(("second_map", "kinds"), [("streets.svg", ["picture"]), ("first-floor.svg", ["table"])])
@@ -117,7 +119,7 @@ def test_a_list_gives_way_to_a_map_only_if_that_marks_all_of_it(silent_bundle, s
     maps = {"Gym": "streets.svg", "Pool": second_map}
     places = tuple(Entry("place", name, facts={"map": file, "x": "1", "y": "1"}) for name, file in maps.items())
     reply = answer(places=places, table=Table("Sport", (("Gym",), ("Pool",))))
-    assert [panel["kind"] for panel in panels(reply, silent_bundle, {})] == kinds
+    assert [panel["kind"] for panel in panels(reply, silent_bundle, {}, WORDS)] == kinds
 
 
 def test_a_routes_code_keeps_the_places_link_and_an_emergency_has_none():

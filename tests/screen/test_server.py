@@ -1,3 +1,4 @@
+import gc
 import json
 import socket
 import weakref
@@ -170,6 +171,7 @@ def test_changes_bundle_and_lets_go_of_the_old_one(rig, tmp_path):
         rig.pipeline = None
         rig.screen.use(None)
         assert receive(page, "ready") is False
+        gc.collect()  # as the kiosk does
         assert old() is None
         rig.screen.use(other.pipeline)
         assert receive(page, "venue")["agentName"] == "Wren"

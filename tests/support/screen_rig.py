@@ -5,14 +5,14 @@ import queue
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
-from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 from PIL import Image
 
+from foyer.answering.answerer import Answerer
 from foyer.app.pipeline import Visit
 from foyer.core import events
-from foyer.core.bundle import VENUE, Bundle
+from foyer.core.bundle import VENUE, Bundle, edition_folder
 from foyer.core.speech import Phoneme
 from foyer.language.loading import language_of
 from foyer.screen.server import Screen
@@ -47,10 +47,40 @@ def write_silent_bundle(destination, files=None, lexicon=(), **settings):
     return Bundle(destination)
 
 
+def write_translated_bundle(folder, destination):
+    venue = read_venue(folder)
+    with write_bundle(destination) as writer:
+        writer.write_json(VENUE, replace(venue, editions=()))
+        for edition in venue.editions:
+            writer.write_json(f"{edition_folder(edition.language)}/{VENUE}", edition)
+        add_pages(venue, folder, ENGLISH.tag, writer, Problems())
+    return Bundle(destination)
+
+
 def blank_pdf(pages):
     strip = Image.new("RGB", (400, 20), "white")
     strip.save(content := io.BytesIO(), "PDF", save_all=True, append_images=[strip] * (pages - 1))
     return content.getvalue()
+
+
+class SilentPipeline:
+    """Enough of one to answer taps, in each of the venue's languages."""
+
+    def __init__(self, bundle, clock, original=None):
+        self.bundle, self.clock, self.tag = bundle, clock, bundle.venue.language
+        self.stages = stages = Stages(bundle, "Entrance")
+        if original:
+            stages.answerer = Answerer(stages.reader, bundle.manifest.built.date(), "Entrance", original)
+        self.reader, self.answerer = stages.reader, stages.answerer
+        others = bundle.venue.settings.languages[1:]
+        self._editions = {tag: SilentPipeline(bundle.edition(tag), clock, self.answerer) for tag in others}
+        self.languages = {tag: self.edition(tag).reader.language for tag in (self.tag, *others)}
+
+    def edition(self, tag):
+        return self._editions.get(tag, self)
+
+    def dialogue(self, _):
+        return self.stages.dialogue()
 
 
 class Rig:
@@ -58,8 +88,8 @@ class Rig:
         self.now = MORNING
         self.inputs = queue.Queue()
         self._visit = None
-        stages = Stages(bundle, "Entrance")
-        self.pipeline = SimpleNamespace(bundle=bundle, stages=stages, answerer=stages.answerer, clock=lambda: self.now)
+        self.pipeline = SilentPipeline(bundle, lambda: self.now)
+        self.speaking = self.pipeline.tag  # the language of `reply`
         self.screen = Screen(self.pipeline, language or language_of(bundle.venue.settings), self.inputs.put, port=port)
         self.url = self.screen.url
 
@@ -85,16 +115,15 @@ class Rig:
         self.screen.use(self.pipeline)
 
     def reply(self, question, answer_id, place=None, verdict="sure"):
-        slots = {entry.kind: entry for entry in self.pipeline.bundle.venue.lexicon if entry.name == place}
+        stages = self.pipeline.edition(self.speaking).stages
+        slots = {one.kind: one for one in stages.reader.venue.lexicon if (one.plain_name or one.name) == place}
         reason = "understood" if verdict == "sure" else "low-score"
-        stages = self.pipeline.stages
         meaning = Meaning(stages.reader.read(question), verdict, reason, answer_id, slots=slots)
         return stages.dialogue().respond(meaning, self.now)
 
     def answer_tap(self):
         """Waits for a tap, and answers it as a kiosk would. All such taps are one visitor's."""
-        self.pipeline.reader = self.pipeline.stages.reader
-        self._visit = self._visit or Visit(self.pipeline, self.pipeline.stages.dialogue())
+        self._visit = self._visit or Visit(self.pipeline, None)
         self.show(reply := self._visit.answer_tap(self.next_input().tap))
         return reply
 

@@ -7,11 +7,11 @@ from foyer.core.venue import Entry
 
 @dataclass(frozen=True)
 class Offer:
-    """One answer, about one entry of the lexicon."""
+    """One answer, about one entry of the lexicon or about none."""
 
     text: str  # shown and logged in place of the visitor's words
     id: str
-    entry: Entry
+    entry: Entry | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ Code = list[str]  # rows of 0 and 1
 MAX_CODE_BYTES = 320  # a denser code does not scan from beside an answer on an 800x480 screen
 MAX_LARGE_CODE_BYTES = 700  # nor one denser than this when it fills that screen
 WORTH_KEEPING_CHARACTERS = 80
-WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)]")
+_AFTER_AN_ADDRESS = r"\s<>\"«»“”\u3000-\u9fff\uff00-\uffef"  # Japanese goes on with no space
+WEB_ADDRESS = re.compile(rf"https?://[^{_AFTER_AN_ADDRESS}]*[^{_AFTER_AN_ADDRESS}.,;:!?)]")
 
 
 def takeaway(reply: Reply) -> dict[str, object] | None:

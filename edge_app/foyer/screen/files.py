@@ -72,7 +72,11 @@ def address(name: str) -> str:
 
 def language_script(language: Language) -> bytes:
     """The module that pages/words.js imports."""
-    return b"export default %b;\n" % msgspec.json.encode({"tag": language.tag, "words": language.screen})
+    return b"export default %b;\n" % msgspec.json.encode(for_pages(language))
+
+
+def for_pages(language: Language) -> dict[str, object]:
+    return {"tag": language.tag, "words": language.screen}
 
 
 def find(path: str, bundle: Bundle | None) -> File | None:

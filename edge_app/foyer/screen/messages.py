@@ -48,6 +48,10 @@ class StepFree(_Message, frozen=True):
     wanted: bool
 
 
+class Language(_Message, frozen=True):
+    tag: str
+
+
 class Choose(_Message, frozen=True):
     choice: str
 
@@ -60,7 +64,7 @@ class Volume(_Message, frozen=True):
     percent: Annotated[int, msgspec.Meta(ge=QUIETEST_PERCENT, le=100)]
 
 
-Message = Drawn | Talk | Touch | Finish | Call | Ask | Tap | StepFree | Choose | Unlock | Volume
+Message = Drawn | Talk | Touch | Finish | Call | Ask | Tap | StepFree | Language | Choose | Unlock | Volume
 
 _decoder = msgspec.json.Decoder[Message](Message)
 

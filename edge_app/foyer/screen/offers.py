@@ -1,5 +1,6 @@
 """What can be asked with one tap: the A to Z's entries, and the questions that follow an answer."""
 
+import textwrap
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
@@ -10,8 +11,9 @@ from foyer.answering.clock import LocalTime
 from foyer.answering.filling import Filled
 from foyer.core.reply import Reply
 from foyer.core.taps import Offer
-from foyer.core.templates import fold
+from foyer.core.templates import fold, placeholders
 from foyer.core.venue import Answer, Entry
+from foyer.screen.readings import reading
 from foyer.understanding.directory import fact_of
 from foyer.understanding.question import Question
 from foyer.understanding.taps import meaning_of
@@ -19,15 +21,16 @@ from foyer.understanding.taps import meaning_of
 Button = dict[str, object]  # its `label`, and the `tap` that the page sends back
 
 MOST_ANSWERS_TRIED = 12  # about one entry
+LONGEST_OPENING = 60  # columns
 
 
 class Offers:
     def __init__(self, answerer: Answerer) -> None:
-        self._answerer = answerer
+        self.answerer = answerer
         self._reader = answerer.reader
         self._required = answerer.reader.requirements.of
         self._words = answerer.reader.language.screen["next"]
-        self._entries = {(entry.kind, entry.name): entry for entry in answerer.venue.lexicon}
+        self._entries = {_key(entry): entry for entry in answerer.venue.lexicon}
         self._by_kind: dict[str, list[str]] = {}
 
     def listed(self) -> Iterator[Entry]:
@@ -40,6 +43,22 @@ class Offers:
         values = (value.strip() for fact in facts for value in (fact_of(entry.facts, fact) or "").split(";"))
         return [*entry.also_called, *filter(None, values)]
 
+    def readings(self, entry: Entry) -> list[str]:
+        """How its name and then each of its others is typed, where they are written otherwise."""
+        rules = self._reader.language.text
+        if rules.has_spaces:
+            return []
+        return [reading(name, rules) for name in (entry.say_as or entry.name, *self.other_names(entry))]
+
+    def openings(self, now: datetime | None) -> Iterator[tuple[str, Offer]]:
+        """With its topic, each translated answer that has no question in this language. Its first words stand in."""
+        answerer, local = self.answerer, self.answerer.local(now)
+        for answer_id in answerer.own_ids if answerer.original is not answerer else ():
+            row = answerer.rows.current(answer_id, local.reached if local else None, False)
+            is_plain = row and row.mood != "urgent" and not row.untranslated and not any(placeholders(row.text))
+            if row and is_plain and not answerer.examples.plainest(answer_id):
+                yield row.topic, Offer(self._opening(row.text), answer_id)
+
     def tapped(self, kind: str, name: str, answer_id: str, now: datetime | None) -> Offer | None:
         """With no id, the entry's main answer: the way there, if it is a place. None for what was never offered."""
         entry = self._entries.get((kind, name))
@@ -48,8 +67,8 @@ class Offers:
             return None
         if answer_id:
             return Offer(self._question(answer_id, entry), answer_id, entry)
-        local = self._answerer.local(now)
-        return Offer(name, next((one for one in ids if self._can_give(one, entry, local)), ids[0]), entry)
+        local = self.answerer.local(now)
+        return Offer(entry.name, next((one for one in ids if self._can_give(one, entry, local)), ids[0]), entry)
 
     def to_entry(self, entry: Entry | None) -> Button | None:
         return _button(entry.name, entry) if entry and self._is_listed(entry) else None
@@ -57,22 +76,27 @@ class Offers:
     def after(self, reply: Reply, now: datetime | None) -> list[Button]:
         """The other answers about what was asked about, and then each place that the answer brought up."""
         named = [self._entries[slot] for slot in reply.slots.items() if slot in self._entries]
-        local, given = self._answerer.local(now), {reply.id, *(other.id for other in reply.also)}
+        local, given = self.answerer.local(now), {reply.id, *(other.id for other in reply.also)}
         buttons = [
-            _button(self._label(answer_id, entry), entry, answer_id)
+            _button(self._label(answer_id, entry, local), entry, answer_id)
             for entry in (named if len(named) == 1 else ())
             for answer_id in self._ids_about(entry)
             if answer_id not in given and self._can_give(answer_id, entry, local)
         ]
-        others = () if reply.route or reply.also else (entry for entry in reply.places if entry not in named)
-        return list({one["label"]: one for one in [*buttons, *filter(None, map(self.to_entry, others))]}.values())
+        others = (
+            ()
+            if reply.route or reply.also
+            else (self._entries.get(_key(one)) for one in reply.places if _key(one) not in reply.slots.items())
+        )
+        buttons += filter(None, map(self.to_entry, others))
+        return list({one["label"]: one for one in buttons if one["label"]}.values())
 
     def _is_listed(self, entry: Entry) -> bool:
         return bool(self._ids_of_kind(entry.kind) or self._ids_about(entry))
 
     def _ids_about(self, entry: Entry) -> list[str]:
         """The main one first."""
-        main, hours = self._ids_of_kind(entry.kind), self._hours_ids if self._answerer.tables.has_hours(entry) else []
+        main, hours = self._ids_of_kind(entry.kind), self._hours_ids if self.answerer.tables.has_hours(entry) else []
         return [*main[:1], *hours, *(self._events_ids if main else ()), *main[1:]]
 
     def _ids_of_kind(self, kind: str) -> list[str]:
@@ -91,32 +115,49 @@ class Offers:
 
     def _first_with(self, form: str) -> list[str]:
         """One that is nothing but the lookup, since "The pool is open {hours}" is not about whatever is named."""
-        bare = {row.id for row in self._answerer.venue.answers if fold(row.text.strip(". ")) == f"{{{form}}}"}
+        bare = {row.id for row in self.answerer.venue.answers if fold(row.text.strip(".。 ")) == f"{{{form}}}"}
         return [one for one in self._needing(set()) if one in bare][:1]
 
     def _needing(self, kinds: set[str]) -> Iterator[str]:
-        for answer_id in self._answerer.own_ids:
+        for answer_id in self.answerer.own_ids:
             required = self._required(answer_id)
-            if required.kinds == kinds and not required.urgent and self._answerer.rows.has_rows_for(answer_id, False):
+            if required.kinds == kinds and not required.urgent and self.answerer.rows.has_rows_for(answer_id, False):
                 yield answer_id
 
     def _gives_route(self, answer_id: str) -> bool:
         return bool(self._required(answer_id).routes)
 
     def _asks_the_way(self, answer_id: str) -> bool:
-        language, example = self._reader.language, self._answerer.examples.plainest(answer_id) or ""
+        original = self.answerer.original  # so that a name gives the same answer in every language
+        language, example = original.reader.language, original.examples.plainest(answer_id) or ""
         return language.cues.signals(example, language.text.words(example)).asks_the_way
 
     def _can_give(self, answer_id: str, entry: Entry, now: LocalTime | None) -> bool:
-        question = Question.of(meaning_of(Offer("", answer_id, entry), self._reader))
         if answer_id in self._events_ids:
-            asked, since = question.events, now.reached if now else datetime.min
-            return bool(asked.titles or asked.place) and any(self._answerer.tables.programme.matching(since, asked))
-        row = self._answerer.row(question, now)
-        return isinstance(row, Answer) and isinstance(self._answerer.fill(row, question, now), Filled)
+            asked, since = self._asked(answer_id, entry).events, now.reached if now else datetime.min
+            return bool(asked.titles or asked.place) and any(self.answerer.tables.programme.matching(since, asked))
+        return self._filled(answer_id, entry, now) is not None
 
-    def _label(self, answer_id: str, entry: Entry) -> str:
-        return self._stock_label(answer_id, entry) or self._question(answer_id, entry)
+    def _asked(self, answer_id: str, entry: Entry) -> Question:
+        return Question.of(meaning_of(Offer("", answer_id, entry), self._reader))
+
+    def _filled(self, answer_id: str, entry: Entry, now: LocalTime | None) -> Filled | None:
+        row = self.answerer.row(question := self._asked(answer_id, entry), now)
+        result = self.answerer.fill(row, question, now) if isinstance(row, Answer) else None
+        return result if isinstance(result, Filled) else None
+
+    def _label(self, answer_id: str, entry: Entry, now: LocalTime | None) -> str:
+        if label := self._stock_label(answer_id, entry):
+            return label
+        if not self.answerer.examples.plainest(answer_id) and self.answerer.original is not self.answerer:
+            filled = self._filled(answer_id, entry, now)
+            return self._opening(filled.text) if filled and not filled.untranslated else ""
+        return self._question(answer_id, entry)
+
+    def _opening(self, text: str) -> str:
+        if self._reader.language.text.has_spaces:
+            return textwrap.shorten(text, LONGEST_OPENING, placeholder=" …")
+        return text if 2 * len(text) <= LONGEST_OPENING else f"{text[: LONGEST_OPENING // 2]}…"
 
     def _stock_label(self, answer_id: str, entry: Entry) -> str | None:
         """Shorter than the author's examples, and it promises no more than a tap gives."""
@@ -129,9 +170,14 @@ class Offers:
     def _question(self, answer_id: str, entry: Entry) -> str:
         if label := self._stock_label(answer_id, entry):
             return str(self._words["asked"]).format(name=entry.name, label=label)
-        example = self._answerer.examples.like(answer_id, {fold(entry.kind): entry})
+        example = self.answerer.examples.like(answer_id, {fold(entry.kind): entry})
         return example.text if example else entry.name
 
 
+def _key(entry: Entry) -> tuple[str, str]:
+    """The same in every language, as a reply's slots are."""
+    return entry.kind, entry.plain_name or entry.name
+
+
 def _button(label: str, entry: Entry, answer_id: str = "") -> Button:
-    return {"label": label, "tap": {"kind": entry.kind, "name": entry.name, "id": answer_id}}
+    return {"label": label, "tap": {"kind": entry.kind, "name": _key(entry)[1], "id": answer_id}}

@@ -1,11 +1,11 @@
 """Chooses what to show beside an answer. pages/panels.js draws each kind of panel."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from foyer.core.bundle import Bundle
 from foyer.core.reply import Reply, Route, Table
-from foyer.screen.caption import word_spans
+from foyer.screen.caption import Words
 from foyer.screen.files import address, is_picture, page_name
 
 Panel = dict[str, object]
@@ -15,10 +15,11 @@ Spots = dict[str, dict[str, float]]  # x and y, by map
 MAX_LIST_ON_MAP = 6
 
 
-def panels(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list[Panel]:
+def panels(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str], words: Words) -> list[Panel]:
     marks, table, here = _marks(reply, bundle), reply.table, _spots(kiosk_facts)
     if reply.route:  # it needs all the room
-        return [_route(reply.route, reply.text, marks, here, bundle)]
+        spans = words.find(reply.text, [step.text for step in reply.route.steps])
+        return [_route(reply.route, spans, marks, here, bundle)]
     if reply.board:
         return [{"kind": "board", "board": reply.board}]
     # A map and a table side by side are both too small. The map stands in for a short list that it marks in full.
@@ -36,11 +37,12 @@ def panels(reply: Reply, bundle: Bundle, kiosk_facts: Mapping[str, str]) -> list
     return found
 
 
-def _route(route: Route, text: str, marks: dict[str, list[Mark]], here: Spots, bundle: Bundle) -> Panel:
+def _route(
+    route: Route, spans: Iterable[tuple[int, int] | None], marks: dict[str, list[Mark]], here: Spots, bundle: Bundle
+) -> Panel:
     """Each step names its floor by number, and the words of the reply that say it."""
     names = [f"media/{step.map}" for step in route.steps]
     floors = [name for name in dict.fromkeys(names) if name in bundle and is_picture(name)]
-    spans = word_spans(text, [step.text for step in route.steps])
     return {
         "kind": "route",
         "title": route.title,

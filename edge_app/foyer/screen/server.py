@@ -19,7 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from foyer.core import events
-from foyer.core.taps import StepFree
+from foyer.core.taps import ChooseLanguage, StepFree
 from foyer.language.language import Language
 from foyer.screen import files, loopback, messages
 from foyer.screen.scene import Change, Scene, ShownPipeline
@@ -192,12 +192,16 @@ class Screen:
                 self._send(events.Finished())
             case messages.Call():
                 self._send(events.WantsStaff())
+            case messages.Ask(text) if offer := self._scene.opened_by(text):
+                self._send(events.Tapped(offer))
             case messages.Ask(text):
                 self._send(events.Typed(text))
             case messages.Tap(kind, name, answer_id) if offer := self._scene.offer(kind, name, answer_id):
                 self._send(events.Tapped(offer))
             case messages.StepFree(wanted):
                 self._send(events.Tapped(StepFree(wanted)))
+            case messages.Language(tag) if tag in self._scene.settings.languages:
+                self._send(events.Tapped(ChooseLanguage(tag)))
             case messages.Choose(choice):
                 self._send(events.Chose(choice))
             case messages.Unlock(code):

@@ -9,7 +9,8 @@ from foyer.understanding.reading import Reading
 
 
 def meaning_of(offer: Offer, reader: Reader) -> Meaning:
-    entry = offer.entry
+    if (entry := offer.entry) is None:
+        return Meaning(Reading(offer.text), "sure", "tapped", offer.id, confidence=1.0)
     # Only events are found by name. The "Monday" of "Monday Club" is no day.
     events = replace(reader.read(entry.name).events, day=None)
     reading = Reading(offer.text, subjects=frozenset({entry}), events=events)

@@ -155,7 +155,7 @@ class Review:
             for mention in reader.directory.lexicon.find(said):
                 if mention.end - mention.start == len(said):
                     raise FoyerError(f"{quoted(also_called)} already means {quoted(mention.entries[0].name)}")
-            other = (" " if reader.language.text.has_spaces else "").join(said)
+            other = reader.language.text.joined(said)
             row = {"kind": kind, "name": name, "also_called": other, LANGUAGE: self._tag(reader.language.code)}
             self._teaching.record({"names": [row]})
             return self.view(seen)

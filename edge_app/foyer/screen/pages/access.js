@@ -1,14 +1,13 @@
 // What a visitor can change for the length of their visit: the text's size, where the controls are, steps, and movement.
 import { byId, iconButton } from "./dom.js";
 import { change, scene, send, watch } from "./link.js";
-import { words } from "./words.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const SWITCHES = ["large", "lowered", "still"]; // each is a button's id, its icon, and a class of the body
 
 export function startAccess() {
-  const switches = SWITCHES.map((name) => iconButton(name, words.access[name], () => set(name, !isOn(name)), { id: name }));
-  switches.splice(2, 0, stepFreeButton(words.access.step_free, "always-step-free"));
+  const switches = SWITCHES.map((name) => worded(iconButton(name, "", () => set(name, !isOn(name)), { id: name }), name));
+  switches.splice(2, 0, worded(stepFreeButton("", "always-step-free"), "step_free"));
   byId("switches").append(...switches);
   byId("show-access").onclick = () => byId("access").showModal();
   reducedMotion.onchange = () => set("still", false);
@@ -21,6 +20,11 @@ export function startAccess() {
     byId("always-step-free").hidden = !scene.has.routes || scene.reply?.urgent; // its reply would replace what to do
     byId("always-step-free").ariaPressed = scene.stepFree;
   });
+}
+
+function worded(node, key) {
+  node.lastChild.dataset.text = `access.${key}`;
+  return node;
 }
 
 const isOn = (name) => byId(name).ariaPressed === "true";

@@ -7,7 +7,7 @@ import { scene, watch } from "./link.js";
 import { routeOf } from "./moments.js";
 import { drawRoute, dropRoute, followVoice } from "./route.js";
 import { questionItem } from "./touch.js";
-import { withCapitals } from "./words.js";
+import { asWritten, defaultTag, tag } from "./words.js";
 
 let captionWords = [];
 
@@ -26,22 +26,25 @@ export function markSaid(count) {
 
 function showHeard() {
   byId("heard").classList.toggle("provisional", Boolean(scene.provisional));
-  showEnd("heard", withCapitals(scene.provisional) || (scene.reply?.heard ?? ""));
+  showEnd("heard", asWritten(scene.provisional) || (scene.reply?.heard ?? ""));
 }
 
 function showReply() {
-  const { text = "", mood = "", outcome = "", panels = [], suggestions = [], takeaway } = scene.reply ?? {};
+  const { text = "", words = [], language = tag, kept, mood = "", outcome = "", panels = [], suggestions = [], takeaway } = scene.reply ?? {};
   Object.assign(document.body.dataset, { mood, outcome });
-  const pieces = text.match(/\S+|\s+/g) ?? [];
-  byId("caption").replaceChildren(...pieces.map((piece) => (piece.trim() ? element("span", {}, piece) : piece)));
-  captionWords = [...byId("caption").children];
+  captionWords = words.map(([word, , untranslated]) => element("span", { ...(untranslated && { lang: defaultTag }), ...(kept && { class: "said" }) }, word));
+  const withSpaces = (start, end) => captionWords.slice(start, end).flatMap((word, at) => [word, words[start + at][1]]);
+  byId("caption").replaceChildren(...withSpaces(0));
+  for (const id of ["heard", "caption", "panels", "announcer"]) byId(id).lang = language; // it stays when the visitor chooses another
   byId("caption-space").scrollTop = 0;
-  setText("announcer", text);
+  const inParts = words.map(([word, space, untranslated]) => (untranslated ? element("span", { lang: defaultTag }, word + space) : word + space));
+  if (byId("announcer").textContent !== text.trimStart()) byId("announcer").replaceChildren(...inParts);
+  byId("announcer").normalize();
   byId("suggestions").replaceChildren(...suggestions.map(questionItem));
   if (layout === "agent") return;
   const route = routeOf(scene.reply);
   dropRoute();
-  byId("panels").replaceChildren(...(route ? [drawRoute(route, captionWords)] : drawPanels(panels)));
+  byId("panels").replaceChildren(...(route ? [drawRoute(route, withSpaces)] : drawPanels(panels)));
   byId("takeaway").replaceChildren(...(takeaway ? [drawTakeaway(takeaway)] : []));
   closeEnlarged();
 }

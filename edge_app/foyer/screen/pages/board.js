@@ -4,7 +4,7 @@ import { scene, watch } from "./link.js";
 import { words } from "./words.js";
 
 export function startBoard() {
-  watch(["view", "board", "time"], () => {
+  watch(["view", "board", "time", "visitorLanguage"], () => {
     const { view, board, time } = scene;
     byId("board").replaceChildren(...(view === "departures" && board ? drawBoard(board, time) : []));
   });

@@ -4,7 +4,7 @@ import { hasTouch } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { allQuestions, isAsleep, isDeaf } from "./moments.js";
 import { questionItem } from "./touch.js";
-import { words } from "./words.js";
+import { isUnspaced, words } from "./words.js";
 
 const BEAT_MS = 10_000;
 const IDEAS = 4;
@@ -13,8 +13,8 @@ const LONGEST_IDEA = 60; // characters
 let beat = 0;
 
 export function startChat() {
-  watch(["topics", "ready"], showIdeas);
-  watch(["venue", "ready", "open", "state", "visitor", "reply", "faults", "notice", "size"], showThought);
+  watch(["topics", "openings", "ready"], showIdeas);
+  watch(["visitorLanguage", "venue", "ready", "open", "state", "visitor", "reply", "faults", "notice", "size"], showThought);
   setInterval(() => {
     if (scene.visitor || isStill() || isAsleep()) return;
     beat += 1;
@@ -25,7 +25,7 @@ export function startChat() {
 
 /** Takes the topics in turn, and each topic's questions in turn. */
 function showIdeas() {
-  const isShort = (question) => question.length <= LONGEST_IDEA;
+  const isShort = (question) => question.length * (isUnspaced(question) ? 2 : 1) <= LONGEST_IDEA && !scene.openings.includes(question);
   const topics = scene.topics.map(([, questions]) => questions.filter(isShort)).filter(({ length }) => length);
   const ideas = new Set();
   const first = Math.floor(beat / 2) * IDEAS;

@@ -14,6 +14,7 @@ export function startDays() {
   byId("week-after").onclick = () => choose(ahead + WEEK);
   byId("week").append(...Array.from({ length: WEEK }, (_, place) => button("", () => choose(weekStart() + place))));
   watch(["view", "today", "firstDay"], () => scene.view === "days" && choose(0));
+  watch(["visitorLanguage"], () => scene.view === "days" && choose(ahead));
   watch(["view"], () => scene.view === "days" || byId("day-sheet").replaceChildren());
 }
 
@@ -26,7 +27,7 @@ async function choose(count) {
   byId("week-before").disabled = ahead < WEEK;
   [...byId("week").children].forEach((node, place) => {
     const day = dayAt(weekStart() + place);
-    node.replaceChildren(element("small", {}, asDate(day, { weekday: "short" })), " ", asDate(day, { day: "numeric" }));
+    node.replaceChildren(element("small", {}, asDate(day, { weekday: "short" })), " ", String(Number(day.slice(8))));
     node.ariaPressed = day === dayAt(ahead);
   });
   const sheet = await fetchData(`days/${dayAt(ahead)}`);

@@ -4,7 +4,7 @@ import { startKeys } from "./keys.js";
 import { scene, watch } from "./link.js";
 import { allQuestions } from "./moments.js";
 import { ask, questionItem } from "./touch.js";
-import { beginsWords, plainWords } from "./words.js";
+import { beginsWords, isUnspaced, plainWords } from "./words.js";
 
 const COMPLETIONS = 2;
 
@@ -18,11 +18,14 @@ export function startKeyboard() {
     clear();
   };
   byId("completions").onclick = ({ target }) => target.closest("button") && clear();
+  watch(["visitorLanguage"], complete);
   watch(["view"], () => scene.view === "keyboard" && field.focus());
 }
 
 function complete() {
   const typed = plainWords(field.value);
-  const found = typed.join("").length < 2 ? [] : allQuestions().filter((question) => beginsWords(typed, plainWords(question)));
+  const holdsTyped = (text = "") => typed.every((letters) => plainWords(text).join("").includes(letters));
+  const matches = (question) => beginsWords(typed, plainWords(question)) || (isUnspaced(question) && [question, scene.readings[question]].some(holdsTyped));
+  const found = typed.join("").length < 2 ? [] : allQuestions().filter(matches);
   byId("completions").replaceChildren(...found.slice(0, COMPLETIONS).map(questionItem));
 }

@@ -19,11 +19,35 @@ export function startKeys(board, field, onChange) {
     onChange();
   }
 
-  const key = (character) => button(character, () => type(character));
-  const space = button(words.keyboard.space, () => type(" "), { class: "space" });
-  const rubOut = button(icon("rub-out"), () => type(""), { class: "rub-out", "aria-label": words.keyboard.rub_out });
-  const rows = words.keyboard.rows.map((row) => element("div", {}, ...[...row].map(key)));
-  board.append(...rows, element("div", {}, space, rubOut));
+  /** A mark such as ゛ turns the letter before the caret into its partner, and back. */
+  function mark(pairs) {
+    const { selectionEnd: end, value } = field;
+    const before = value[end - 1];
+    const pair = pairs.find((letters) => letters.includes(before));
+    if (!before || !pair) return;
+    field.setRangeText(pair.at(-1) === before ? pair[0] : pair.at(-1), end - 1, end, "end");
+    onChange();
+  }
+
+  function key(character, page, isWide) {
+    const { space, rub_out: rubOut, marks = {}, pages = [] } = words.keyboard;
+    if (character === "␣") return button(isWide ? space : icon("space"), () => type(" "), { class: "space", ...(!isWide && { "aria-label": space }) });
+    if (character === "⌫") return button(icon("rub-out"), () => type(""), { class: "rub-out", "aria-label": rubOut });
+    if (character === "⇄") return button(pages[1 - page], () => draw(1 - page), { class: "turn" });
+    if (character in marks) return button(character, () => mark(marks[character].split(" ")), { class: "mark-key" });
+    return button(character, () => type(character));
+  }
+
+  function draw(page) {
+    const rows = page ? words.keyboard.other_rows : words.keyboard.rows;
+    const rowOf = (row) => {
+      const isWide = row.endsWith("␣⌫") && row.length <= 3;
+      return element("div", isWide ? { class: "wide" } : {}, ...[...row].map((character) => key(character, page, isWide)));
+    };
+    board.replaceChildren(...[...rows, ...(rows.join("").includes("⌫") ? [] : ["␣⌫"])].map(rowOf));
+  }
+
+  watch(["visitorLanguage", "forgotten"], () => draw(0));
   board.onmousedown = (event) => event.preventDefault(); // the caret stays in the field
   field.oninput = onChange;
   // The undo history outlasts a visit, so it would hand one visitor's words to the next.

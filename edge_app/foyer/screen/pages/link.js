@@ -1,11 +1,11 @@
 // The connection to the kiosk, which mends itself, and the scene that comes over it.
-import { tag } from "./words.js";
+import { defaultTag, useLanguage } from "./words.js";
 
 const RETRY_MS = 1000;
 const REPORT_MS = 5000;
-const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [], bell: "absent", stepFree: false };
+const OFFLINE = { ready: false, state: "idle", visitor: false, provisional: "", reply: null, notice: null, faults: [], bell: "absent", stepFree: false, visitorLanguage: null, languages: [] };
 
-export const scene = { ...OFFLINE, topics: [], open: null, has: {} };
+export const scene = { ...OFFLINE, topics: [], openings: [], readings: {}, open: null, has: {} };
 const watchers = [];
 let socket;
 
@@ -16,6 +16,7 @@ export function watch(names, watcher) {
 
 export function change(parts) {
   Object.assign(scene, parts);
+  if ("visitorLanguage" in parts) useLanguage(scene.visitorLanguage);
   for (const { names, watcher } of watchers) {
     if (names.some((name) => name in parts)) watcher(parts);
   }
@@ -42,7 +43,7 @@ function reconnect() {
   let greeted = false;
   socket.onmessage = ({ data }) => {
     const parts = JSON.parse(data);
-    if (parts.language && parts.language !== tag) return location.reload();
+    if (parts.language && parts.language !== defaultTag) return location.reload();
     if (greeted) return change(parts);
     if (scene.release && scene.release !== parts.release) return location.reload();
     greeted = true;

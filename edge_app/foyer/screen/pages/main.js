@@ -7,6 +7,7 @@ import { startDays } from "./days.js";
 import { startFocus } from "./focus.js";
 import { startKeyboard } from "./keyboard.js";
 import { hasTouch, layout } from "./layout.js";
+import { startLanguages } from "./languages.js";
 import { connect, scene, watch } from "./link.js";
 import { startLeaving } from "./leaving.js";
 import { startNext } from "./next.js";
@@ -29,6 +30,7 @@ await Promise.all([startAgent(), document.fonts.load("1rem Nunito")]);
 // Those that measure text come after those that decide how much room it has.
 startTapGuard();
 startTouch();
+startLanguages();
 startAccess();
 startLeaving();
 startService();

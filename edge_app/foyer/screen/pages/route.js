@@ -8,10 +8,10 @@ const CHANGES_FLOOR = { stairs: "stairs", escalator: "stairs", lift: "lift" };
 
 let shown = null; // { steps, items, plans, lit, followsVoice }
 
-/** `said` is the caption's words. Each step takes its own, so that they darken there as they are spoken. */
+/** `said` gives a stretch of the caption's words. Each step takes its own, so that they darken there as they are spoken. */
 export function drawRoute({ title, steps, floors }, said) {
   const items = steps.map(({ text, words: span }, at) => {
-    const own = span ? said.slice(...span).flatMap((word) => [word, " "]) : [text];
+    const own = span ? said(...span) : [text];
     const item = button(badge(steps[at], at), () => choose(at));
     item.append(element("span", { class: "step-text" }, ...own));
     return item;

@@ -1,12 +1,14 @@
 // What the kiosk tells of its faults, to visitors and to staff, and notices such as a stick's progress.
 import { button, byId, element, fit, icon, setText } from "./dom.js";
 import { scene, send, watch } from "./link.js";
-import { words } from "./words.js";
+import { defaultTag, words } from "./words.js";
 
 const LONG_NOTICE = 240; // characters
 
 export function startService() {
-  watch(["faults", "view", "size"], showFaults);
+  byId("notice-text").lang = byId("notice-choices").lang = defaultTag;
+  byId("remedy-lines").lang = "en";
+  watch(["faults", "visitorLanguage", "view", "size"], showFaults);
   watch(["notice"], showNotice);
   watch(["forgotten"], () => byId("remedies").close());
   byId("show-remedies").onclick = () => {

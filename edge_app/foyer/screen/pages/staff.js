@@ -9,7 +9,7 @@ const STEP_PERCENT = 10;
 const LONGEST_CODE = 8;
 
 const dialog = byId("staff");
-const submit = button(words.staff.enter, () => send("unlock", { code }), { class: "primary", autofocus: "" });
+const submit = button("", () => send("unlock", { code }), { "data-text": "staff.enter", class: "primary", autofocus: "" });
 let code = "";
 let holding;
 let lingering;
@@ -31,7 +31,7 @@ export function startStaffDialog() {
   const digit = (label) => button(label, () => enter(code + label));
   byId("staff-keys").append(
     ...[..."123456789"].map(digit),
-    button(icon("rub-out"), () => enter(code.slice(0, -1)), { "aria-label": words.keyboard.rub_out }),
+    button(icon("rub-out"), () => enter(code.slice(0, -1)), { "data-label": "keyboard.rub_out" }),
     digit("0"),
     submit,
   );

@@ -6,8 +6,8 @@ import { words } from "./words.js";
 
 export function startTopics() {
   byId("all-topics").onclick = showTopics;
-  watch(["view"], () => (scene.view === "topics" ? showTopics() : show("", [], {})));
-  watch(["has", "board", "ready"], showShortcuts);
+  watch(["view", "visitorLanguage"], () => (scene.view === "topics" ? showTopics() : show("", [], {})));
+  watch(["has", "visitorLanguage", "board", "ready"], showShortcuts);
 }
 
 export function openList(title, items) {

@@ -30,11 +30,14 @@ export function startTouch() {
   addEventListener("resize", () => change({ size: [innerWidth, innerHeight] }));
 
   watch(["view", "reply", "size"], makeRoom);
-  watch(["bell"], showBell);
+  watch(["bell", "visitorLanguage"], showBell);
+  watch(["bell", "visitorLanguage", "languages"], () => requestAnimationFrame(fitButtons));
+  new ResizeObserver(() => requestAnimationFrame(fitButtons)).observe(document.querySelector("main"));
+  watch(["size"], () => requestAnimationFrame(fitButtons));
   watch(["forgotten", "reply"], (parts) => {
     document.body.classList.toggle("urgent", Boolean(scene.reply?.urgent));
     const isBrowsing = scene.view && scene.view !== "home" && scene.view !== "answer";
-    const isNews = parts.reply && parts.reply.outcome !== "noise";
+    const isNews = parts.reply && parts.reply.outcome !== "noise" && !parts.reply.kept;
     if (!isBrowsing || isNews || parts.forgotten) showConversation();
   });
 }
@@ -47,6 +50,17 @@ function showBell() {
   byId("call").hidden = scene.bell === "absent";
   byId("call").classList.toggle("called", scene.bell === "called");
   setText("call-label", words.bell[scene.bell] ?? "");
+}
+
+/** Where longer words, or a button for the languages, make the row too long, they go under the icons and then shrink. */
+function fitButtons() {
+  const row = document.querySelector("nav");
+  for (const scale of [null, 1, 0.9, 0.8]) {
+    row.classList.toggle("tight", scale !== null);
+    row.style.setProperty("--fit", scale ?? 1);
+    if (row.scrollWidth <= row.clientWidth + 1) return;
+  }
+  row.style.setProperty("--fit", 0.72);
 }
 
 function showView(view) {

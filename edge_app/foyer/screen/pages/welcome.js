@@ -3,12 +3,12 @@ import { byId, element, fit, setText, showEnd } from "./dom.js";
 import { hasTouch, layout } from "./layout.js";
 import { scene, watch } from "./link.js";
 import { hasFault, isAsleep, isDeaf } from "./moments.js";
-import { asDate, fill, withCapitals, words } from "./words.js";
+import { asDate, fill, asWritten, words } from "./words.js";
 
 export function startWelcome() {
-  watch(["venue"], showVenue);
-  watch(["venue", "keepsWords", "knowsAsOf"], showSmallPrint);
-  watch(["venue", "ready", "open", "state", "visitor", "faults", "notice", "provisional", "bell", "view", "size", "has", "topics"], showWelcome);
+  watch(["venue", "visitorLanguage"], () => scene.venue && showVenue());
+  watch(["venue", "visitorLanguage", "keepsWords", "knowsAsOf"], () => scene.venue && showSmallPrint());
+  watch(["venue", "visitorLanguage", "languages", "ready", "open", "state", "visitor", "faults", "notice", "provisional", "bell", "view", "size", "has", "topics"], showWelcome);
 }
 
 function showVenue() {
@@ -43,7 +43,7 @@ function showWelcome() {
   const [hello, invitation] = chooseWelcome();
   setText("hello", hello);
   setText("invitation", invitation);
-  const firstWords = withCapitals(scene.provisional);
+  const firstWords = asWritten(scene.provisional);
   setText("first-words", firstWords);
   if (scene.view !== "home") return;
   fit(byId("welcome"), 0.55);
