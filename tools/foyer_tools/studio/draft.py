@@ -144,8 +144,10 @@ class Draft:
             for label in labels
             if label.question and (label.verdict == OFF_TOPIC or (label.verdict == ANSWER and self.find(label.id)))
         ]
-        written = (example for edition in reversed(self.editions.values()) for example in edition.written)
-        return [*self._wordings, *written, *taught]
+        # The encoder carries one language's built-in examples over to the rest, and there are hundreds in each.
+        others = (edition for edition in self.editions.values() if edition is not self._default)
+        translated = (one for edition in others for one in edition.written if not is_builtin(one.id or ""))
+        return [*self._wordings, *translated, *self._default.written, *taught]
 
     @cached_property
     def _wordings(self) -> list[LabelledQuestion]:
