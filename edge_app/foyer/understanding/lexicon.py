@@ -44,9 +44,10 @@ class Lexicon:
         self._text = language.text
         self._by_reading: dict[str, list[Entry]] = {}
         for name, entry in self.names:
-            if len(reading := "".join(map(self._text.reading_of, name))) >= SHORTEST_READING:
-                owners = self._by_reading.setdefault(reading, [])
-                owners += [entry] * (entry not in owners)
+            # A word may be read otherwise inside a name than alone.
+            for reading in {"".join(map(self._text.reading_of, name)), self._text.reading_of("".join(name))}:
+                if len(reading) >= SHORTEST_READING and entry not in self._by_reading.get(reading, ()):
+                    self._by_reading.setdefault(reading, []).append(entry)
         self._longest = max(map(len, (*self._by_letters, *self._by_reading)), default=0)
 
     def find(self, question: Sequence[str]) -> list[Mention]:
