@@ -32,6 +32,8 @@ def test_it_has_every_sentence(code):
         return id in own or f"{id}.other" in own or (is_a_variant and (table in own or f"{table}.other" in own))
 
     wanted = (id for id in entries("en", "wording") if id.split(".")[0] not in FORMS or id.split(".")[1] == "plain")
+    floors = [f"routes.{id.replace('floors', 'floor')}" for id in entries(code, "ways") if id.startswith("floors.")]
+    wanted = [*(id for id in wanted if not id.startswith("routes.floor.")), *floors, "routes.floor.other"]
     assert [id for id in wanted if not has(id)] == []
 
 
