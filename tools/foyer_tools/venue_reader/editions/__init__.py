@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from foyer.core.templates import placeholders
 from foyer.core.venue import Answer, Settings, Venue
 from foyer.language.loading import language_of
 from foyer_tools.tables.layout import Row
@@ -54,8 +55,8 @@ def read_edition(
     checks = AnswerChecks(edition, language.speech, problems)
     for place, example in examples:
         checks.check_example(place, example)
-    for place, answer in own.items():
-        for said in (said for said in (answer.text, answer.child_text) if said and not any(map(str.isalnum, said))):
+    for place, answer in ((place, answer) for place, answer in own.items() if not answer.untranslated):
+        for said in (said for said in (answer.text, answer.child_text) if said and not placeholders(said)):
             checks.check_speech(place, said)
     return edition
 
