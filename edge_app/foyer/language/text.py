@@ -63,7 +63,7 @@ class TextRules:
         endings, after_a_stop = data["ordinal_endings"], data.get("after_an_ordinal_stop")
         self._ordinal_stop = after_a_stop and re.compile(rf"(?<![\d.:])\b\d\d?\.(?=\s*(?i:{after_a_stop})\b)")
         marked = rf"\d{{1,6}}(?=[^\w\s])(?:{endings})(?!\w)|" if re.search(r"[:.-]", endings) else ""  # "3:e"
-        marked += f"{self._ordinal_stop.pattern}|" if after_a_stop else ""
+        marked += f"{self._ordinal_stop.pattern}|" if self._ordinal_stop else ""
         self._word = re.compile(rf"{elided}{marked}[^\W_]+(?:(?:'|(?<=\d)[.,](?=\d))[^\W_]+)*|[{symbols}]")
         self._decimal_mark: str = data.get("decimal_mark", ".")
         self._numbers = numbers

@@ -27,7 +27,7 @@ class JapaneseText(TextRules):
     def __init__(self, data: Mapping[str, Any], stemmer: str, numbers: str) -> None:
         super().__init__(data, stemmer, numbers)
         self._kana = KanaWords(data["kana"])
-        self._counted = re.compile(rf"(\d+|{_NUMBER.pattern})({data['counters']})")
+        self._counted = re.compile(rf"(\d[\d.,]*|{_NUMBER.pattern})({data['counters']})")
         self._whole, self._apart = re.compile(data["whole"]), re.compile(data["apart"])
         self._after_a_thing = word_set(data["after_a_thing"])
         self._readings = lru_cache(maxsize=16384)(self._read)
@@ -91,13 +91,17 @@ class JapaneseText(TextRules):
         for found in (*_LATIN.finditer(text), *self._apart.finditer(text)):
             keep_whole(*found.span())
         for found in self._counted.finditer(text):
-            if found[1].isdigit() or cuts.issuperset(found.span()):  # not the 四日 of 四日市
+            if found[1].isascii() or cuts.issuperset(found.span()):  # not the 四日 of 四日市
                 keep_whole(*found.span(1))
                 keep_whole(*found.span(2))
         for found in self._whole.finditer(text):
             if cuts.issuperset(found.span()):
                 keep_whole(*found.span())
         return sorted(cuts)
+
+    def _spelt(self, written: str) -> Sequence[str]:
+        is_in_figures = len(written) > 1 and all(letter in _FIGURES for letter in written)  # 二〇一
+        return super()._spelt("".join(str(_FIGURES[letter]) for letter in written) if is_in_figures else written)
 
     def _stem(self, word: str) -> str:
         if _NUMBER.fullmatch(word):
@@ -120,7 +124,7 @@ def _is_noun(word: str) -> bool:
 
 
 def _value(number: str) -> int:
-    """Of 百一, or of 一〇一."""
+    """Such as 百一."""
     total = part = figures = 0
     for letter in number[:16]:
         if letter in _FIGURES:
