@@ -182,7 +182,13 @@ class DayReader:
         return [rf"\b(?:{_SLOT.sub(expanded, phrase['say'])})\b" for phrase in self._data["phrases"]]
 
 
-_FIELDS = {"ordinal": "day", "near_day": "count", "which_month": "which", "part_today": "part", "short_weekday": "weekdays"}
+_FIELDS = {
+    "ordinal": "day",
+    "near_day": "count",
+    "which_month": "which",
+    "part_today": "part",
+    "short_weekday": "weekdays",
+}
 
 
 def _is_a_date(expression: DayExpression) -> bool:
