@@ -130,6 +130,8 @@ def topic(rig, page):
 def keyboard(rig, page):
     rig.publish(events.VisitorArrived("touch"))
     page.dispatch_event("#show-keyboard", "click")
+    if rig.speaking != "en":
+        return "[data-view=keyboard]"
     page.keyboard.type("can i")
     return "#completions button"
 
@@ -217,6 +219,12 @@ def access(rig, page):
     return "#access[open]"
 
 
+def languages(rig, page):
+    rig.publish(events.VisitorArrived("touch"))
+    _browse(page, "languages")
+    return "#languages[open]"
+
+
 def faults(rig, page):
     microphone = events.Fault("microphone", "it is not plugged in", "Plug it in, or try another USB socket")
     clock = events.Fault("clock", "The time is not trusted.", "Set it with a service stick.")
@@ -297,6 +305,7 @@ STATES = {
     "route-code": route_code,
     "emergency-route": emergency_route,
     "access": access,
+    "languages": languages,
     "faults": faults,
     "remedies": remedies,
     "called-with-no-venue": called_with_no_venue,
@@ -313,6 +322,8 @@ def enter(name, rig, page, switches=()):
     rig.publish(events.VisitorArrived("touch"))
     rig.reset()
     rig.screen.show_bell("ready")
+    if rig.speaking != rig.pipeline.tag:
+        rig.publish(events.Replied(Reply("builtin", "", "", "language-chosen", language=rig.speaking)))
     for text, state in [("Everything before this has been drawn.", "attached"), ("", "detached")]:
         rig.publish(events.Notice(text))
         page.locator("#notice[open]:has-text('Everything')").first.wait_for(state=state)
