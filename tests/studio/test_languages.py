@@ -1,11 +1,13 @@
 """Review and reports at a venue with several languages."""
 
 import pytest
+from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from foyer_tools.venue_reader import read_venue
+from support.browser import visit
 from support.servicing import foyer
-from support.studio import QUICK_MODELS, SETTINGS, collect, table
+from support.studio import QUICK_MODELS, SETTINGS, assert_accessible, collect, table
 
 HATS = {"heard": "Säljer ni hattar?", "language": "sv-FI"}
 
@@ -32,6 +34,20 @@ def test_a_question_is_reviewed_in_its_language_and_teaches_that_edition(start, 
     whole = read_venue(venue)
     taught = [[one.text for one in edition.examples if one.from_visitor] for edition in (whole, *whole.editions)]
     assert taught == [[], ["vad kostar en biljett för två"], []]
+
+
+def test_the_pages_name_and_mark_a_questions_language_and_ask_in_any(browser, start):
+    collect([HATS])
+    with visit(browser, start(1).url, (1280, 800)) as page:
+        page.click("#review-tab")
+        expect(page.locator("#words[lang=sv]")).to_have_text(HATS["heard"])
+        expect(page.locator("#about")).to_contain_text("Swedish")
+        page.click("#try-tab")
+        page.select_option("#try-language", label="Spanish")
+        page.fill("#question", "¿Cuánto cuesta la entrada?")
+        page.keyboard.press("Enter")
+        expect(page.locator("#why li").first).to_contain_text("How much is a ticket?")
+        assert_accessible(page)
 
 
 def test_a_report_counts_visits_and_misses_by_language(venue):

@@ -72,7 +72,7 @@ class SilentPipeline:
         if original:
             stages.answerer = Answerer(stages.reader, bundle.manifest.built.date(), "Entrance", original)
         self.reader, self.answerer = stages.reader, stages.answerer
-        others = bundle.venue.settings.languages[1:]
+        others = () if original else bundle.venue.settings.languages[1:]
         self._editions = {tag: SilentPipeline(bundle.edition(tag), clock, self.answerer) for tag in others}
         self.languages = {tag: self.edition(tag).reader.language for tag in (self.tag, *others)}
 

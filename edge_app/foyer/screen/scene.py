@@ -96,8 +96,8 @@ class Scene:
             {"tag": tag, "lang": one.tag, "name": one.name, "invitation": one.screen["invitation"]["short"]}
             for tag, one in languages.items()
         ]
-        shown = {"ready": pipeline is not None, "bundle": self.bundle and self.bundle.version, "languages": buttons}
-        return self._change(shown) | self._forget()
+        shown: Change = {"ready": pipeline is not None, "bundle": self.bundle and self.bundle.version}
+        return self._change({**shown, "languages": buttons}) | self._forget()
 
     def refresh(self) -> Change:
         """Brings up to date what depends on the time."""
