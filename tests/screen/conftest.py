@@ -18,5 +18,5 @@ def rig(silent_bundle):
 @pytest.fixture
 def page(browser, rig):
     with visit(browser, rig.url) as page:
-        page.wait_for_selector("#idea-list button")
+        page.wait_for_selector("#idea-list button", state="attached")
         yield page

@@ -7,16 +7,13 @@ from foyer.core import events
 from foyer.core.reply import Reply
 from foyer.core.speech import Phoneme
 from foyer.core.taps import ChooseLanguage
-from foyer.core.venue import Settings
 from foyer.language.loading import load
 from foyer.screen.caption import Caption, Words
 from foyer.screen.codes import WEB_ADDRESS
 from foyer.screen.scene import Scene
 from screen.test_browser import assert_accessible
-from support.browser import visit
 from support.english import ENGLISH
-from support.screen_rig import Rig, SilentPipeline, write_translated_bundle
-from support.screen_rig import MORNING
+from support.screen_rig import MORNING, SilentPipeline, write_translated_bundle
 from support.venues import write_venue
 
 ANSWERS = """id,answer,questions,topic,answer:ja,answer:sv
@@ -78,7 +75,9 @@ def test_choosing_a_language_keeps_an_answer_or_an_emergency_but_not_an_apology(
 
 
 def test_a_venue_in_japanese_alone_has_no_language_buttons(tmp_path):
-    venue = write_venue(tmp_path / "venue", venue='languages = ["ja"]', answers="id,answer,questions\na,無料です。,料金は？\n")
+    venue = write_venue(
+        tmp_path / "venue", venue='languages = ["ja"]', answers="id,answer,questions\na,無料です。,料金は？\n"
+    )
     pipeline = SilentPipeline(write_translated_bundle(venue, tmp_path / "bundle"), lambda: MORNING)
     whole = Scene(pipeline, load("ja"), browser_sound=False).whole
     assert (whole["language"], whole["languages"], whole["visitorLanguage"]) == ("ja", [], None)
@@ -90,7 +89,9 @@ def test_a_japanese_caption_moves_on_with_the_vowels_and_an_english_part_with_th
 
     def reached(sentence, symbols):
         phonemes = tuple(Phoneme(symbol, 0.0, 0.1) for symbol in symbols)
-        return "".join(word + space for word, space, _ in shown[: caption.cues(events.Speaking(sentence, phonemes, 0, 1))[-1][1]])
+        return "".join(
+            word + space for word, space, _ in shown[: caption.cues(events.Speaking(sentence, phonemes, 0, 1))[-1][1]]
+        )
 
     assert reached("図書室は、右です。", "toɕoɕitsɯwa") == "図書室は、"
     assert reached("", "mig") == "図書室は、右"

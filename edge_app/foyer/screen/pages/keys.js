@@ -34,7 +34,7 @@ export function startKeys(board, field, onChange) {
     if (character === "␣") return button(isWide ? space : icon("space"), () => type(" "), { class: "space", ...(!isWide && { "aria-label": space }) });
     if (character === "⌫") return button(icon("rub-out"), () => type(""), { class: "rub-out", "aria-label": rubOut });
     if (character === "⇄") return button(pages[1 - page], () => draw(1 - page), { class: "turn" });
-    if (character in marks) return button(character, () => mark(marks[character].split(" ")), { class: "mark-key" });
+    if (character in marks) return button(character, () => mark(marks[character].split(" ")), { class: /\p{Sk}/u.test(character) ? "mark-key accent" : "mark-key" });
     return button(character, () => type(character));
   }
 
