@@ -17,7 +17,7 @@ from support.screen_rig import MORNING, SilentPipeline, write_translated_bundle
 from support.venues import write_venue
 
 ANSWERS = """id,answer,questions,topic,answer:ja,answer:sv
-where,The {place} is on floor {place.floor}.,Where is the {place}?,,{place}は{place.floor}階です。,{place} är på plan {place.floor}.
+where,{place}: floor {place.floor}.,Where is {place}?,,{place}は{place.floor}階です。,{place}: plan {place.floor}.
 wifi,The wifi is free.,Is there wifi?,,無線は無料です。,Vårt wifi är gratis.
 dogs,Dogs are welcome.,Can I bring a dog?,,,
 """
@@ -89,9 +89,8 @@ def test_a_japanese_caption_moves_on_with_the_vowels_and_an_english_part_with_th
 
     def reached(sentence, symbols):
         phonemes = tuple(Phoneme(symbol, 0.0, 0.1) for symbol in symbols)
-        return "".join(
-            word + space for word, space, _ in shown[: caption.cues(events.Speaking(sentence, phonemes, 0, 1))[-1][1]]
-        )
+        _, count = caption.cues(events.Speaking(sentence, phonemes, 0, 1))[-1]
+        return "".join(word + space for word, space, _ in shown[:count])
 
     assert reached("図書室は、右です。", "toɕoɕitsɯwa") == "図書室は、"
     assert reached("", "mig") == "図書室は、右"
