@@ -14,7 +14,7 @@ from foyer.answering.original import Counterparts, is_untranslated
 from foyer.answering.rows import AnswerRows
 from foyer.answering.suggestions import Suggestions
 from foyer.core.reply import Board
-from foyer.core.templates import fold
+from foyer.core.templates import fold, placeholders, without
 from foyer.core.venue import Answer, Entry, Pronunciation, is_builtin
 from foyer.language.statements import Statement
 from foyer.understanding.lexicon import names_of
@@ -109,12 +109,21 @@ class Answerer:
             return result
         original, asked = self.original, self.counterparts.question(question)
         own_row = original.row(asked, now)
-        said = original.fill(own_row, asked, now) if isinstance(own_row, Answer) else result
-        text = said.text if isinstance(said, Filled) else result.text
+        if not isinstance(own_row, Answer):
+            return result
+        ways = [found for found in placeholders(own_row.text) if found.is_route and result.walk]
+        said = original.fill(replace(own_row, text=without(own_row.text, ways)), asked, now)
+        text = said.text.strip() if isinstance(said, Filled) else result.text
+        # A route is Foyer's own words, so that part is in the visitor's language.
+        way = (
+            self.filler.text_of(self.filler.fill(ways[0].written, question, now))
+            if ways and isinstance(said, Filled)
+            else ""
+        )
         name = self._language.calendar.language_name(original.reader.language.code)
         first = self._built_in_advice(row.id) if row.mood == "urgent" else ""
         only_in = Statement("dialogue.untranslated", language=name)
-        return replace(result, text=self.wording.say(first, only_in, text), untranslated=(text,))
+        return replace(result, text=self.wording.say(first, only_in, text, way), untranslated=(text,) * bool(text))
 
     def _built_in_advice(self, answer_id: str) -> str:
         """Nobody in danger is left with only words that they cannot follow."""

@@ -89,6 +89,7 @@ class Dialogue:
         self._without_swearing = reader.language.text.without_swearing
         self._last_reply: Reply | None = None
         self._delivery = Delivery()
+        self._urgent_id = ""  # of the last answer, if that sent them to help
 
     def copy(self) -> "Dialogue":
         """One that later questions leave as it is."""
@@ -128,6 +129,8 @@ class Dialogue:
             speaker=meaning.speaker,
             candidates=meaning.candidates,
         )
+        if not reply.urgent and reply.outcome in ("answered", "builtin"):
+            self._urgent_id = ""
         if reply.ends_visit:
             self._conversation, self._last_reply, self._delivery = self._new_conversation(), None, Delivery()
         return reply
@@ -143,13 +146,19 @@ class Dialogue:
     def call_staff(self) -> Reply:
         return self._ready(self._call_staff())
 
-    def note_language(self) -> Reply:
-        """For a visitor who has chosen this one."""
+    def note_language(self, now: datetime | None) -> Reply:
+        """For a visitor who has chosen this one. If they had just been sent to help, they are told again."""
+        if self._urgent_id:
+            self._last_reply = self._send_to_help(
+                _Turn(self._answerer.local(now), False, ()), Question(self._urgent_id)
+            )
+            return self._ready(self._last_reply)
         return self._ready(self._reply("builtin", "language-chosen", Statement("dialogue.language-chosen")))
 
     def keep_wishes_of(self, earlier: "Dialogue") -> None:
         """The same visitor's, in another language."""
         self._delivery, self._conversation.ways.step_free = earlier._delivery, earlier._conversation.ways.step_free
+        self._urgent_id = earlier._urgent_id
 
     def _ready(self, reply: Reply) -> Reply:
         """With its spoken form, and what holds for the whole visit."""
@@ -298,7 +307,7 @@ class Dialogue:
 
     def _send_to_help(self, turn: _Turn, question: Question) -> Reply:
         """Whatever is wrong with the venue's own row, something is said, and nothing is asked."""
-        called = self._surroundings.ring()
+        called, self._urgent_id = self._surroundings.ring(), question.id
         row = self._answerer.row(replace(question, day=None), turn.now)
         filled = self._answerer.fill(row, question, turn.now) if isinstance(row, Answer) else None
         if isinstance(row, Answer) and isinstance(filled, Filled):

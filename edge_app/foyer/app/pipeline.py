@@ -13,6 +13,7 @@ from foyer.core.heard import Effort, Expected, Heard
 from foyer.core.reply import Reply
 from foyer.core.samples import Samples
 from foyer.core.taps import ChooseLanguage, StepFree, Tap
+from foyer.core.templates import fold
 from foyer.core.venue import code_of
 from foyer.hearing.endpointing import Prospect
 from foyer.hearing.engine import HearingEngine
@@ -78,7 +79,11 @@ class Pipeline(Edition):
             raise FoyerError(f"the venue has no language {tag[:40]!r}; it has {', '.join(self.languages)}")
         if listed != self.tag and listed not in self._editions:
             files, language = self.bundle.edition(listed), self.languages[listed]
-            self._editions[listed] = Edition(files, language, self._kiosk_name, self._voice_in, self.answerer)
+            renamed = {
+                fold(one.name): own.name for one, own in zip(self.bundle.venue.kiosks, files.venue.kiosks, strict=True)
+            }
+            kiosk = self._kiosk_name and renamed.get(fold(self._kiosk_name), self._kiosk_name)
+            self._editions[listed] = Edition(files, language, kiosk, self._voice_in, self.answerer)
         return self._editions.get(listed, self)
 
     def warm(self) -> None:
@@ -172,7 +177,7 @@ class Visit:
     def _choose(self, tag: str) -> Reply:
         self._go_over_to(tag)
         self._lead_nats, self._asked_back = math.inf, False
-        return self._dialogue.note_language()
+        return self._dialogue.note_language(self._pipeline.clock())
 
     def _go_over_to(self, tag: str) -> None:
         self._lead_nats = max(self._lead_nats, IN_USE_LEAD_NATS)

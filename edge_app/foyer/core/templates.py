@@ -1,6 +1,7 @@
 """Reads the placeholders in an answer. They are names to look up, and are never evaluated."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, cast
@@ -74,6 +75,12 @@ def parse(text: str) -> tuple[str | Placeholder, ...]:
 
 def placeholders(text: str) -> tuple[Placeholder, ...]:
     return tuple(part for part in parse(text) if isinstance(part, Placeholder))
+
+
+def without(text: str, unwanted: Iterable[Placeholder]) -> str:
+    for found in unwanted:
+        text = text.replace(found.written, "")
+    return text
 
 
 def has_stray_brace(text: str) -> bool:

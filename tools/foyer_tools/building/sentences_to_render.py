@@ -11,7 +11,7 @@ from foyer.answering.lookups.periods import resolve
 from foyer.answering.lookups.results import Found
 from foyer.answering.lookups.routes import When
 from foyer.answering.staff import staff_called, where_help_is
-from foyer.core.templates import SLOT_FORMS, TIMED_FORMS, placeholders
+from foyer.core.templates import SLOT_FORMS, TIMED_FORMS, placeholders, without
 from foyer.core.venue import Venue
 from foyer.language.days import DayExpression
 from foyer.language.language import Language
@@ -89,9 +89,7 @@ def _is_fixed(template: str) -> bool:
 
 
 def _without_route(template: str, venue: Venue) -> str:
-    for found in placeholders(template) if venue.paths else ():
-        template = template.replace(found.written, "") if found.is_route else template
-    return template
+    return without(template, (found for found in placeholders(template) if found.is_route and venue.paths))
 
 
 def _filled(answerer: Answerer, template: str, question: Question) -> str:
