@@ -161,6 +161,28 @@ def test_a_translation_is_old_once_its_original_changes_and_until_it_is_changed_
     assert waiting(write(tmp_path, answers=changed.replace("gratis", "1 pund"))) == usual
 
 
+def test_an_old_translation_is_left_out_of_the_edition(tmp_path, capsys):
+    settings = SETTINGS + 'help_place = "the desk"\n"help_place:sv" = "disken"\n'
+    waiting(write(tmp_path, venue=settings))
+    answers = ANSWERS.replace("It is free.,Is there wifi?", "It is £1.,Any wifi?")
+    lexicon = LEXICON.replace("books,first", "books,second")
+    edition = swedish(tmp_path, venue=settings.replace("desk", "gate"), answers=answers, lexicon=lexicon)
+    assert (edition.answers[0].text, edition.answers[0].untranslated) == ("It is £1.", True)
+    assert Example("Finns det wifi?", "wifi") in edition.examples
+    assert (edition.lexicon[0].name, edition.lexicon[0].facts["floor"]) == ("Biblioteket", "second")
+    assert "floor" in edition.lexicon[0].untranslated
+    assert edition.settings.help_place == ""
+    assert foyer("check", tmp_path) == 0
+    assert "the kiosk does not say it" in capsys.readouterr().out
+
+
+def test_fingerprints_that_cannot_be_read_stop_a_build(tmp_path):
+    waiting(write(tmp_path))
+    (tmp_path / "studio/translations.csv").write_text("language,translation\nsv,t1\n")
+    with pytest.raises(FoyerError, match="or delete the file"):
+        read_venue(tmp_path)
+
+
 def test_a_table_that_cannot_be_read_loses_no_fingerprint(tmp_path):
     waiting(write(tmp_path))
     waiting(write(tmp_path, answers='id,"answer'))

@@ -66,7 +66,8 @@ def _list_translations(reading: Reading, in_full: bool) -> None:
         if len(listed) < len(waiting):
             print(f"  and {len(waiting) - len(listed):,} more, which --translations lists")
         if old:
-            print("  If one is still right, say so under Translations in `foyer studio`.")
+            print("  An older one counts as untranslated, so the kiosk does not say it.")
+            print("  Change it, or press Still right under Translations in `foyer studio`.")
 
 
 def _list_needs(venue: Venue, in_full: bool) -> None:

@@ -85,14 +85,20 @@ class Translations:
         with self._workspace.up_to_date():
             if not (text := self._find(language, key)).translation:
                 raise FoyerError("it has no translation yet")
+            if text.column in TEXTS and (cause := mismatch(text.original, text.translation)):
+                raise FoyerError(f"the translation {cause}")
             self._confirm(code_of(language), text.translation, text.original)
 
     def _confirm(self, code: str, translation: str, original: str) -> None:
         fingerprints = Fingerprints(self._workspace.folder, problems := Problems())
         problems.raise_errors()
+        was_left_out = fingerprints.is_old(code, translation, original)
         fingerprints.confirm(code, translation, original)
         fingerprints.save()
         self._reviewed = None
+        if was_left_out:
+            self._workspace.adopt(Draft(self._workspace.folder))
+            self._workspace.note_edit()
 
     def _texts(self) -> dict[str, list[Text]]:
         draft = self._workspace.draft

@@ -15,6 +15,8 @@ from foyer_tools.venue_reader.calendars import read_calendars
 from foyer_tools.venue_reader.cells import Cells
 from foyer_tools.venue_reader.editions import read_edition
 from foyer_tools.venue_reader.editions.columns import with_translations
+from foyer_tools.venue_reader.editions.fingerprints import Fingerprints
+from foyer_tools.venue_reader.editions.outdated import current_settings, current_tables
 from foyer_tools.venue_reader.events import read_events
 from foyer_tools.venue_reader.examples import find_untaught, read_examples
 from foyer_tools.venue_reader.files import Files
@@ -116,10 +118,14 @@ def read_folder(path: Path) -> Reading:
     if paths.rows and len(paths.rows) == len(tables["paths"]):
         check_paths(venue, paths.rows, problems)
 
-    editions = tuple(
-        read_edition(venue, settings_file.in_language(tag), answers, tables, labels[tag], names[tag], cells, files)
-        for tag in settings.languages[1:]
-    )
+    editions: tuple[Venue, ...] = ()
+    if further := settings.languages[1:]:
+        fingerprints = Fingerprints(path, problems)
+        rows, file = current_tables(tables, fingerprints), current_settings(settings_file, fingerprints)
+        editions = tuple(
+            read_edition(venue, file.in_language(tag), answers, rows, labels[tag], names[tag], cells, files)
+            for tag in further
+        )
     in_any_language = (*written, *labelled, *(example for edition in editions for example in edition.examples))
     find_untaught(answers, {example.id for example in in_any_language}, examples_are_whole, problems)
 

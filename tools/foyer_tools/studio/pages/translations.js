@@ -3,7 +3,7 @@ import { button, byId, element, setText } from "/dom.js";
 import { call, guarded } from "./api.js";
 import { counted, paragraph, tag } from "./parts.js";
 
-const TAGS = { emergency: "Emergency", notice: "Notice", old: "The original has changed", optional: "Optional" };
+const TAGS = { emergency: "Emergency", notice: "Notice", old: "The original has changed, so this is not said", optional: "Optional" };
 const list = byId("translation-list");
 let view = null;
 let lines = new Map(); // kept from one view to the next, with whatever has been typed into them

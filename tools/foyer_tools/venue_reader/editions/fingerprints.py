@@ -28,8 +28,12 @@ class Fingerprints:
     def __init__(self, venue: Path, problems: Problems) -> None:
         self._path = table_path(venue, _LAYOUT.name)
         self._originals: dict[tuple[str, str], set[str]] = {}
-        for row in read_csv(self._path, _LAYOUT, problems) if self._path.exists() else ():
+        unread = Problems()
+        for row in read_csv(self._path, _LAYOUT, unread) if self._path.exists() else ():
             self._originals.setdefault((row["language"], row["translation"]), set()).add(row["original"])
+        for error in unread.errors[:1]:
+            advice = "or delete the file, and every translation is taken to be up to date"
+            problems.error(error.place, f"{error.cause}; {advice}")
         self._saved = self._rows()
 
     def follow(self, code: str, pairs: Iterable[tuple[str, str]]) -> None:

@@ -9,13 +9,14 @@ from typing import Literal
 from foyer.core.errors import FoyerError
 from foyer.core.templates import fold
 from foyer.core.venue import Answer, code_of
-from foyer_tools.tables.layout import AUTHORS_OWN, Row
+from foyer_tools.tables.layout import Row
 from foyer_tools.tables.problems import Place, Problems
 from foyer_tools.venue_reader import Reading
 from foyer_tools.venue_reader.calendars import HOME as CALENDARS
 from foyer_tools.venue_reader.editions.answers import TEXTS, needs_translating
 from foyer_tools.venue_reader.editions.fingerprints import Fingerprints
 from foyer_tools.venue_reader.editions.glossary import Glossary, is_worded
+from foyer_tools.venue_reader.editions.outdated import NOT_FACTS, SAID_SETTINGS, as_text
 
 State = Literal["old", "missing", "done", "optional"]
 Priority = Literal["emergency", "notice", ""]
@@ -23,7 +24,6 @@ Priority = Literal["emergency", "notice", ""]
 SETTINGS = "settings"  # stands for a table
 _ORDER = ("emergency", "notice", "", "old", "missing", "done", "optional")
 _OPTIONAL = ("questions", "also_called")
-_NOT_FACTS = {"kind", "say_as", *AUTHORS_OWN}
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,7 @@ def review_translations(reading: Reading, now: datetime | None = None) -> dict[s
     if not reading.venue.editions:
         return {}
     fingerprints, texts = Fingerprints(reading.folder, unread := Problems()), {}
-    if unread.errors:
-        raise FoyerError(f"{unread.errors[0]}; or delete the file, and every translation is taken to be up to date")
+    unread.raise_errors()
     for tag in reading.venue.settings.languages[1:]:
         code = code_of(tag)
         found = [*_of_settings(reading, code), *_of_answers(reading, code, now or datetime.now())]
@@ -71,11 +70,8 @@ def _state(text: Text, code: str, fingerprints: Fingerprints) -> State:
 def _of_settings(reading: Reading, code: str) -> Iterator[Text]:
     file, glossary = reading.settings_file, Glossary(reading.tables, code)
     own = file.translations.get(code, {})
-    for name in ("help_place", "facts", "name"):
-        original, translation = (
-            "\n".join(value) if isinstance(value, tuple) else value
-            for value in (getattr(file.settings, name), own.get(name, ""))
-        )
+    for name in (*SAID_SETTINGS, "name"):
+        original, translation = as_text(getattr(file.settings, name)), as_text(own.get(name, ""))
         if original and (translation or not glossary.find("name", original)):
             priority: Priority = "emergency" if name == "help_place" else ""
             yield Text(SETTINGS, file.places[name], "venue.toml", name, original, translation, priority)
@@ -116,7 +112,7 @@ def _rows(reading: Reading) -> Iterator[tuple[str, Row, str, list[str]]]:
     tables = reading.tables
     for table in ("lexicon", "kiosks"):
         for row in tables[table]:
-            yield table, row, row["name"], [column for column in row.cells if column not in _NOT_FACTS]
+            yield table, row, row["name"], [column for column in row.cells if column not in NOT_FACTS]
     yield from (("answers", row, row["id"], ["topic"]) for row in tables["answers"])
     yield from (("waypoints", row, row["name"], ["floor"]) for row in tables["waypoints"])
     told = ["title", "description", "place"]
