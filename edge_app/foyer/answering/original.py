@@ -5,7 +5,7 @@ from functools import cached_property
 
 from foyer.core.templates import SLOT_FORMS, fold, placeholders
 from foyer.core.venue import Answer, Entry, Venue
-from foyer.understanding.directory import Group, fact_of
+from foyer.understanding.directory import Group, values_of
 from foyer.understanding.question import Question
 
 
@@ -51,8 +51,8 @@ class Counterparts:
 
     def _group(self, group: Group, fact: str) -> Group:
         entries = list(map(self._entry, group.entries))
-        theirs, ours = ((fact_of(one.facts, fact) or "").split(";") for one in (group.entries[0], entries[0]))
-        values = {one.strip(): other.strip() for one, other in zip(theirs, ours, strict=False)}
+        theirs, ours = (values_of(one.facts, fact) for one in (group.entries[0], entries[0]))
+        values = dict(zip(theirs, ours, strict=False))
         return Group(values.get(group.value, group.value), entries)
 
     @cached_property

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 
 class Calendar:
-    def __init__(self, locale: str, date_patterns: Mapping[str, str]) -> None:
-        """`date_patterns` replace CLDR's own, by skeleton."""
+    def __init__(self, locale: str, date_patterns: Mapping[str, str], month_first: bool | None = None) -> None:
+        """`date_patterns` replace CLDR's own, by skeleton, and `month_first` the order of its short date."""
         self._name = locale
         self._patterns = dict(date_patterns)
+        self._month_first = month_first
 
     @cached_property
     def locale(self) -> "Locale":
@@ -33,6 +34,8 @@ class Calendar:
 
     @cached_property
     def month_first(self) -> bool:
+        if self._month_first is not None:
+            return self._month_first
         pattern: str = self.locale.date_formats["short"].pattern
         return pattern.index("M") < pattern.index("d")
 

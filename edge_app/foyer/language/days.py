@@ -58,6 +58,7 @@ class DayExpression:
     nth: int = 0  # of a weekday in its month; -1 for the last
     holiday: Holiday | None = None
     part: PartOfDay | None = None
+    hours: tuple[int, int] | None = None  # of that part, where the language has its own
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class DayReader:
         before, after = " ".join(words[: day.span.start]), " ".join(words[day.span.stop :])
         other = self.find([*words[: day.span.start], *[""] * len(day.span), *words[day.span.stop :]])
         changed = re.search(self._data["changes_before"], before) or re.match(self._data["changes_after"], after)
-        if changed or (other and replace(other.expression, part=None) != replace(day.expression, part=None)):
+        if changed or (other and _whole_day(other.expression) != _whole_day(day.expression)):
             return DayMention(day.span, DayExpression("unclear"))
         return day
 
@@ -130,6 +131,8 @@ class DayReader:
         fields["weekdays"] = tuple(fields.get("weekdays", ()))
         if isinstance(holiday := fields.get("holiday"), dict):
             fields["holiday"] = Holiday(**holiday)
+        if hours := self._data.get("hours", {}).get(fields.get("part")):
+            fields["hours"] = tuple(hours)
         expression = DayExpression(**fields)
         return expression if expression.form != "date" or _is_a_date(expression) else DayExpression("unclear")
 
@@ -189,6 +192,10 @@ _FIELDS = {
     "part_today": "part",
     "short_weekday": "weekdays",
 }
+
+
+def _whole_day(expression: DayExpression) -> DayExpression:
+    return replace(expression, part=None, hours=None)
 
 
 def _is_a_date(expression: DayExpression) -> bool:

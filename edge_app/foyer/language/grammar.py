@@ -1,11 +1,14 @@
 """How names change in a sentence. A language that needs more than endings extends this in its `grammar.py`."""
 
+import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from foyer.language.text import TextRules
 
 SHORTEST_INFLECTED = 3  # letters that stay; a shorter name with an ending is another word
+SHORTEST_RUN_TOGETHER = 5  # letters; "d" and "anse" are another word
 
 
 class Grammar:
@@ -15,6 +18,9 @@ class Grammar:
         self._text = text
         self._endings: list[list[str]] = data.get("endings", [])
         self._inflected: list[int] = data.get("inflected_words", [-1])
+        self._typed_as: list[dict[str, str]] = data.get("typed_as", [])
+        self._run_together: Mapping[str, str] = data.get("run_together", {})
+        self._typed = cache(self._respelt)
 
     def name_forms(self, name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         """Other forms in which a visitor may say a name. All are in normal form."""
@@ -24,6 +30,20 @@ class Grammar:
         for at in {place % len(name) for place in self._inflected if name}:
             forms += [(*form[:at], word, *form[at + 1 :]) for form in forms for word in self._word_forms(form[at])]
         yield from forms[1:]
+
+    def typed_forms(self, name: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+        """As a name is typed with no umlauts or apostrophes."""
+        forms = {name, *(tuple(self._typed(word, way) for word in name) for way in range(len(self._typed_as)))}
+        yield from forms - {name}
+        together = self._run_together
+        if together and name and len("".join(name)) >= SHORTEST_RUN_TOGETHER and re.match(together["before"], name[0]):
+            yield from ((word, *form) for word in together["words"].split() for form in forms)
+
+    def _respelt(self, word: str, way: int) -> str:
+        typed = word
+        for written, replacement in self._typed_as[way].items():
+            typed = typed.replace(written, replacement)
+        return word if typed == word else "".join(self._text.words(typed))  # which may give it its accents back
 
     def _word_forms(self, word: str) -> set[str]:
         roots = (

@@ -43,7 +43,8 @@ class Language:
     @cached_property
     def calendar(self) -> Calendar:
         locale = self._about.get("locale", self.tag).replace("-", "_")
-        return Calendar(locale, self._about.get("date_patterns", {}).get(self.tag, {}))
+        patterns = self._about.get("date_patterns", {})
+        return Calendar(locale, patterns.get(self.tag) or patterns.get(self.code, {}), self._about.get("month_first"))
 
     @cached_property
     def days(self) -> DayReader:

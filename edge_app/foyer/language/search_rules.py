@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from foyer.language.text import TextRules, word_set
+from foyer.language.text import QUESTION_MARKS, TextRules, word_set
 
 ABBREVIATION_LETTERS = 8
 
@@ -62,6 +62,10 @@ class SearchRules:
     def stands_alone(self, sentence: str) -> bool:
         """Whether it makes sense without the sentence before."""
         return not re.search(self._patterns["leans_back"], sentence)
+
+    def is_a_question(self, sentence: str) -> bool:
+        unmarked = self._patterns.get("unmarked_question")
+        return sentence.endswith(QUESTION_MARKS) or bool(unmarked and re.search(unmarked, sentence))
 
     def sentences(self, paragraph: str) -> list[str]:
         found, start = [], 0

@@ -20,6 +20,7 @@ _DIGIT = re.compile("[0-9]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _AFTER_A_SENTENCE = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])(?![」』）。？！])\s*")
 FULL_STOPS = ".?!。？！"
+QUESTION_MARKS = ("?", "？")
 
 Key = TypeVar("Key")
 
@@ -72,19 +73,21 @@ class TextRules:
         self._decimal_point: str = data["decimal_point"]
         self._number_links = word_set([data["number_links"], self._decimal_point])
         self._stemmer, self._stemming = stemmer and Stemmer.Stemmer(stemmer), Lock()  # it is not safe across threads
+        self._left_by_stemmer: str = data.get("left_by_the_stemmer", "")
         self.articles = word_set(data["articles"])
         self.definite_article: str = data["definite_article"]
         self.determiners = self.articles | word_set(data["determiners"])
         self.before_a_landmark = word_set(data["before_a_landmark"])
         self.after_a_landmark = word_set(data.get("after_a_landmark", ""))
-        self.never_last = self.determiners | word_set(data["never_last"])
         self.seldom_last = word_set(data["seldom_last"])
+        self.never_last = (self.determiners - self.seldom_last) | word_set(data["never_last"])
         self.function_words = self.never_last | self.seldom_last | self.before_a_landmark | word_set(data["function"])
         self.padding = word_set(data["padding"])
         self.stand_ins = word_set(data["stand_ins"])
         self._empty = (self.padding | self.stand_ins | word_set(data["empty"])) - word_set(data["never_empty"])
         self.neutral_qualifiers = word_set(data["neutral_qualifiers"])
         self.before_a_qualifier = self.determiners | word_set(data["before_a_qualifier"])
+        self._after_a_name: Mapping[str, str] = data.get("qualifiers_after", {})
         self.before_a_number = word_set(data["before_a_number"])
         self.after_a_number = word_set(data.get("after_a_number", ""))
         self.this_venue: str = data["this_venue"]
@@ -158,6 +161,21 @@ class TextRules:
         """Whether the words from `start` make one phrase with the name that follows them."""
         return words[start - 1] in self.before_a_qualifier if start else name.stop == len(words)
 
+    def qualifier_after(self, following: Sequence[str]) -> int | None:
+        """Where "routière" or "guardia" is, among the words that follow a name in its clause."""
+        if not (rules := self._after_a_name) or not following:
+            return None
+        at = int(following[0] in rules["links"].split())
+        word, after = (*following[at:], "", "")[:2]
+        if not word or word in self.function_words or word in self.neutral_qualifiers or word in self._not_things:
+            return None
+        may_be_a_verb = not at and after and (after in rules["after_a_verb"].split() or self._names_more(after))
+        return None if may_be_a_verb or self.is_number(self.stem(word)) or re.fullmatch(rules["never"], word) else at
+
+    def _names_more(self, word: str) -> bool:
+        is_neutral = word in self.neutral_qualifiers or re.fullmatch(self._after_a_name["never"], word)
+        return self.is_content(word) and word not in self.function_words and not is_neutral
+
     def is_content(self, word: str) -> bool:
         """Whether it tells anything of which answer is wanted."""
         return word not in self._empty
@@ -227,7 +245,9 @@ class TextRules:
     def _stem(self, word: str) -> str:
         """One form for all of a word's inflections, and digits for "second" and "two". It need not be a word."""
         with self._stemming:
-            return self._digits.get(word) or unaccented(self._stemmer.stemWord(word) if self._stemmer else word)
+            stem = self._stemmer.stemWord(word) if self._stemmer else word
+            stem = re.sub(self._left_by_stemmer, "", stem) if self._left_by_stemmer else stem
+            return self._digits.get(word) or unaccented(stem)
 
     def _spelt(self, written: str) -> Sequence[str]:
         if not written.isalpha() and _DIGIT.search(written):

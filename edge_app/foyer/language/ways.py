@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, Literal
 
 from foyer.core.venue import Means
@@ -20,11 +21,28 @@ class WayCues:
         self.words = text.vocabulary(data["words"])
         self.alike = frozenset(map(text.stem, word_set(data["alike"])))
         self.same_places = [frozenset(map(text.stem, word_set(line))) for line in data["same_places"]]
+        self._main_word: Literal["last", "first", "either"] = data.get("main_word", "last")
         parts = text.patterns(data["parts"])
         self._wishes: dict[Wish, str] = with_parts(text.patterns(data["wishes"]), parts)
         self._after_a_route = with_parts(text.patterns(data["after_a_route"]), parts)["step-free"]
         self._patterns, self._after = text.patterns(data["patterns"]), text.patterns(data.get("after", {}))
         self._means: Mapping[Means, str] = text.patterns(data["means"])
+
+    def is_alike(self, stems: Sequence[str]) -> bool:
+        """Whether a name is of something of which any will do."""
+        return stems[0 if self._main_word == "first" else -1] in self.alike
+
+    def shortenings(self, name: tuple[str, ...]) -> set[tuple[str, ...]]:
+        """The stems of each part of a name that keeps its main word. A number or a letter at its end may go too."""
+        text = self._text
+        stems = tuple(map(text.stem, name))
+        if self._main_word == "first":  # an adjective may still lead: "grand ascenseur"
+            leading = len(list(takewhile((text.articles | text.neutral_qualifiers).__contains__, name[:-1])))
+            return {stems[at:end] for at in range(leading + 1) for end in range(leading + 1, len(stems) + 1)}
+        bare = stems[:-1] if stems[-1].isdigit() or text.is_a_letter(stems[-1]) else stems
+        found = {whole[at:] for whole in (stems, bare) for at in range(len(whole))}
+        # "Toilette West" is a toilet, but the "Bahnhof Apotheke" is no station.
+        return found | {stems[:1]} if self._main_word == "either" and stems[0] in self.alike else found
 
     def wishes(self, words: Sequence[str]) -> Iterator[tuple[Wish, range]]:
         left = list(words)

@@ -101,7 +101,7 @@ class PassageFinder:
             return match.similarity, passage
         similarities = [float(self._encoder.embed(sentence) @ meaning) for sentence in sentences[:SENTENCES_WEIGHED]]
         best = similarities.index(max(similarities))
-        skipped, rest = " ".join(sentences[:best]), " ".join(sentences[best:])
+        skipped, rest = map(self._rules.text.joined, (sentences[:best], sentences[best:]))
         if (
             similarities[best] > match.similarity
             and self._rules.stands_alone(sentences[best])

@@ -126,7 +126,7 @@ class QuestionClassifier:
             about_it = self._reader.requirements.of(profile.id).any_subject or any(
                 entry.kind in (*profile.needs, *profile.only) for entry in name.near.entries
             )
-            if about_it and not profile.vocabulary.issuperset(reading.stems[name.span.start : name.near.start]):
+            if about_it and not profile.vocabulary.issuperset(reading.stems[at] for at in name.qualifiers):
                 known = (plain(other) for entry in name.near.entries for other in names_of(entry))
                 if not any(self._likeness(name.written, other) >= SAME_THING for other in known):
                     return name

@@ -1,5 +1,6 @@
 """The lexicon's entries by kind, by name, and by the values of their facts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -26,6 +27,11 @@ def fact_of(facts: dict[str, str], name: str) -> str | None:
     return next((value for column, value in facts.items() if fold(column) == name), None)
 
 
+def values_of(facts: dict[str, str], name: str) -> list[str]:
+    """A fact may list several."""
+    return [value.strip() for value in re.split("[;；、]", fact_of(facts, name) or "")]
+
+
 class Directory:
     def __init__(self, entries: Sequence[Entry], language: Language) -> None:
         self.lexicon = Lexicon(entries, language)
@@ -48,8 +54,8 @@ class Directory:
         if (kind, fact) not in self._groups:
             by_value: dict[str, list[Entry]] = {}
             for entry in self.of_kind(kind):
-                for value in (fact_of(entry.facts, fact) or "").split(";"):
-                    by_value.setdefault(value.strip(), []).append(entry)
+                for value in values_of(entry.facts, fact):
+                    by_value.setdefault(value, []).append(entry)
             groups: dict[tuple[str, ...], Group] = {}
             for value, entries in by_value.items():
                 if 0 < len(key := self._key(self._text.words(value), fact)) <= LONGEST_VALUE_WORDS:

@@ -37,9 +37,12 @@ class Lexicon:
             owners = self._by_letters.setdefault(unaccented("".join(name)), [])
             if entry not in owners[-1:]:
                 owners.append(entry)
-        for name, entry in self.names:
-            for variant in language.grammar.name_forms(name):
-                self._by_letters.setdefault(unaccented("".join(variant)), [entry])
+        variants = [(form, entry) for name, entry in self.names for form in language.grammar.name_forms(name)]
+        for variant, entry in variants:
+            self._by_letters.setdefault(unaccented("".join(variant)), [entry])
+        for name, _ in (*self.names, *variants):
+            for typed in language.grammar.typed_forms(name):
+                self._by_letters.setdefault(unaccented("".join(typed)), self._by_letters[unaccented("".join(name))])
         self._by_letters.pop("", None)
         self._text = language.text
         self._by_reading: dict[str, list[Entry]] = {}

@@ -112,7 +112,7 @@ class Reader:
             subjects=frozenset(subjects),
             unknown_names=(
                 *(name for name in unknown if name.span.start not in ruled_out),
-                *self._names.qualified(words, [name for name in names if name not in landmarks], free),
+                *self._names.qualified(words, [name for name in names if name not in landmarks], free, clauses),
             ),
             partly_named=self._names.partly_named(words, [thing for thing in things if free.issuperset(thing.span)]),
             unwanted=frozenset(unwanted).difference(subjects),

@@ -29,6 +29,11 @@ class UnknownName:
     written: str  # "Ward 25", or "police station"
     near: Mention | None = None  # the name inside it; without one it is a number that no entry has
 
+    @property
+    def qualifiers(self) -> list[int]:
+        """Where its words are, but for those of the name inside it."""
+        return [at for at in self.span if not (self.near and at in self.near.span)]
+
 
 @dataclass(frozen=True)
 class ValueMention:

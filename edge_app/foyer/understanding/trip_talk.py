@@ -91,7 +91,7 @@ class TripTalk:
             stop=new.stop or (old.stop if old.stop and old.stop.lines else None),
             which=which,
             count=new.count,
-            time=new.time if is_timed_anew else old.time,
+            time=new.time if is_timed_anew or (said.day and said.day.part) else old.time,
             how_long=new.how_long,
             other_matters=new.other_matters,
             told=self.told,

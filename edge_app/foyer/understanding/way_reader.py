@@ -46,7 +46,7 @@ class WayReader:
 
     def warm(self, reading: Reading) -> None:
         self.read(reading)
-        self._ending_with.get(())
+        self._called.get(())
 
     def wishes(self, text: str) -> set[Wish]:
         """From all that was said, since a reading leaves out "I don't want the stairs"."""
@@ -127,12 +127,12 @@ class WayReader:
     def _goals(self, reading: Reading, said: Mention, nearest: bool) -> tuple[tuple[Entry, ...], bool]:
         """The entries that the words may mean, and whether they are all alike."""
         stems = reading.stems[said.start : said.end]
-        alike = stems[-1] in self._cues.alike
+        alike = self._cues.is_alike(stems)
         goals = list(said.entries)
         if nearest or alike:
             # "The loo" is any that is called a toilet. "The accessible toilet" is not.
             names = {stems, *(self._stems(entry.name) for entry in said.entries if len(stems) == 1)}
-            goals += [entry for name in names for entry in self._ending_with.get(name, ()) if nearest or len(name) < 2]
+            goals += [entry for name in names for entry in self._called.get(name, ()) if nearest or len(name) < 2]
             goals += [entry for name in names for entry in self._of_type(name)]
             goals += self._same_as(stems[0]) if len(stems) == 1 else ()
         for value in reading.values:  # "the toilets on the second floor"
@@ -147,20 +147,19 @@ class WayReader:
 
     def _same_as(self, stem: str) -> tuple[Entry, ...]:
         names = [(other,) for same in self._cues.same_places if stem in same for other in sorted(same)]
-        return tuple(entry for name in names for entry in (*self._ending_with.get(name, ()), *self._of_type(name)))
+        return tuple(entry for name in names for entry in (*self._called.get(name, ()), *self._of_type(name)))
 
     def _stems(self, name: str) -> tuple[str, ...]:
         return tuple(map(self._text.stem, self._text.words(name)))
 
     @cached_property
-    def _ending_with(self) -> dict[tuple[str, ...], list[Entry]]:
-        """Also those that begin so and end in a number or a letter, as "Toilet 2" does."""
+    def _called(self) -> dict[tuple[str, ...], list[Entry]]:
+        """The entries that some stems may stand for, as "toilet" does for "West Toilet" and "Toilet 2"."""
         entries: dict[tuple[str, ...], list[Entry]] = {}
         for entry in self._venue.lexicon:
-            for name in filter(None, map(self._stems, names_of(entry))):
-                bare = name[:-1] if name[-1].isdigit() or self._text.is_a_letter(name[-1]) else name
-                for ending in {whole[at:] for whole in (name, bare) for at in range(len(whole))}:
-                    entries.setdefault(ending, []).append(entry)
+            for name in filter(None, map(self._text.words, names_of(entry))):
+                for short in self._cues.shortenings(tuple(name)):
+                    entries.setdefault(short, []).append(entry)
         return entries
 
     @cached_property

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from foyer.core.venue import Entry, Venue
+from foyer.language.clauses import Clause
 from foyer.language.text import TextRules, Token, in_lower_case
 from foyer.understanding.lexicon import Lexicon, Mention
 from foyer.understanding.reading import Thing, UnknownName
@@ -41,8 +42,10 @@ class WholeNames:
                 unknown.append(UnknownName(span, text[tokens[span.start].start : tokens[span.stop - 1].end]))
         return names, unknown
 
-    def qualified(self, words: Sequence[str], names: Sequence[Mention], free: frozenset[int]) -> Iterator[UnknownName]:
-        """Names with a word before them that may make them another thing. `free` is where such a word may be."""
+    def qualified(
+        self, words: Sequence[str], names: Sequence[Mention], free: frozenset[int], clauses: Sequence[Clause]
+    ) -> Iterator[UnknownName]:
+        """Names with a word beside them that may make them another thing. `free` is where such a word may be."""
         text = self._text
         for name in names:
             start = name.start
@@ -52,6 +55,12 @@ class WholeNames:
             telling = [word for word in words[start : name.start] if word not in text.neutral_qualifiers]
             if text.qualifies(words, start, name.span) and not own.issuperset(map(text.stem, telling)):
                 yield UnknownName(range(start, name.end), text.joined(words[start : name.end]), name)
+                continue
+            stop = next((clause.span.stop for clause in clauses if name.end - 1 in clause.span), len(words))
+            after = text.qualifier_after(words[name.end : stop])
+            if after is not None and (at := name.end + after) in free and text.stem(words[at]) not in own:
+                written = text.joined(words[name.start : at + 1]).replace("' ", "'")
+                yield UnknownName(range(name.start, at + 1), written, name)
 
     def partly_named(self, words: Sequence[str], things: Sequence[Thing]) -> Mention | None:
         """The entries whose names hold all the words of a thing."""

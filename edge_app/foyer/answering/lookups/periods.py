@@ -27,10 +27,11 @@ class Period:
     label: Statement | None = None  # such as "this weekend"; none where the days speak for themselves
     part: PartOfDay | None = None
     holiday: bool = False  # usual hours cannot be relied on
+    own_hours: tuple[int, int] | None = None  # of the part, in the visitor's language
 
     @property
     def hours(self) -> tuple[int, int]:
-        return _HOURS[self.part]
+        return self.own_hours or _HOURS[self.part]
 
 
 def run_of_days(first: date, count: int) -> tuple[date, ...]:
@@ -46,7 +47,7 @@ def resolve(said: DayExpression, today: date) -> Period | None:
         days = tuple(day for day in period.days if day.weekday() in said.weekdays)
         period = Period(days, holiday=period.holiday)
     if len(period.days) == 1:
-        return replace(period, part=said.part)
+        return replace(period, part=said.part, own_hours=said.hours)
     return period if period.days else None
 
 
