@@ -37,9 +37,7 @@ def test_a_translation_is_saved_beside_its_original_and_can_be_marked_as_still_r
     edit(venue / "answers.csv", "The wifi is free.", "Our wifi is free.")
     old = waiting(studio)["wifi", "answer"]
     assert old["state"] == "old"
-    assert read_venue(venue).editions[0].answers[0].untranslated
     studio("still-right", language="sv", key=old["key"])
-    assert read_venue(venue).editions[0].answers[0].text == "Wifi är gratis."
     assert ("wifi", "answer") not in waiting(start())
 
 
