@@ -77,7 +77,8 @@ $(VENV)/.installed: pyproject.toml
 	touch $@
 
 $(VENV)/.test-tools: $(VENV)/.installed package.json
-	tools/apt-install pulseaudio pulseaudio-utils libasound2-plugins systemd timbl chromium mtools dosfstools e2fsprogs shellcheck
+	tools/apt-install pulseaudio pulseaudio-utils libasound2-plugins systemd timbl chromium mtools dosfstools e2fsprogs shellcheck \
+		fonts-motoya-l-maruberi
 	command -v npm >/dev/null || tools/apt-install npm
 	npm ci --silent
 	$(BIN)/pip install --quiet --editable ".[train,device,dev]"

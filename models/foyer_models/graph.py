@@ -14,6 +14,7 @@ Value = str | NDArray[Any]  # the name of a tensor, or a constant
 
 # On x86 without VNNI, onnxruntime's int8 products overflow unless weights keep to 7 bits.
 WEIGHT_LIMIT = 64
+TO_THE_END = 2**62
 RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "Gelu", "QuickGelu", "RotaryEmbedding"}
 
 
@@ -71,3 +72,13 @@ class Graph:
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, self._outputs, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), path)
+
+
+def unrolled(graph: Graph, state: str, kernel: Weights, stride: int) -> tuple[str, Weights]:
+    """A convolution as the two sides of a matrix product, which has faster kernels."""
+    width = kernel.shape[2]
+    taps = [
+        graph("Slice", state, ints(tap), ints(tap + 1 - width or TO_THE_END), ints(1), ints(stride))
+        for tap in range(width)
+    ]
+    return graph("Concat", *taps, axis=-1), np.vstack(list(kernel.transpose(2, 1, 0)))

@@ -76,7 +76,7 @@ def bundle(language, tmp_path_factory):
     with write_bundle(folder / "bundle") as writer:
         writer.write_json(VENUE, venue)
         add_documents(folder, language.search, writer, Problems())
-        add_understanding(ExampleSet(venue, language), "overlap", writer)
+        add_understanding([ExampleSet(venue, language)], "overlap", writer)
     bundle = Bundle(folder / "bundle")
     bundle.manifest = replace(bundle.manifest, built=BUILT)
     return bundle

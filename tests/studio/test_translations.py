@@ -5,7 +5,7 @@ from foyer.core.errors import FoyerError
 from foyer_tools.starter import write_starter
 from foyer_tools.studio.api import open_studio
 from foyer_tools.venue_reader import read_venue
-from support.browser import chromium, visit
+from support.browser import visit
 from support.studio import Client, assert_accessible
 
 
@@ -81,8 +81,8 @@ def test_plans_and_calendars_in_the_starter(venue, xlsx):
     assert edition.events[-1].title == "Knitters"
 
 
-def test_the_tab(start, venue):
-    with chromium() as browser, visit(browser, start().url, (1280, 800)) as page:
+def test_the_tab(start, venue, browser):
+    with visit(browser, start().url, (1280, 800)) as page:
         page.get_by_role("tab", name="Translations").click()
         expect(page.locator("#translations-note")).to_have_text("6 texts to do in Swedish")
         page.get_by_label("tickets: answer, in Swedish").fill("Fem pund.")

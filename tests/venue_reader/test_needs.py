@@ -172,7 +172,7 @@ def test_check_lists_the_likeliest_unmet_needs_and_with_needs_everything(venue, 
 
 
 def test_check_passes_a_sound_venue_when_the_encoder_cannot_be_had(venue, monkeypatch, capsys):
-    def unreachable():
+    def unreachable(multilingual):
         raise FoyerError("there is no network")
 
     monkeypatch.setattr("foyer_tools.needs.general_embedder", unreachable)

@@ -37,7 +37,9 @@ def review_needs(venue: Venue) -> NeedsReview:
     """Takes a second or two, and downloads the encoder the first time."""
     language = language_of(venue.settings)
     example_set = ExampleSet(venue, language)
-    index, _ = build_index(example_set, example_set.examples, library_summary(language), general_embedder())
+    index, _ = build_index(
+        example_set, example_set.examples, library_summary(language), general_embedder(example_set.is_multilingual)
+    )
     found: dict[str, dict[int, Inherited]] = defaultdict(dict)  # a need may be linked to an entry as well
     for link in sorted(index.links, key=lambda link: -link.strength):
         if link.strength >= PERHAPS_MET and not is_builtin(answer_id := example_set.ids[link.label]):

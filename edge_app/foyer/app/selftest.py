@@ -40,12 +40,14 @@ def answer_own_questions(bundle: Bundle) -> None:
 
     pipeline = Pipeline(bundle)
     for number, question in enumerate(bundle.read(QUESTIONS, list[Question]), 1):
-        visit = pipeline.visit()
+        visit = pipeline.visit(pipeline.tag)
         heard = visit.hear_recording(read_sound(bundle.path(question.sound)))
         if pipeline.understander.understand(heard).id != question.id:
             raise FoyerError(f"it got its test question {number} wrong")
         visit.answer_heard(heard)
-    pipeline.voice.warm()
+    for edition in map(pipeline.edition, pipeline.languages):
+        edition.voice.warm()
+        edition.voice.unload()
 
 
 def _main(folder: str) -> int:

@@ -1,12 +1,14 @@
 """Reads a bundle: a folder of files, and a manifest with its format version and their checksums."""
 
 import hashlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -52,6 +54,7 @@ class Bundle:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = self._read_manifest()
+        self._opened: WeakValueDictionary[str, Any] = WeakValueDictionary()
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(self._verify, self.manifest.files))
 
@@ -72,6 +75,12 @@ class Bundle:
     def edition(self, tag: str) -> "Bundle":
         """The files of one of its languages."""
         return self if tag == self.venue.language else _EditionFiles(self, edition_folder(tag))
+
+    def shared(self, folder: str, open_model: Callable[[Path], T]) -> T:
+        """The model in a folder of the whole bundle, opened once for all the editions that use it."""
+        whole = self.whole
+        model: T = whole._opened.get(folder) or whole._opened.setdefault(folder, open_model(whole.folder / folder))
+        return model
 
     def __contains__(self, name: str) -> bool:
         return name in self.manifest.files

@@ -14,7 +14,7 @@ from foyer.core.taps import Offer
 from foyer.core.templates import fold, placeholders
 from foyer.core.venue import Answer, Entry
 from foyer.screen.readings import reading
-from foyer.understanding.directory import fact_of
+from foyer.understanding.directory import values_of
 from foyer.understanding.question import Question
 from foyer.understanding.taps import meaning_of
 
@@ -40,7 +40,7 @@ class Offers:
     def other_names(self, entry: Entry) -> list[str]:
         """With its categories, so that "restaurant" finds each one."""
         facts = (fact for kind, fact in self._reader.directory.categories if kind == fold(entry.kind))
-        values = (value.strip() for fact in facts for value in (fact_of(entry.facts, fact) or "").split(";"))
+        values = (value for fact in facts for value in values_of(entry.facts, fact))
         return [*entry.also_called, *filter(None, values)]
 
     def readings(self, entry: Entry) -> list[str]:

@@ -15,6 +15,7 @@ from foyer.core.errors import FoyerError
 from foyer.core.speech import Phoneme, Speech
 from foyer.language.speech import SpeechRules
 
+FOLDER = "voice"
 PLANNER = "voice/planner.onnx"
 VOCODER = "voice/vocoder.onnx"
 STYLE = "voice/style.json"

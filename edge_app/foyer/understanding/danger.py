@@ -53,7 +53,7 @@ class DangerDetector:
     """One model judges the meaning and one the words. Each is wrong where the other seldom is."""
 
     def __init__(self, folder: Path, embed: Callable[[str], Vector], text: TextRules) -> None:
-        self._word_model = open_model(folder / WORD_MODEL)
+        self._word_model = open_model(folder / WORD_MODEL) if (folder / WORD_MODEL).exists() else None
         self._text = text
         self._model = open_model(folder / MODEL)
         self._embed = embed
@@ -62,10 +62,12 @@ class DangerDetector:
         """The worst of the ways in which the words may have been said. They are in normal form, the likeliest first."""
         shares = self._model.run(["probabilities"], {"vector": np.array([*map(self._embed, texts)])})[0]
         dangers = shares[:, -len(DANGERS) :]
-        words = np.zeros((len(texts), WORD_SLOTS), np.float32)
-        for row, said in zip(words, texts, strict=True):
-            row[word_slots(said, self._text)] = 1
-        chances = between(dangers.sum(axis=1), self._word_model.run(["probabilities"], {"words": words})[0][:, 1])
+        chances = dangers.sum(axis=1)
+        if self._word_model:  # a new language may have none
+            words = np.zeros((len(texts), WORD_SLOTS), np.float32)
+            for row, said in zip(words, texts, strict=True):
+                row[word_slots(said, self._text)] = 1
+            chances = between(chances, self._word_model.run(["probabilities"], {"words": words})[0][:, 1])
         kind = DANGERS[dangers[chances.argmax()].argmax()]
         distress, person = (bool(shares[0, CLASSES.index(name)] >= SURE_FROM) for name in ("distress", "person"))
         return Concern(float(chances.max()), BUILTIN_PREFIX + kind, distress, person)

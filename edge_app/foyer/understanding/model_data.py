@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from foyer.core.bundle import Bundle
+from foyer.core.bundle import SHARED, Bundle
 from foyer.language.text import TextRules
 from foyer.understanding.lexicon import Mention
 
 FOLDER = "understanding"
 MODEL_DATA = f"{FOLDER}/learnt.json"
 GENERAL = f"{FOLDER}/general"
+SHARED_GENERAL, SHARED_TUNED = f"{SHARED}/general", f"{SHARED}/tuned"  # encoders that serve several languages
 MASK = "[MASK]"  # the general encoder reads this in place of a name
 OFF_TOPIC = -1  # the label of what must not be answered; an answer's label is its place in `ModelData.profiles`
 
@@ -43,6 +44,7 @@ class ModelData:
     exact: dict[str, int]  # labels by example, in normal form or as a pattern
     thresholds: Thresholds
     sounds: tuple[str, ...]  # of each of the lexicon's names, in order
+    multilingual: bool = False  # its encoders are the shared ones
 
 
 def read_model_data(bundle: Bundle, text: TextRules) -> ModelData:

@@ -10,7 +10,7 @@ import numpy as np
 from foyer.core.inference import open_model
 from foyer.core.venue import Classifier
 from foyer.language.text import TextRules
-from foyer.understanding.contest import Judge, open_scorer
+from foyer.understanding.contest import Judge, Scorer, open_scorer
 from foyer.understanding.evidence import evidence, kinds_named, lacks_its_name
 from foyer.understanding.model_data import ModelData, Thresholds, tagged
 from foyer.understanding.odds import between
@@ -50,8 +50,10 @@ class Ranker(Protocol):
 class LearntRanker:
     """A classifier that was trained on the venue alone, with a head that was fitted on held-out examples."""
 
-    def __init__(self, classifier: Classifier, folder: Path, data: ModelData, text: TextRules) -> None:
-        self.scorer = open_scorer(classifier, folder)
+    def __init__(
+        self, classifier: Classifier, folder: Path, data: ModelData, text: TextRules, scorer: Scorer | None = None
+    ) -> None:
+        self.scorer = scorer or open_scorer(classifier, folder)
         self.thresholds = data.thresholds
         self._text = text
         self._head = open_model(folder / HEAD)

@@ -7,15 +7,17 @@ from functools import lru_cache
 from rapidfuzz.distance.Levenshtein import normalized_similarity
 
 from foyer.core.bundle import Bundle
+from foyer.core.encoder import open_encoder
 from foyer.core.heard import Heard
 from foyer.language.clauses import Clause
 from foyer.understanding.classifying import QuestionClassifier
 from foyer.understanding.danger import PLAIN_FROM, Concern, DangerDetector
 from foyer.understanding.meaning import Meaning, Verdict
-from foyer.understanding.model_data import FOLDER, GENERAL, read_model_data
+from foyer.understanding.model_data import FOLDER, GENERAL, SHARED_GENERAL, SHARED_TUNED, read_model_data
 from foyer.understanding.ranking import HEAD, GeneralRanker, LearntRanker, Ranker
 from foyer.understanding.reader import Reader
 from foyer.understanding.reading import Reading
+from foyer.understanding.scorers.encoder import TunedScorer
 from foyer.understanding.scorers.general import GeneralScorer
 from foyer.understanding.slots import fill_slots
 
@@ -38,10 +40,13 @@ class Understander:
         data, classifier = read_model_data(bundle, text), bundle.venue.settings.classifier
         self.profiles = data.profiles
         learnt = LearntRanker(classifier, bundle.folder / FOLDER, data, text) if f"{FOLDER}/{HEAD}" in bundle else None
-        # A format 1 bundle has no general encoder, and finds emergencies among its other answers.
-        self._general = (
-            GeneralScorer(bundle.folder / GENERAL, data.profiles, text) if bundle.manifest.format > 1 else None
-        )
+        if data.multilingual and f"{SHARED_TUNED}/{HEAD}" in bundle.whole:
+            tuned = bundle.shared(SHARED_TUNED, TunedScorer)
+            learnt = LearntRanker(classifier, bundle.whole.folder / SHARED_TUNED, data, text, tuned)
+        self._general = None  # a format 1 bundle has no general encoder, and finds emergencies among its other answers
+        if bundle.manifest.format > 1:
+            encoder = bundle.shared(SHARED_GENERAL if data.multilingual else GENERAL, open_encoder)
+            self._general = GeneralScorer(bundle.folder / GENERAL, data.profiles, text, encoder)
         self._detector = DangerDetector(bundle.folder / GENERAL, self._general.embed, text) if self._general else None
         self.ranker: Ranker
         if self._general and classifier == "encoder":

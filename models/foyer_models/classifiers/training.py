@@ -18,7 +18,7 @@ from foyer_models.classifiers.encoder.reuse import taught_by, teach_again
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.training_set import TrainingItem, training_set
 from foyer_models.pretrained.catalogue import encoder_key
-from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
+from foyer_models.pretrained.exported import FOR_SEARCH, FOR_TUNING, MULTILINGUAL, frozen_encoder
 from foyer_models.taught import TAUGHT, nearest_result, note_taught, read_taught
 from foyer_models.vectors import KeptVectors
 
@@ -32,8 +32,13 @@ class Trained:
     thresholds: Thresholds
 
 
+def encoder_of(example_set: ExampleSet) -> str:
+    return MULTILINGUAL if example_set.is_multilingual else FOR_TUNING
+
+
 def training_items(example_set: ExampleSet, classifier: Classifier) -> list[TrainingItem]:
-    return training_set(example_set, _closeness_of_meaning if classifier == "encoder" else _closeness_of_words)
+    by_meaning = partial(_closeness_of_meaning, MULTILINGUAL if example_set.is_multilingual else FOR_SEARCH)
+    return training_set(example_set, by_meaning if classifier == "encoder" else _closeness_of_words)
 
 
 def train_classifier(example_set: ExampleSet, items: list[TrainingItem], classifier: Classifier) -> Trained:
@@ -42,13 +47,14 @@ def train_classifier(example_set: ExampleSet, items: list[TrainingItem], classif
     renumbered = {label: number for number, label in enumerate(kept)} | {OFF_TOPIC: OFF_TOPIC}
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [example_set.ids[label] for label in kept]
-    recipe = RECIPE, classifier, encoder_key(FOR_TUNING)
+    encoder = encoder_of(example_set)
+    recipe = RECIPE, classifier, encoder_key(encoder)
     taught = taught_by((recipe, HEAD_RECIPE), items, ids)
     tuned = nearest_result("classifier", taught) if classifier == "encoder" else None
     if tuned and taught != read_taught(tuned):
         model = cached("retaught", (tuned.name, ids, items), partial(teach_again, tuned, items, ids), prune=True)
     else:
-        train = partial(_train, classifier, items, ids, example_set.language.text)
+        train = partial(_train, classifier, items, ids, example_set.language.text, encoder)
         tuned = cached("classifier", (*recipe, ids, items), train, prune=True)
         model = tuned / "model"
     head = cached("head", (HEAD_RECIPE, tuned.name), partial(_train_head, classifier, items, ids, tuned))
@@ -59,7 +65,9 @@ def train_classifier(example_set: ExampleSet, items: list[TrainingItem], classif
     )
 
 
-def _train(classifier: Classifier, items: list[TrainingItem], ids: list[str], text: TextRules, folder: Path) -> None:
+def _train(
+    classifier: Classifier, items: list[TrainingItem], ids: list[str], text: TextRules, encoder: str, folder: Path
+) -> None:
     model = folder / "model"
     model.mkdir()
     if classifier == "encoder":
@@ -67,7 +75,7 @@ def _train(classifier: Classifier, items: list[TrainingItem], ids: list[str], te
 
         # An id such as "lost_property" says what the answer is about, and outlasts edits to its wording.
         names = [TrainingItem((text.plain(name),), label) for label, name in enumerate(ids) if _is_telling(name)]
-        held_out, scores = train_tuned(items, names, len(ids), model)
+        held_out, scores = train_tuned(items, names, len(ids), encoder, model)
     else:
         held_out, scores = _train_on_words(classifier, items, len(ids), model)
     np.savez(folder / "held.npz", held_out=held_out, scores=scores)
@@ -106,8 +114,8 @@ def _is_telling(answer_id: str) -> bool:
     return not is_builtin(answer_id) and not any(map(str.isdigit, answer_id)) and len(answer_id) > 3
 
 
-def _closeness_of_meaning(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
-    embed = KeptVectors(frozen_encoder())
+def _closeness_of_meaning(encoder: str, texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
+    embed = KeptVectors(frozen_encoder(encoder))
     closeness: NDArray[np.float32] = (embed(texts) @ embed(others).T).max(axis=1)
     return closeness
 

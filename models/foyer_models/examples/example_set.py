@@ -2,10 +2,13 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from foyer.core.templates import fold, parse
 from foyer.core.venue import Answer, Entry, Venue, is_builtin
 from foyer.language.language import Language
+from foyer.language.loading import language_of
 from foyer.understanding.lexicon import Lexicon, Mention, names_of
 from foyer.understanding.model_data import OFF_TOPIC, tagged
 from foyer_models.examples.profiles import Profiler
@@ -15,8 +18,10 @@ from foyer_models.examples.tagged import TaggedExample
 class ExampleSet:
     """All of a venue's examples, and a profile of each answer. Labels index `ids`."""
 
-    def __init__(self, venue: Venue, language: Language) -> None:
+    def __init__(self, venue: Venue, language: Language, lenders: Sequence["ExampleSet"] = ()) -> None:
+        """`lenders` are the venue's other editions, whose examples serve this one too."""
         self.venue = venue
+        self.is_multilingual = bool(lenders) or language.code != "en"
         self.language = language
         self.lexicon = Lexicon(venue.lexicon, language)
         self.entries: dict[str, list[Entry]] = defaultdict(list)
@@ -26,11 +31,12 @@ class ExampleSet:
         self.rows: dict[str, list[Answer]] = defaultdict(list)
         for answer in venue.answers:
             self.rows[answer.id].append(answer)
-        asked_for = {example.id for example in venue.examples}
+        asked_for = {example.id for one in (self, *lenders) for example in one.venue.examples}
         # A built-in answer with no examples is reached only through the danger detector.
         self.ids = sorted(answer_id for answer_id in self.rows if answer_id in asked_for or not is_builtin(answer_id))
         labels: dict[str | None, int] = {answer_id: label for label, answer_id in enumerate(self.ids)}
-        examples = [self.tag(example.text, labels.get(example.id, OFF_TOPIC)) for example in venue.examples]
+        examples = [example for lender in lenders for example in self._borrowed(lender, labels)]
+        examples += [self.tag(example.text, labels.get(example.id, OFF_TOPIC)) for example in venue.examples]
         taught = {example.label for example in examples if example.words}
         examples += [
             self.tag(self.wording(answer_id) or answer_id, label)
@@ -43,6 +49,16 @@ class ExampleSet:
         self._claimed = {
             (kind, name) for profile in self.profiles for kind in profile.only for name in profile.only[kind]
         }
+
+    def _borrowed(self, lender: "ExampleSet", labels: dict[str | None, int]) -> Iterator[TaggedExample]:
+        own_entry = dict(zip(lender.venue.lexicon, self.venue.lexicon, strict=True))
+        for example in lender.venue.examples:
+            if not is_builtin(example.id or ""):
+                lent = lender.tag(example.text, labels.get(example.id, OFF_TOPIC))
+                mentions = (
+                    replace(one, entries=tuple(map(own_entry.__getitem__, one.entries))) for one in lent.mentions
+                )
+                yield replace(lent, mentions=tuple(mentions), borrowed=True)
 
     def wording(self, answer_id: str) -> str:
         """The words of an answer, without its placeholders."""
@@ -108,3 +124,14 @@ class ExampleSet:
         return TaggedExample(
             tuple(words), tuple(mentions), label, outright, tagged(words, mentions, self.language.text)
         )
+
+
+def example_sets(venue: Venue) -> list[ExampleSet]:
+    """One for each edition. English as the default borrows nothing, so more languages change none of its answers."""
+    alone = [ExampleSet(edition, language_of(edition.settings)) for edition in (venue, *venue.editions)]
+    return [
+        ExampleSet(one.venue, one.language, [other for other in alone if other is not one])
+        if venue.editions and (one.is_multilingual or one.venue is not venue)
+        else one
+        for one in alone
+    ]

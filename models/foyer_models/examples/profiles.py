@@ -77,10 +77,9 @@ class Profiler:
         return list(map(self._profile, self._answers))
 
     def _profile(self, answer: _Taught) -> Profile:
-        count = len(answer.examples)
-        named_things = Counter(
-            chain.from_iterable(set(_things_in(example, self._language)) for example in answer.examples)
-        )
+        own = [example for example in answer.examples if not example.borrowed]
+        count = len(own)
+        named_things = Counter(chain.from_iterable(set(_things_in(example, self._language)) for example in own))
         subject = {word for word, times in named_things.items() if times >= max(2, MOSTLY * count)}
         varied = len(named_things) >= OPEN_ENDED_THINGS * max(count, FEWEST_TO_BE_OPEN_ENDED)
         vocabulary = chain(answer.said, self._venue_words, *(example.words for example in answer.examples))

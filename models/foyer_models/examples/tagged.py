@@ -18,6 +18,7 @@ class TaggedExample:
     label: int
     outright: bool  # the author wrote `{kind}`
     text: str  # what the classifier reads
+    borrowed: bool = False  # its words are in another of the venue's languages
 
     @property
     def entries(self) -> list[Entry]:

@@ -31,10 +31,10 @@ def main() -> None:
     parser.add_argument("--keep-encoder", action="store_true", help="after a small change to the data")
     language = load("en-GB")
     if not parser.parse_args().keep_encoder:
-        write_adapter(load_encoder(FOR_TUNING)[1], tune_on_library(language), ADAPTER)
+        write_adapter(load_encoder(FOR_TUNING)[1], tune_on_library(language), MODEL / ADAPTER)
     embed = general_embedder()
     write_need_vectors(language, embed)
-    export_classifier(fit_detector(language, embed), "vector", MODEL / danger.MODEL)
+    export_classifier(fit_detector([language], embed), "vector", MODEL / danger.MODEL)
     export_classifier(fit_word_detector(language), "words", MODEL / danger.WORD_MODEL)
 
 

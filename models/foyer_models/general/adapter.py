@@ -6,13 +6,16 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from foyer_models.classifiers.encoder.export import Layer
+from foyer_models.graph import Weights
 
 RANK = 44
 SHARE = 0.8  # of the change; less than all of it keeps more of what the encoder knew of other subjects
 
 
-def write_adapter(published: list[Layer], tuned: list[Layer], path: Path, share: float = SHARE) -> None:
-    stored = {}
+def write_adapter(
+    published: list[Layer], tuned: list[Layer], path: Path, share: float = SHARE, **whole: Weights
+) -> None:
+    stored = {name: matrix.astype(np.float16) for name, matrix in whole.items()}
     for name in published[0]:
         changes = [share * (new[name] - old[name]) for old, new in zip(published, tuned, strict=True)]
         if changes[0].ndim == 1:

@@ -72,6 +72,7 @@ def build_index(
     stems = [set[str]() for _ in labels]
     for link in links:
         stems[link.label] |= library.stems[link.need] if link.strength >= INHERITS_WORDS_AT else set()
+    own_examples = grouped(example for example in examples if not example.borrowed)
     index = GeneralIndex(
         texts.starts(),
         texts.kinds.tolist(),
@@ -80,8 +81,8 @@ def build_index(
         [*library.abouts, *[""] * len(refused)],
         list(map(frozenset, stems)),
         library.commonness | dict.fromkeys(example_set.language.text.content_stems(" ".join(names).split()), 1.0),
-        [_novelty(example_set, by_label[label], library) for label in labels],
-        [len(by_label[label]) for label in labels],
+        [_novelty(example_set, own_examples[label], library) for label in labels],
+        [len(own_examples[label]) for label in labels],
         names,
     )
     return index, {

@@ -53,16 +53,30 @@ def danger_sentences() -> dict[str, list[str]]:
     return {path.stem: path.read_text(encoding="utf-8").splitlines() for path in sorted(DATA.glob("danger/*.txt"))}
 
 
+def translations(code: str, of: str) -> list[tuple[str, str]]:
+    """Each English sentence of the "needs" or of "danger" that has been put into this language, and what it became."""
+    path = DATA / "translations" / code / f"{of}.tsv"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return [(english, translated) for english, _, translated in (line.partition("\t") for line in lines)]
+
+
+def translated_codes() -> list[str]:
+    return sorted(path.name for path in DATA.glob("translations/*"))
+
+
 def in_normal_form(text: str, language: Language) -> str:
     return f" {MASK} ".join(map(language.text.plain, text.split(NAME))).strip()
 
 
+def small_talk(language: Language) -> dict[str, list[str]]:
+    """The examples of the built-in answers, by id."""
+    answers = language.builtin_answers(Settings()).items()
+    return {row.id: [one.text for one in examples] for row, examples in answers if examples and row.mood != "urgent"}
+
+
 def classes(language: Language) -> dict[str, list[str]]:
     """All that the encoder learns to tell apart, in normal form."""
-    small_talk = {
-        row.id: examples for row, examples in language.builtin_answers(Settings()).items() if row.mood != "urgent"
-    }
     written = {need.id: [*need.questions, *need.answers] for need in needs()}
-    written |= {id: [example.text for example in examples] for id, examples in small_talk.items() if examples}
+    written |= small_talk(language)
     written |= {f"danger.{kind}": texts for kind, texts in danger_sentences().items() if kind != LOOK_ALIKE}
     return {id: [in_normal_form(text, language) for text in texts] for id, texts in written.items()}

@@ -1,5 +1,6 @@
 """The pretrained models that Foyer uses, each pinned by hash, and the fetching of them."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -14,9 +15,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from foyer.core.bundle import checksum
 from foyer.core.errors import FoyerError
 from foyer.core.held_files import patiently
+from foyer.language.loading import shipped
 from foyer_models.cache import cached
 
 FOLDER_VARIABLE = "FOYER_MODELS"
@@ -27,9 +28,9 @@ class Pretrained:
     source: str  # a Hugging Face repository, or a Python package where `package` is set
     revision: str
     licence: str
-    files: dict[str, str]  # SHA-256 by path within the source
+    files: dict[str, str]  # by path within the source: its SHA-256, or "md5:" and that
     package: bool = False
-    voice: bool = False
+    voice: bool = False  # one that venue.toml may choose, for English
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class EncoderSpec:
     prefix: str = ""  # that it was trained to find before each text
     tokeniser: str = "tokenizer.json"  # among the entry's own files
     languages: tuple[str, ...] = ("en",)
+
+    @property
+    def is_multilingual(self) -> bool:
+        """Its vocabulary is then cut down to Foyer's languages."""
+        return self.languages == ("mul",)
 
 
 @cache
@@ -61,6 +67,7 @@ def encoder_key(name: str) -> dict[str, object]:
     """Stands for an encoder in cache keys. Defaults are left out, so that a new field makes nobody train again."""
     defaults = asdict(EncoderSpec())
     changed = {field: value for field, value in asdict(encoder_spec(name)).items() if value != defaults[field]}
+    changed |= {"languages": shipped()} if encoder_spec(name).is_multilingual else {}
     return {field: value for field, value in _entries()[name].items() if field != "encoder"} | changed
 
 
@@ -87,10 +94,16 @@ def fetch(name: str) -> dict[str, Path]:
             raise FoyerError(
                 f"{path}: missing; copy it from {model.source}, or fill the folder with `foyer models --save`"
             )
-        if checksum(path) != digest:
+        if _digest(path, like=digest) != digest:
             raise FoyerError(f"{path}: not the file that Foyer pins for {name}; delete it and fetch it again")
         found[path.name] = path
     return found
+
+
+def _digest(path: Path, like: str) -> str:
+    algorithm, colon, _ = like.rpartition(":")
+    with path.open("rb") as file:
+        return algorithm + colon + hashlib.file_digest(file, algorithm or "sha256").hexdigest()
 
 
 def _download(model: Pretrained, file: str) -> Path:

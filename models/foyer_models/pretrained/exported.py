@@ -3,6 +3,7 @@
 The exporters are imported only when the cache lacks a model, since onnx holds up every thread for 0.4 s as it loads.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from foyer.core.encoder import ONNX, OnnxEncoder
@@ -10,8 +11,9 @@ from foyer.core.model_info import ModelInfo
 from foyer_models.cache import cached
 from foyer_models.pretrained.catalogue import catalogue, encoder_key, encoder_spec
 
-FOR_SEARCH, FOR_TUNING = "minilm", "minilm-l12"
-MOONSHINE_RECIPE = 2  # raise it when the graphs change, so that cached ones are not reused
+FOR_SEARCH, FOR_TUNING, MULTILINGUAL = "minilm", "minilm-l12", "minilm-multilingual"
+WHISPER = "whisper-base"
+MOONSHINE_RECIPE, WHISPER_RECIPE = 2, 1  # raise one when its graphs change, so that cached ones are not reused
 
 
 def frozen_encoder(name: str = FOR_SEARCH) -> Path:
@@ -39,3 +41,15 @@ def exported_moonshine(name: str) -> Path:
         export_moonshine(name, folder)
 
     return cached("moonshine", (MOONSHINE_RECIPE, catalogue()[name]), export)
+
+
+def exported_whisper(codes: Iterable[str]) -> Path:
+    """A folder for `Whisper`, which tells these languages apart and writes those that are not English."""
+    wanted = sorted(codes)
+
+    def export(folder: Path) -> None:
+        from foyer_models.recognisers.whisper.export import export_whisper
+
+        export_whisper(WHISPER, wanted, folder)
+
+    return cached("whisper", (WHISPER_RECIPE, catalogue()[WHISPER], wanted), export, prune=True)

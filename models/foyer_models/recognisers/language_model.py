@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle, groupby
 
 from foyer.core.venue import is_builtin
@@ -25,9 +25,17 @@ STOP = "{timetable.stop}"  # no lexicon kind has a dot
 
 
 def venue_phrases(
-    example_set: ExampleSet, without: Iterable[TaggedExample] = (), *, small_talk: bool = True
+    example_set: ExampleSet,
+    without: Iterable[TaggedExample] = (),
+    *,
+    small_talk: bool = True,
+    background: Iterable[tuple[Run, float]] = (),
+    respelt: Callable[[Run], Run] = tuple,
 ) -> Phrases:
-    """Moonshine's language model. Under firm steering, `small_talk` would draw in the venue's own questions."""
+    """The steering's language model. Under firm steering, `small_talk` would draw in the venue's own questions.
+
+    `background` has more sentences, with their weights. `respelt` gives words as the recogniser's tokens spell them.
+    """
     language = example_set.language
     text = language.text
     left_out = set(without)
@@ -49,22 +57,28 @@ def venue_phrases(
         for kind in example_set.entries
         for the in ((), text.words(text.definite_article))
     ]
+    weighted += background
     stops, frames = _stops(example_set)
     weighted += [((*before, STOP, *after), 1.0) for before, after in frames]
     counts: dict[Run, float] = defaultdict(float)
     for sentence, weight in weighted:
         for form in (forms := {sentence, text.with_numerals(sentence)}):
-            padded = (BEGIN, *form, FINISH)
+            padded = (BEGIN, *respelt(form), FINISH)
             for start in range(len(padded)):
                 counts[padded[start : start + ORDER]] += weight / len(forms)
     runs = sorted(counts, key=_written)
     names = {
         marker(kind): sorted(
-            {_written(form) for entry in entries for name in names_of(entry) for form in _forms(name, language)}
+            {
+                _written(respelt(form))
+                for entry in entries
+                for name in names_of(entry)
+                for form in _forms(name, language)
+            }
         )
         for kind, entries in example_set.entries.items()
     }
-    names |= {STOP: sorted(map(_written, stops))} if stops else {}
+    names |= {STOP: sorted(_written(respelt(stop)) for stop in stops)} if stops else {}
     novelty = [list(_novelty(runs, counts, length)) for length in range(ORDER)]
     return Phrases([*map(_written, runs)], [round(counts[run], 4) for run in runs], novelty, names)
 
@@ -102,16 +116,18 @@ def _stops(example_set: ExampleSet) -> tuple[set[Run], list[tuple[list[str], lis
 
 
 def _sample(examples: list[TaggedExample]) -> list[TaggedExample]:
-    return examples[:: 1 + len(examples) // MOST_SENTENCES]
+    own = [example for example in examples if not example.borrowed]
+    return own[:: 1 + len(own) // MOST_SENTENCES]
 
 
 def _forms(name: str, language: Language) -> Iterator[Run]:
     """The ways in which the recogniser may write a name."""
     said = tuple(language.text.words(name))
-    yield from filter(
-        None,
-        (said, language.text.with_numerals(said), tuple(spelling(name).split()), *language.grammar.slurred_forms(said)),
-    )
+    if language.code == "en":
+        others = tuple(spelling(name).split()), *language.grammar.slurred_forms(said)
+    else:  # a name is seldom said there without its ending
+        others = tuple(language.grammar.name_forms(said))
+    yield from filter(None, (said, language.text.with_numerals(said), *others))
 
 
 def _written(run: Run) -> str:

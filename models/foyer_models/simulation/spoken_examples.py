@@ -26,7 +26,7 @@ def own_examples(example_set: ExampleSet) -> list[TaggedExample]:
         example
         for example in example_set.examples
         if example.label != OFF_TOPIC and not is_builtin(example_set.ids[example.label])
-        if 0 < len(example.words) <= LONGEST_SPOKEN_WORDS
+        if 0 < len(example.words) <= LONGEST_SPOKEN_WORDS and not example.borrowed
     ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from foyer.app.commands.ask import is_sound_file
-from foyer.app.pipeline import Pipeline
+from foyer.app.pipeline import DEFAULT_LEAD_NATS, Pipeline
 from foyer.audio.files import read_sound
 from foyer.core.samples import RATE_HZ, Samples
 from foyer_models.simulation import acoustics
@@ -66,5 +66,7 @@ def _split(steps: np.ndarray, gap: int) -> list[np.ndarray]:
 
 
 def _spoken(pipeline: Pipeline, text: str) -> Samples:
-    sound = pipeline.voice.as_recording(pipeline.answerer.spoken_form(text)) / np.float32(2)
+    finder = pipeline.language_finder
+    edition = pipeline.edition(finder.of_text(text, pipeline.tag, DEFAULT_LEAD_NATS)) if finder else pipeline
+    sound = edition.voice.as_recording(edition.answerer.spoken_form(text)) / np.float32(2)
     return np.pad(sound, RATE_HZ // 2)

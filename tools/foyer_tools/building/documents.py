@@ -50,15 +50,17 @@ def check_documents(
     return documents, archives
 
 
-def add_documents(venue_folder: Path, rules: SearchRules, writer: BundleWriter, problems: Problems) -> None:
+def add_documents(
+    venue_folder: Path, rules: SearchRules, writer: BundleWriter, problems: Problems, model: str = FOR_SEARCH
+) -> None:
     """The bundle gets each document's passages, and never the file, which may hold more than it shows."""
     documents, archives = check_documents(venue_folder, rules, problems)
     problems.raise_errors()
     if not documents and not archives:
         return
-    encoder = frozen_encoder()
+    encoder = frozen_encoder(model)
     writer.copy(encoder, ENCODER)
-    writer.write_json(f"{ENCODER}/{MODEL_INFO}", encoder_info(FOR_SEARCH))
+    writer.write_json(f"{ENCODER}/{MODEL_INFO}", encoder_info(model))
     writer.write_json(ARCHIVES, archives)
     for name in archives:
         writer.copy(venue_folder / name, name)

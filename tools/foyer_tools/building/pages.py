@@ -65,7 +65,8 @@ def _named_by(venue: Venue) -> set[str]:
     facts = [entry.facts for entry in venue.lexicon] + [kiosk.facts for kiosk in venue.kiosks]
     pictures = {venue.settings.logo, *(own[name] for own in facts for name in own if name.endswith("map"))}
     pictures |= {point.map for point in venue.points}
-    return {f"media/{name}" for name in pictures if name} | {answer.show for answer in venue.answers if answer.show}
+    shown = {answer.show for edition in (venue, *venue.editions) for answer in edition.answers if answer.show}
+    return {f"media/{name}" for name in pictures if name} | shown
 
 
 class _Pages:

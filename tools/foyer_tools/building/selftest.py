@@ -2,6 +2,7 @@
 
 import gc
 
+import numpy as np
 import soundfile
 
 from foyer.app.pipeline import Pipeline
@@ -9,7 +10,7 @@ from foyer.app.selftest import QUESTIONS, Question
 from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.held_files import patiently
-from foyer.core.samples import RATE_HZ
+from foyer.core.samples import RATE_HZ, Samples
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.simulation.spoken_examples import speak, spoken_sample
 from foyer_tools.building.writer import BundleWriter
@@ -31,8 +32,8 @@ def _clear_questions(example_set: ExampleSet, writer: BundleWriter) -> list[Ques
     for example in spoken_sample(example_set)[:MOST_TRIED]:
         question = Question(f"selftest/{len(questions)}.flac", example_set.ids[example.label])
         path = writer.path(question.sound)
-        soundfile.write(path, speak(" ".join(example.words), pipeline.bundle.venue.settings.voice), RATE_HZ)
-        meaning = pipeline.understander.understand(pipeline.visit().hear_recording(read_sound(path)))
+        soundfile.write(path, _said(example.words, pipeline), RATE_HZ)
+        meaning = pipeline.understander.understand(pipeline.visit(pipeline.tag).hear_recording(read_sound(path)))
         if meaning.id == question.id and meaning.confidence >= CLEARLY_RIGHT:
             questions.append(question)
         else:
@@ -40,3 +41,9 @@ def _clear_questions(example_set: ExampleSet, writer: BundleWriter) -> list[Ques
         if len(questions) == KEPT:
             break
     return questions
+
+
+def _said(words: tuple[str, ...], pipeline: Pipeline) -> Samples:
+    if pipeline.language.code == "en":
+        return speak(" ".join(words), pipeline.bundle.venue.settings.voice)
+    return np.pad(pipeline.voice.as_recording((" " * pipeline.language.text.has_spaces).join(words)), RATE_HZ // 8)

@@ -7,30 +7,45 @@ from contextlib import closing
 from importlib.metadata import version
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from foyer.core.errors import FoyerError
 from foyer.core.inference import on_all_cores
+from foyer.core.venue import Settings
+from foyer.language.loading import language_of
 from foyer.language.speech import SpeechRules
-from foyer.speaking.voice_files import INDEX, PACK, PLANNER, STYLE, VOCODER, Index, VoiceStyle, to_record
+from foyer.speaking.voice_files import FOLDER, INDEX, PACK, STYLE, Engine, Index, VoiceStyle, open_voice, to_record
 from foyer_models.cache import cached
-from foyer_models.pretrained.catalogue import catalogue
+from foyer_models.pretrained.catalogue import catalogue, fetch
 from foyer_models.progress import progress
 from foyer_tools.building.writer import BundleWriter
-
-if TYPE_CHECKING:
-    from foyer.speaking.synthesis import Synthesiser
 
 RECIPE = 4  # raise it when a change to the export or the synthesiser changes the sound
 MAX_RENDERED_CHARACTERS = 150_000  # over two hours; the kiosk checks all of it at every start
 RECORD = "record"
+STAND_IN = "espeak"
+RATE_HZ = 22050  # as Piper's voices have, since one reply may use two
+ENGINES_OF_THEIR_OWN = {"mei": ("open-jtalk", 1.35), STAND_IN: ("espeak", 1.5)}  # with the gain that matches Piper's
+
+
+def voice_of(settings: Settings, stand_ins: bool) -> str:
+    """For the edition with these settings. It is fetched now, so that a missing one stops the build early."""
+    if not (name := language_of(settings).voice):
+        return settings.voice
+    try:
+        fetch(name)
+    except FoyerError as error:
+        if not stand_ins:
+            raise FoyerError(f"{error}; to try the venue without the voice {name}, add --stand-ins") from error
+        print(f"The voice {name} could not be had, so espeak stands in. It is for trials only.", file=sys.stderr)
+        return STAND_IN
+    return name
 
 
 def add_voice(name: str, spoken_texts: Iterable[str], rules: SpeechRules, writer: BundleWriter) -> None:
     renderer = _Renderer(name, rules)
-    for file in (PLANNER, VOCODER, STYLE):
-        writer.copy(renderer.voice / file, file)
+    writer.copy(renderer.voice / FOLDER, FOLDER)
     wanted = _within_limit(list(dict.fromkeys(sentence for text in spoken_texts for sentence in rules.sentences(text))))
     index: Index = {}
     with writer.path(PACK).open("wb") as pack, closing(on_all_cores(renderer.render, wanted)) as records:
@@ -53,22 +68,21 @@ class _Renderer:
 
     def __init__(self, name: str, rules: SpeechRules) -> None:
         self._rules = rules
-        self._recipe = (RECIPE, catalogue()[name].files, version("piper-tts"))
+        source = (name, rules._accent) if name in ENGINES_OF_THEIR_OWN else catalogue()[name].files
+        self._recipe = (RECIPE, source, version("piper-tts"))
         self.voice = cached("voices", self._recipe, lambda folder: _export(name, rules, folder))
         self._loading = threading.Lock()
-        self._synthesiser: Synthesiser | None = None
+        self._synthesiser: Engine | None = None
 
     def render(self, sentence: str) -> Path:
         key = self._recipe, self._rules.respelt(sentence)
         return cached("speech", key, lambda folder: self._make(sentence, folder)) / RECORD
 
     def _make(self, sentence: str, folder: Path) -> None:
-        from foyer.speaking.synthesis import Synthesiser
-
         with self._loading:
             if self._synthesiser is None:
                 style = msgspec.json.decode((self.voice / STYLE).read_bytes(), type=VoiceStyle)
-                self._synthesiser = Synthesiser(self.voice.joinpath, style, self._rules, threads=1)
+                self._synthesiser = open_voice(self.voice.joinpath, style, self._rules, threads=1)
         speech = self._synthesiser.whole(sentence)
         (folder / RECORD).write_bytes(to_record(speech) if len(speech.samples) else b"")
 
@@ -76,4 +90,9 @@ class _Renderer:
 def _export(name: str, rules: SpeechRules, folder: Path) -> None:
     from foyer_models.voices.export import export_voice
 
-    export_voice(name, rules, folder)
+    if name not in ENGINES_OF_THEIR_OWN:
+        return export_voice(name, rules, folder)
+    engine, gain = ENGINES_OF_THEIR_OWN[name]
+    (folder / FOLDER).mkdir()
+    (folder / STYLE).write_bytes(msgspec.json.encode(VoiceStyle(RATE_HZ, rules._accent, {}, (0, 1, 0), gain, engine)))
+    return None

@@ -4,16 +4,18 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from foyer.core.bundle import FORMAT_VERSION, MANIFEST, Manifest, checksum
+from foyer.core.bundle import FORMAT_VERSION, MANIFEST, VENUE, Manifest, checksum, edition_folder
 from foyer.core.errors import FoyerError
 from foyer.core.held_files import is_held, move, patiently, remove_folder
 from foyer.core.scratch import scratch_folder
+from foyer.core.venue import Venue
 
 
 class BundleWriter:
@@ -25,6 +27,10 @@ class BundleWriter:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
+
+    def of_edition(self, tag: str) -> "BundleWriter":
+        """For a language other than the default."""
+        return BundleWriter(self.folder / edition_folder(tag))
 
     def write_json(self, name: str, value: object) -> None:
         self.path(name).write_bytes(msgspec.json.encode(value))
@@ -48,6 +54,12 @@ class BundleWriter:
         for path in filter(Path.is_file, self.folder.rglob("*")):
             with patiently(partial(path.open, "rb+")) as file:
                 os.fsync(file.fileno())
+
+
+def add_venue(venue: Venue, writer: BundleWriter) -> None:
+    writer.write_json(VENUE, replace(venue, editions=()))
+    for edition in venue.editions:
+        writer.of_edition(edition.language).write_json(VENUE, edition)
 
 
 @contextmanager

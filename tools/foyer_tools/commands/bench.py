@@ -23,6 +23,7 @@ from foyer_tools.bench.conventional import Conventional
 from foyer_tools.bench.live import LiveKiosk, Turn
 from foyer_tools.bench.recording import Recording, in_noise, load_recording
 from foyer_tools.bench.rooms import SimulatedRoom, sound_card_room
+from foyer_tools.bench.whisper import model_for
 from foyer_tools.evaluation.cases import Case, read_tests
 from foyer_tools.evaluation.scoring import is_right
 from foyer_tools.tables.problems import Problems
@@ -77,7 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
     cases = [cases[number * len(cases) // count] for number in range(count)]
     if arguments.models:
         os.environ[FOLDER_VARIABLE] = arguments.models
-    compare = not arguments.alone and _has_models("whisper", bundle.venue.settings.voice)
+    settings = bundle.venue.settings
+    compare = not arguments.alone and _has_models(model_for(settings.languages), settings.voice)
     pipeline = Pipeline(bundle, clock_at(bundle, arguments.at), effort=arguments.effort)
     pipeline.answerer.start_routes_at_first_kiosk()
     pipeline.warm()

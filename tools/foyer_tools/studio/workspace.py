@@ -13,7 +13,7 @@ from typing import Self
 from foyer.core.encoder import open_encoder
 from foyer.core.errors import FoyerError
 from foyer.core.events import describe_safely
-from foyer_models.pretrained.exported import FOR_SEARCH, frozen_encoder
+from foyer_models.pretrained.exported import FOR_SEARCH, MULTILINGUAL, frozen_encoder
 from foyer_tools.servicing.keyring import Keyring, require_name
 from foyer_tools.servicing.secret import VenueKey
 from foyer_tools.servicing.store import expire_words, open_store
@@ -191,7 +191,7 @@ class Workspace:
         return seen in self._waiting and seen not in self.labels
 
     def _embedder(self, draft: Draft) -> Callable[[str], Floats]:
-        name = FOR_SEARCH if draft.editions.keys() == {"en"} else "minilm-multilingual"
+        name = FOR_SEARCH if draft.editions.keys() == {"en"} else MULTILINGUAL
         if name not in self._embedders:
             self._embedders = {name: self._open_embedder(name)}
         return self._embedders[name]

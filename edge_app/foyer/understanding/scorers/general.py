@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from foyer.core.encoder import Vector, open_encoder
+from foyer.core.encoder import Encoder, Vector
 from foyer.language.text import TextRules
 from foyer.understanding.model_data import Profile, as_masked
 from foyer.understanding.reading import Reading
@@ -67,8 +67,7 @@ class Match:
 
 
 class GeneralScorer:
-    def __init__(self, folder: Path, profiles: Sequence[Profile], text: TextRules) -> None:
-        encoder = open_encoder(folder)
+    def __init__(self, folder: Path, profiles: Sequence[Profile], text: TextRules, encoder: Encoder) -> None:
         self.embed, self.embed_word = lru_cache(64)(encoder.embed), lru_cache(WORDS_REMEMBERED)(encoder.embed)
         self.index = index = msgspec.json.decode((folder / INDEX).read_bytes(), type=GeneralIndex)
         with np.load(folder / VECTORS, allow_pickle=False) as stored:

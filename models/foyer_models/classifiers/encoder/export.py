@@ -8,10 +8,12 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from foyer.core.encoder import MAX_TOKENS, MODEL, TOKENIZER
+from foyer_models.classifiers.encoder.vocabulary import TABLE, cut_vocabulary
 from foyer_models.graph import Graph, Weights, ints
 from foyer_models.pretrained.catalogue import encoder_spec, fetch
 
 NORM_EPSILON = 1e-12
+PROJECTION = "projection"  # beside the embeddings: a last matrix, into another encoder's space
 
 Layer = dict[str, Weights]
 
@@ -26,6 +28,8 @@ def load_encoder(name: str) -> tuple[Layer, list[Layer]]:
         "norm": stored["embeddings.LayerNorm.weight"],
         "norm_bias": stored["embeddings.LayerNorm.bias"],
     }
+    if encoder_spec(name).is_multilingual:
+        embeddings["words"] = np.load(cut_vocabulary(name) / TABLE).astype(np.float32)
     parts = {
         "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
         "mix": ["attention.output.dense"],
@@ -67,9 +71,13 @@ def export_encoder(name: str, embeddings: Layer, layers: list[Layer], folder: Pa
         state = norm(graph("Add", state, dense(widened, layer, "narrow")), layer, "narrow_norm")
     if spec.pooling == "first":
         state = graph("Slice", state, ints(0), ints(1), ints(1))
-    graph.output("vector", graph("LpNormalization", graph("ReduceMean", state, axes=[0, 1], keepdims=0)))
+    pooled = graph("ReduceMean", state, axes=[0, 1], keepdims=0)
+    if PROJECTION in embeddings:
+        pooled = graph("MatMul", pooled, embeddings[PROJECTION])
+    graph.output("vector", graph("LpNormalization", pooled))
     graph.save(folder / MODEL)
-    shutil.copyfile(fetch(name)[spec.tokeniser], folder / TOKENIZER)
+    tokeniser = cut_vocabulary(name) / TOKENIZER if spec.is_multilingual else fetch(name)[spec.tokeniser]
+    shutil.copyfile(tokeniser, folder / TOKENIZER)
     if spec.prefix:
         _add_prefix(spec.prefix, folder / TOKENIZER)
 

@@ -3,7 +3,7 @@
 JAX does the work, since its plain install is small and runs on the CPU on every system.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -41,7 +41,7 @@ def _norm(state: Any, layer: Layer, name: str) -> Any:
     return scaled * layer[name] + layer[f"{name}_bias"]
 
 
-def _unit(vectors: Any) -> Any:
+def unit(vectors: Any) -> Any:
     return vectors * jax.lax.rsqrt((vectors**2).sum(-1, keepdims=True) + 1e-12)
 
 
@@ -67,7 +67,7 @@ def encode(spec: EncoderSpec, embeddings: Layer, layers: Layer, inputs: Any, own
     state, _ = jax.lax.scan(through, _norm(inputs, embeddings, "norm"), layers)  # so one layer is compiled, not twelve
     if spec.pooling == "first":
         owners = jnp.where(jnp.diff(owners, prepend=-1) != 0, owners, -1)
-    return _unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
+    return unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
 
 
 def pack(
@@ -98,8 +98,22 @@ def pack(
         )
 
 
+def _off_its_direction(vectors: Any, directions: Any, labels: Any) -> Any:
+    cosines = jnp.pad(vectors @ unit(directions).T, ((0, 0), (1, 0)), constant_values=OFF_TOPIC_COSINE)
+    truth = jax.nn.one_hot(labels - OFF_TOPIC, cosines.shape[1])
+    return optax.softmax_cross_entropy(SHARPNESS * (cosines - MARGIN * truth), truth)
+
+
 class Tuner:
-    def __init__(self, spec: EncoderSpec, embeddings: Layer, layers: list[Layer], directions: Weights) -> None:
+    def __init__(
+        self,
+        spec: EncoderSpec,
+        embeddings: Layer,
+        layers: list[Layer],
+        directions: Weights,
+        losses: Callable[[Any, Any, Any], Any] = _off_its_direction,
+    ) -> None:
+        """`losses` gives each question's, from their vectors, the directions and their labels."""
         self._embeddings = embeddings
         self._random = np.random.default_rng(0)
         self._weights = jax.tree.map(jnp.array, {"layers": stacked(layers), "directions": directions})
@@ -107,11 +121,8 @@ class Tuner:
         self._moments = adam.init(self._weights)
 
         def loss(weights: Any, inputs: Any, owners: Any, labels: Any, counted: Any) -> Any:
-            cosines = encode(spec, embeddings, weights["layers"], inputs, owners) @ _unit(weights["directions"]).T
-            cosines = jnp.pad(cosines, ((0, 0), (1, 0)), constant_values=OFF_TOPIC_COSINE)
-            truth = jax.nn.one_hot(labels - OFF_TOPIC, cosines.shape[1])
-            logits = SHARPNESS * (cosines - MARGIN * truth)
-            return optax.softmax_cross_entropy(logits, truth) @ counted / counted.sum()
+            vectors = encode(spec, embeddings, weights["layers"], inputs, owners)
+            return losses(vectors, weights["directions"], labels) @ counted / counted.sum()
 
         def step(weights: Any, moments: Any, pace: Any, batch: Any) -> Any:
             changes, moments = adam.update(jax.grad(loss)(weights, *batch), moments)
@@ -139,8 +150,9 @@ class Tuner:
         return [dict(zip(stacks, layer, strict=True)) for layer in zip(*stacks.values(), strict=True)]
 
     @property
-    def directions(self) -> Weights:
-        return np.array(_unit(self._weights["directions"]))
+    def head(self) -> Weights:
+        """What the directions have become."""
+        return np.array(self._weights["directions"])
 
     def train(
         self,

@@ -13,11 +13,11 @@ from foyer.core.encoder import TOKENIZER, WordPieces
 from foyer.understanding.model_data import OFF_TOPIC
 from foyer.understanding.scorers.encoder import TunedScorer
 from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
-from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, ROWS, Tuner
+from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, ROWS, Tuner, unit
 from foyer_models.classifiers.encoder.index import centres, example_vectors, save_index
 from foyer_models.examples.training_set import TrainingItem
 from foyer_models.pretrained.catalogue import encoder_spec
-from foyer_models.pretrained.exported import FOR_TUNING, frozen_encoder
+from foyer_models.pretrained.exported import frozen_encoder
 
 HELD_OUT = 0.25
 MOST_HELD_OUT = 1500
@@ -31,19 +31,19 @@ MOST_DRAWN = 100  # examples of one answer in an epoch
 
 
 def train_tuned(
-    items: Sequence[TrainingItem], hints: Sequence[TrainingItem], class_count: int, folder: Path
+    items: Sequence[TrainingItem], hints: Sequence[TrainingItem], class_count: int, encoder: str, folder: Path
 ) -> tuple[list[int], NDArray[np.float32]]:
     """Tunes on most items, scores the rest, then goes on with all. Returns those held out, and their scores.
 
     `hints` are learnt too, but are no questions, so they are never held out.
     """
-    embeddings, layers = load_encoder(FOR_TUNING)
+    embeddings, layers = load_encoder(encoder)
     held_out = _hold_out(items)
     items = [*items, *hints]
     seen = [item for index, item in enumerate(items) if index not in held_out]
-    frozen = frozen_encoder(FOR_TUNING)
+    frozen = frozen_encoder(encoder)
     directions = centres(example_vectors(frozen, seen, class_count, most=TYPICAL_EXAMPLES))
-    tuner = Tuner(encoder_spec(FOR_TUNING), embeddings, layers, directions)
+    tuner = Tuner(encoder_spec(encoder), embeddings, layers, directions)
     pieces = WordPieces(frozen / TOKENIZER)
 
     def tune(
@@ -54,8 +54,8 @@ def train_tuned(
         tokens, labels, weights = zip(*rows, strict=True)
         steps = epochs * np.dot(weights, [len(question) for question in tokens]) / (ROWS * ROW_TOKENS)
         tuner.train(tokens, labels, np.array(weights), int(np.clip(steps, FEWEST_STEPS, MOST_STEPS)), title, pace)
-        export_encoder(FOR_TUNING, embeddings, tuner.layers, into)
-        save_index(items, list(tuner.directions), into)
+        export_encoder(encoder, embeddings, tuner.layers, into)
+        save_index(items, list(np.array(unit(tuner.head))), into)
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         tune(seen, _shares(seen), FIRST_EPOCHS, 1.0, "Learning the questions (1 of 2)", Path(scratch))

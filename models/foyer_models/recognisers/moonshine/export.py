@@ -17,12 +17,11 @@ from tokenizers import Tokenizer
 
 from foyer.hearing.recognisers.steered.spellings import is_spoken
 from foyer.hearing.recognisers.steered.tree import DECODER, ENCODER, END, PIECES
-from foyer_models.graph import Graph, Weights, ints
+from foyer_models.graph import Graph, Weights, ints, unrolled
 from foyer_models.pretrained.catalogue import fetch
 
 HEADS = 8
 MAX_POSITIONS = 1400  # 33 s of sound
-TO_THE_END = 2**62
 ALWAYS_KEPT_LETTERS = 2  # short pieces can spell any name
 
 
@@ -85,16 +84,6 @@ class _Transformer:
         return self.graph("Add", state, self.dense(attended, f"{name}/dense"))
 
 
-def _unrolled(graph: Graph, state: str, kernel: Weights, stride: int) -> tuple[str, Weights]:
-    """A convolution as the two sides of a matrix product, which has faster kernels."""
-    width = kernel.shape[2]
-    taps = [
-        graph("Slice", state, ints(tap), ints(tap + 1 - width or TO_THE_END), ints(1), ints(stride))
-        for tap in range(width)
-    ]
-    return graph("Concat", *taps, axis=-1), np.vstack(list(kernel.transpose(2, 1, 0)))
-
-
 def _pooled(graph: Graph, state: str) -> list[str]:
     """Each feature's mean and spread over time."""
     mean = graph("ReduceMean", state, axes=[1])
@@ -113,9 +102,9 @@ def _export_encoder(weights: _Published, decoder: _Published, path: Path) -> Non
     )
     state = graph("Mul", state, graph("Div", weights("groupnorm/Mul").ravel(), spread))
     state = graph("Add", state, weights("groupnorm/Add").ravel())
-    state = graph("Gelu", graph.dense(*_unrolled(graph, state, weights("conv2/Conv"), 3), weights("conv2/Conv", 1)))
+    state = graph("Gelu", graph.dense(*unrolled(graph, state, weights("conv2/Conv"), 3), weights("conv2/Conv", 1)))
     # This layer's input has outliers: in int8 it alone would put the encoder's output 25% off.
-    state = graph("MatMul", *_unrolled(graph, state, weights("conv3/Conv"), 2))
+    state = graph("MatMul", *unrolled(graph, state, weights("conv3/Conv"), 2))
     state = graph("Gelu", graph("Add", state, weights("conv3/Conv", 1)))
     pooled = _pooled(graph, state)
     for layer in weights.layers:

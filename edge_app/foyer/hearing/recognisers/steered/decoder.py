@@ -10,7 +10,7 @@ import numpy as np
 from foyer.hearing.recognisers.calibration import Calibration, as_hypotheses
 from foyer.hearing.recognisers.interface import Transcript
 from foyer.hearing.recognisers.steered.beam import BeamSearch, Breadth, Decoding
-from foyer.hearing.recognisers.steered.likeness import unlikeness
+from foyer.hearing.recognisers.steered.likeness import most_alike, unlikeness
 from foyer.hearing.recognisers.steered.spellings import Spellings
 from foyer.hearing.recognisers.steered.steering import Steering
 from foyer.hearing.recognisers.steered.tree import END, START, Matrix, Tokens, Tree
@@ -55,7 +55,13 @@ def workings_of(transcript: Transcript | None) -> Workings:
 class Decoder:
     """Reads encoded sound with one strength of steering."""
 
-    def __init__(self, spellings: Spellings, steering: Steering) -> None:
+    def __init__(self, spellings: Spellings, steering: Steering, examples: Sequence[Tokens] = ()) -> None:
+        """Those `examples` that sound most like what was said are tried whole, since a search may lose their start."""
+        self._examples = examples
+        self._example_sounds = [
+            "".join(map(spellings.sounds_of, "".join(spellings.of[token] for token in one[1:-1]).split()))
+            for one in examples
+        ]
         self._spellings = spellings
         self._steering = steering
         self._search = BeamSearch(spellings, steering)
@@ -69,10 +75,9 @@ class Decoder:
         guides = [one for one in unsteered if one.has_ended] or [free]  # one that never ends is stuck in a loop
         drafts = (free.tokens, *earlier.drafts)
         nothing = math.exp(trees[0][(START,)][END])
+        rivals = (*earlier.best, *(self._examples[at] for at in most_alike(free.sounds, self._example_sounds)))
         steered = (
-            []
-            if nothing >= NOT_SPEECH
-            else self._search.steered(trees, care.breadth, guides, drafts, earlier.best, cancelled)
+            self._search.steered(trees, care.breadth, guides, drafts, rivals, cancelled) if nothing < NOT_SPEECH else []
         )
         if (
             nothing < NOT_SPEECH

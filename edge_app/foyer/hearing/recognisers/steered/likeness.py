@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from num2words import num2words
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 # Spellings, and the sounds that they most often stand for.
@@ -30,6 +31,7 @@ _RULES = [
 _CLASSES = {"A": "aeiouy", "P": "pbfv", "T": "td", "K": "kgh", "Z": "sS", "N": "mn", "L": "lrw"}
 _WITH_CLASS = str.maketrans({sound: name + sound for name, sounds in _CLASSES.items() for sound in sounds})
 MISTAKE = 1.8  # costs this many matches
+MOST_ALIKE, ALIKE = 3, 0.45
 LONGEST_NUMBER = 6  # digits
 SLACKS = (-10, -6, -2, 0, 2, 6, 10)  # by which a part's length may differ from that of the same part of a guide
 
@@ -46,6 +48,13 @@ def sounds_of(word: str, numbers: str = "en") -> str:
 def unlikeness(one: str, other: str) -> float:
     """From 0 for the same sounds to about 0.7 for unrelated ones."""
     return Levenshtein.normalized_distance(one, other)
+
+
+def most_alike(sounds: str, others: Sequence[str]) -> list[int]:
+    found = process.extract(
+        sounds, others, scorer=Levenshtein.normalized_distance, limit=MOST_ALIKE, score_cutoff=ALIKE
+    )
+    return [at for *_, at in found]
 
 
 class Guides:

@@ -16,7 +16,7 @@ PROMPTS = "prompts.json"
 NO_SPEECH = 0  # a token
 WINDOW, HOP, BANDS = 400, 160, 80
 # It ends a sentence only when silence follows it, and repeats itself in a window that is much shorter than it knows.
-SILENCE_S, SHORTEST_S, LONGEST_S = 1.5, 5.0, 30.0
+SILENCE_S, SHORTEST_S, LONGEST_S = 2.0, 8.0, 30.0
 
 
 class Whisper(TokenModel):

@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
+import msgspec
+
 from foyer.core.inference import Cancellation
 from foyer.core.samples import Samples
 from foyer.hearing.recognisers.interface import Transcript
 from foyer.hearing.recognisers.steered.beam import Breadth
 from foyer.hearing.recognisers.steered.decoder import Care, Decoder, Workings, workings_of
 from foyer.hearing.recognisers.steered.steering import read_steering
-from foyer.hearing.recognisers.steered.tree import TokenTree
+from foyer.hearing.recognisers.steered.tree import Tokens, TokenTree
 from foyer.hearing.recognisers.steered.views import best_view
 from foyer.hearing.recognisers.whisper.model import Whisper
 from foyer.hearing.recognisers.whisper.spellings import WhisperSpellings
 from foyer.language.language import Language
 
+EXAMPLES = "examples.json"  # each as the model's tokens
 CARE = Care(Breadth(beams=4, nats=10.0), temperature=2.0)
 
 
@@ -22,7 +25,10 @@ class WhisperRecogniser:
         """Languages share the model. The folder has this one's steering."""
         self._model = model
         self._code = language.code
-        self._decoder = Decoder(WhisperSpellings(model.pieces, language), read_steering(folder))
+        spellings = WhisperSpellings(model.pieces, language)
+        examples = msgspec.json.decode((folder / EXAMPLES).read_bytes(), type=list[Tokens])
+        usable = [tokens for tokens in examples if all(token in spellings.of for token in tokens[1:])]
+        self._decoder = Decoder(spellings, read_steering(folder), usable)
 
     def transcribe(self, sound: Samples, earlier: Transcript | None, cancelled: Cancellation) -> Transcript:
         tree = self._model.listen(best_view(sound), cancelled)

@@ -19,7 +19,7 @@ _SPOKEN_BYTES = re.compile(r"[A-Za-z0-9 \x80-\xbf\xe3-\xe9]+|[.,?!:-]")
 
 def spelling(text: str, language: Language) -> str:
     if language.text.has_spaces:
-        return _BETWEEN_WORDS.sub(" ", unaccented(text).casefold())
+        return _BETWEEN_WORDS.sub(" ", text.lower())
     return _bytes_spelt(text.encode().decode("latin-1"))
 
 
@@ -36,7 +36,9 @@ class WhisperSpellings(Spellings):
         super().__init__(pieces, [reply.capitalize() for reply in language.short_replies if reply.isalpha()])
 
     def sounds_of(self, word: str) -> str:
-        return sounds_of(word, self._language.code) if self._language.text.has_spaces else word[-2:]
+        return (
+            sounds_of(unaccented(word).casefold(), self._language.code) if self._language.text.has_spaces else word[-2:]
+        )
 
     def _spelt(self, piece: str) -> str:
         piece = piece.replace("▁", " ")
@@ -44,7 +46,7 @@ class WhisperSpellings(Spellings):
             return _bytes_spelt(piece) if _SPOKEN_BYTES.fullmatch(piece) or _STOPS.fullmatch(piece) else ""
         written = piece.encode("latin-1").decode(errors="replace")
         spelt = spelling(written, self._language) if _SPOKEN.fullmatch(written) else ""
-        return spelt if set(spelt) <= self._language.text.letters else ""
+        return spelt if set(unaccented(spelt).casefold()) <= self._language.text.letters else ""
 
     def _written(self, pieces: str) -> str:
         return pieces.encode("latin-1").decode(errors="ignore")

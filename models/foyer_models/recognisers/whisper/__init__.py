@@ -1,0 +1,1 @@
+"""Makes Whisper ready for a venue and its languages."""
