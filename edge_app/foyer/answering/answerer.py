@@ -161,6 +161,11 @@ class Answerer:
         question = self.examples.plainest(answer_id)
         return (row.topic, question) if question else None
 
+    def first_words(self, row: Answer) -> str:
+        """They stand for a translated answer that has no example in this language. Empty for one that they cannot."""
+        is_plain = row.mood != "urgent" and not row.untranslated and not placeholders(row.text)
+        return self.examples.shortened(row.text) if is_plain and self.original is not self else ""
+
     def suggest(self, ids: Iterable[str], now: LocalTime | None, child: bool, but: str = "") -> tuple[str, ...]:
         """A question for each of the first few of these answers that can be given now."""
         found = filter(None, (self.suggestion(answer_id, now, child) for answer_id in ids if answer_id != but))

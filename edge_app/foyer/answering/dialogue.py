@@ -333,7 +333,10 @@ class Dialogue:
         offers: dict[str, Question] = {}
         for question in questions:
             example = self._answerer.examples.like(question.id, question.slots)
-            if example and self._answerer.row(question, turn.now):
+            row = self._answerer.row(question, turn.now)
+            if not example and isinstance(row, Answer) and (words := self._answerer.first_words(row)):
+                offers.setdefault(words, question)
+            if example and row:
                 # A yes is to the question as it was put, with any name that the example brought along.
                 subjects = question.subjects or tuple(example.slots.values())
                 offers.setdefault(

@@ -1,6 +1,7 @@
 """The author's own example questions, chosen and filled in for suggesting and for asking back."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from foyer.understanding.requirements import Requirements
 
 EXAMPLES_CONSIDERED = 8  # authors put the plainest first
 GOOD_LENGTH_WORDS = range(3, 10)
+LONGEST_OPENING = 60  # columns
 _CLITIC = re.compile(r"['’]\w$")  # the 's of "the café's"
 
 
@@ -63,6 +65,11 @@ class Suggestions:
             self._examples[answer_id] = [self._example(text, self._requirements.of(answer_id)) for text in texts]
         best = max(self._examples[answer_id], key=likeness, default=None)
         return self._filled(best, slots) if best else None
+
+    def shortened(self, text: str) -> str:
+        if self._language.text.has_spaces:
+            return textwrap.shorten(text, LONGEST_OPENING, placeholder=" …")
+        return text if 2 * len(text) <= LONGEST_OPENING else f"{text[: LONGEST_OPENING // 2]}…"
 
     def _example(self, text: str, required: Requirements) -> _Example:
         parts: list[str | _Name] = []

@@ -1,6 +1,5 @@
 """What can be asked with one tap: the A to Z's entries, and the questions that follow an answer."""
 
-import textwrap
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
@@ -11,7 +10,7 @@ from foyer.answering.clock import LocalTime
 from foyer.answering.filling import Filled
 from foyer.core.reply import Reply
 from foyer.core.taps import Offer
-from foyer.core.templates import fold, placeholders
+from foyer.core.templates import fold
 from foyer.core.venue import Answer, Entry
 from foyer.screen.readings import reading
 from foyer.understanding.directory import values_of
@@ -21,7 +20,6 @@ from foyer.understanding.taps import meaning_of
 Button = dict[str, object]  # its `label`, and the `tap` that the page sends back
 
 MOST_ANSWERS_TRIED = 12  # about one entry
-LONGEST_OPENING = 60  # columns
 
 
 class Offers:
@@ -55,9 +53,8 @@ class Offers:
         answerer, local = self.answerer, self.answerer.local(now)
         for answer_id in answerer.own_ids if answerer.original is not answerer else ():
             row = answerer.rows.current(answer_id, local.reached if local else None, False)
-            is_plain = row and row.mood != "urgent" and not row.untranslated and not any(placeholders(row.text))
-            if row and is_plain and not answerer.examples.plainest(answer_id):
-                yield row.topic, Offer(self._opening(row.text), answer_id)
+            if row and not answerer.examples.plainest(answer_id) and (words := answerer.first_words(row)):
+                yield row.topic, Offer(words, answer_id)
 
     def tapped(self, kind: str, name: str, answer_id: str, now: datetime | None) -> Offer | None:
         """With no id, the entry's main answer: the way there, if it is a place. None for what was never offered."""
@@ -151,13 +148,8 @@ class Offers:
             return label
         if not self.answerer.examples.plainest(answer_id) and self.answerer.original is not self.answerer:
             filled = self._filled(answer_id, entry, now)
-            return self._opening(filled.text) if filled and not filled.untranslated else ""
+            return self.answerer.examples.shortened(filled.text) if filled and not filled.untranslated else ""
         return self._question(answer_id, entry)
-
-    def _opening(self, text: str) -> str:
-        if self._reader.language.text.has_spaces:
-            return textwrap.shorten(text, LONGEST_OPENING, placeholder=" …")
-        return text if 2 * len(text) <= LONGEST_OPENING else f"{text[: LONGEST_OPENING // 2]}…"
 
     def _stock_label(self, answer_id: str, entry: Entry) -> str | None:
         """Shorter than the author's examples, and it promises no more than a tap gives."""

@@ -1,5 +1,6 @@
 """Trains the danger detector's two models."""
 
+import csv
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,15 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from foyer.language.language import Language
 from foyer.understanding.danger import CLASSES, DANGERS, WORD_SLOTS, word_slots
-from foyer_models.general.library import LOOK_ALIKE, classes, danger_sentences, in_normal_form, small_talk, translations
+from foyer_models.general.library import (
+    DATA,
+    LOOK_ALIKE,
+    classes,
+    danger_sentences,
+    in_normal_form,
+    small_talk,
+    translations,
+)
 from foyer_models.vectors import Embed
 
 EVERY_NTH_HARMLESS = 5  # of the library's sentences; all of them would swamp the dangers
@@ -21,6 +30,8 @@ ALARMING_FROM, ALARMING_WEIGHT = 0.15, 2  # a harmless sentence that the first f
 def fit_detector(languages: Sequence[Language], embed: Embed) -> MLPClassifier:
     rows = [row for language in languages for row in _labelled(language)]
     rows += [(language.text.plain(text), LOOK_ALIKE) for language in languages for text in language.off_topic_remarks]
+    if len(languages) > 1:  # its encoder has met few of the long stories that people tell before a question
+        rows += [(language.text.plain(text), LOOK_ALIKE) for language in languages for text in _asked(language)]
     vectors = embed([text for text, _ in rows])
     labels = [0 if kind == LOOK_ALIKE else CLASSES.index(kind) for _, kind in rows]
     harmless = embed([text for language in languages for text in _harmless(language, few=len(languages) > 1)])
@@ -55,7 +66,16 @@ def _labelled(language: Language) -> list[tuple[str, str]]:
 def _harmless(language: Language, few: bool = False) -> list[str]:
     if language.code != "en":
         written = [text for _, text in translations(language.code, "needs")]
+        written += _asked(language)
         written += [text for texts in small_talk(language).values() for text in texts]
         return [in_normal_form(text, language) for text in written]
     english = [text for name, texts in classes(language).items() if not name.startswith("danger.") for text in texts]
     return english[:: EVERY_NTH_HARMLESS if few else 1]
+
+
+def _asked(language: Language) -> list[str]:
+    """The questions of the invented venues, none of which is an emergency."""
+    files = (
+        path for path in sorted(DATA.glob("venues/*.csv")) if (path.stem.partition(".")[2] or "en") == language.code
+    )
+    return [row["input"] for path in files for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())]
