@@ -87,6 +87,7 @@ class GeneralRanker:
         self.scorer = scorer
         self._tuned = tuned
         self._profiles = data.profiles
+        self._multilingual = data.multilingual
         self._by_name = [label for label, profile in enumerate(data.profiles) if profile.needs]
         self._confidence = open_model(folder / CONFIDENCE)
         self._handicap = Judge("encoder", [profile.id for profile in data.profiles]).handicap
@@ -100,6 +101,10 @@ class GeneralRanker:
             chances = between(chances, second[1][order[: len(chances)]], TUNED_SHARE_OF_ODDS)
         chances /= max(1.0, float(chances.sum()))
         ranked = np.argsort(-chances, kind="stable").tolist()
+        if (
+            self._multilingual and chances.max() < self.thresholds.answer
+        ):  # its odds order answers worse than its scores
+            ranked, chances = sorted(ranked), np.sort(chances)[::-1]
         order[: len(ranked)] = [order[place] for place in ranked]
         related = sum(match.scores[label] >= RELATED_FROM for label in order[: len(ranked)] if label not in excluded)
         return Ranking(order, chances[ranked].tolist(), int(related), *self._need(match, order[0]))

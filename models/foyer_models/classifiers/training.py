@@ -17,6 +17,7 @@ from foyer_models.cache import cached
 from foyer_models.classifiers.encoder.reuse import taught_by, teach_again
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.examples.training_set import TrainingItem, training_set
+from foyer_models.general.model import general_encoder
 from foyer_models.pretrained.catalogue import encoder_key
 from foyer_models.pretrained.exported import FOR_SEARCH, FOR_TUNING, MULTILINGUAL, frozen_encoder
 from foyer_models.taught import TAUGHT, nearest_result, note_taught, read_taught
@@ -48,7 +49,8 @@ def train_classifier(example_set: ExampleSet, items: list[TrainingItem], classif
     items = [replace(item, label=renumbered[item.label]) for item in items]
     ids = [example_set.ids[label] for label in kept]
     encoder = encoder_of(example_set)
-    recipe = RECIPE, classifier, encoder_key(encoder)
+    adapted = [general_encoder(multilingual=True).name] if example_set.is_multilingual else []
+    recipe = RECIPE, classifier, encoder_key(encoder), *adapted
     taught = taught_by((recipe, HEAD_RECIPE), items, ids)
     tuned = nearest_result("classifier", taught) if classifier == "encoder" else None
     if tuned and taught != read_taught(tuned):

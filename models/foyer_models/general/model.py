@@ -34,26 +34,33 @@ def word_detector(language: Language) -> Path:
     return MODEL / WORD_MODEL if language.code == "en" else MULTILINGUAL_MODEL / f"{language.code}.{WORD_MODEL}"
 
 
+def adapted_weights(multilingual: bool) -> tuple[dict[str, Floats], list[dict[str, Floats]]]:
+    """The encoder's embeddings and layers."""
+    from foyer_models.classifiers.encoder.export import PROJECTION, load_encoder
+
+    embeddings, layers = load_encoder(MULTILINGUAL if multilingual else FOR_TUNING)
+    with np.load(model_folder(multilingual) / ADAPTER, allow_pickle=False) as stored:
+        changes = {name: stored[name] for name in stored}
+    if PROJECTION in changes:
+        embeddings[PROJECTION] = changes[PROJECTION].astype(np.float32)
+    for number, layer in enumerate(layers):
+        for name in layer:
+            if name in changes:
+                layer[name] = layer[name] + changes[name][number]
+            else:  # a matrix, as the product of two thin ones
+                left, scales, right = (changes[f"{name}.{part}"][number] for part in ("left", "scales", "right"))
+                layer[name] = layer[name] + (left * scales) @ right.astype(np.float32)
+    return embeddings, layers
+
+
 def general_encoder(multilingual: bool = False) -> Path:
     """A folder with the adapted encoder."""
     encoder, adapter = MULTILINGUAL if multilingual else FOR_TUNING, model_folder(multilingual) / ADAPTER
 
     def export(folder: Path) -> None:
-        from foyer_models.classifiers.encoder.export import PROJECTION, export_encoder, load_encoder
+        from foyer_models.classifiers.encoder.export import export_encoder
 
-        embeddings, layers = load_encoder(encoder)
-        with np.load(adapter, allow_pickle=False) as stored:
-            changes = {name: stored[name] for name in stored}
-        if PROJECTION in changes:
-            embeddings[PROJECTION] = changes[PROJECTION].astype(np.float32)
-        for number, layer in enumerate(layers):
-            for name in layer:
-                if name in changes:
-                    layer[name] = layer[name] + changes[name][number]
-                else:  # a matrix, as the product of two thin ones
-                    left, scales, right = (changes[f"{name}.{part}"][number] for part in ("left", "scales", "right"))
-                    layer[name] = layer[name] + (left * scales) @ right.astype(np.float32)
-        export_encoder(encoder, embeddings, layers, folder)
+        export_encoder(encoder, *adapted_weights(multilingual), folder)
 
     return cached("general-encoder", (encoder_key(encoder), checksum(adapter)), export, prune=True)
 

@@ -13,7 +13,7 @@ import numpy as np
 import optax
 
 from foyer.understanding.model_data import OFF_TOPIC
-from foyer_models.classifiers.encoder.export import NORM_EPSILON, Layer
+from foyer_models.classifiers.encoder.export import NORM_EPSILON, PROJECTION, Layer
 from foyer_models.graph import Weights
 from foyer_models.pretrained.catalogue import EncoderSpec
 from foyer_models.progress import progress
@@ -67,7 +67,8 @@ def encode(spec: EncoderSpec, embeddings: Layer, layers: Layer, inputs: Any, own
     state, _ = jax.lax.scan(through, _norm(inputs, embeddings, "norm"), layers)  # so one layer is compiled, not twelve
     if spec.pooling == "first":
         owners = jnp.where(jnp.diff(owners, prepend=-1) != 0, owners, -1)
-    return unit(jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state)
+    pooled = jax.nn.one_hot(owners, BATCH_QUESTIONS).T @ state
+    return unit(pooled @ embeddings[PROJECTION] if PROJECTION in embeddings else pooled)
 
 
 def pack(

@@ -16,6 +16,7 @@ from foyer_models.classifiers.encoder.export import export_encoder, load_encoder
 from foyer_models.classifiers.encoder.finetune import ROW_TOKENS, ROWS, Tuner, unit
 from foyer_models.classifiers.encoder.index import centres, example_vectors, save_index
 from foyer_models.examples.training_set import TrainingItem
+from foyer_models.general.model import adapted_weights, general_encoder
 from foyer_models.pretrained.catalogue import encoder_spec
 from foyer_models.pretrained.exported import frozen_encoder
 
@@ -37,11 +38,13 @@ def train_tuned(
 
     `hints` are learnt too, but are no questions, so they are never held out.
     """
-    embeddings, layers = load_encoder(encoder)
+    # The adapted multilingual encoder keeps its languages closer together than the published one.
+    adapted = encoder_spec(encoder).is_multilingual
+    embeddings, layers = adapted_weights(multilingual=True) if adapted else load_encoder(encoder)
     held_out = _hold_out(items)
     items = [*items, *hints]
     seen = [item for index, item in enumerate(items) if index not in held_out]
-    frozen = frozen_encoder(encoder)
+    frozen = general_encoder(multilingual=True) if adapted else frozen_encoder(encoder)
     directions = centres(example_vectors(frozen, seen, class_count, most=TYPICAL_EXAMPLES))
     tuner = Tuner(encoder_spec(encoder), embeddings, layers, directions)
     pieces = WordPieces(frozen / TOKENIZER)
