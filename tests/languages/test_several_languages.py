@@ -32,6 +32,7 @@ ANSWERS = """id,answer,questions,answer:ja,questions:ja,answer:sv,questions:sv
 dogs,Dogs are welcome in the garden.,Can I bring my dog?,犬は庭でのみ歓迎します。,,Hundar är välkomna i trädgården.,
 parking,The car park is behind the building.,Where can I park?,駐車場は建物の裏にあります。,,\
 Parkeringen ligger bakom huset.,Var kan jag parkera bilen?
+coffee,There is a coffee machine.,Can I get a coffee?,,,Ja. Automaten står vid dörren.,Finns det kaffe?
 wifi,The wifi is free.,Is there wifi?,,,,
 where,The {place} is {place.directions}.,Where is the {place}?,{place}は{place.directions}です。,{place}はどこですか,\
 {place} ligger {place.directions}.,Var ligger {place}?
@@ -42,7 +43,7 @@ place,Library,at the top of the stairs,図書館,階段の上,Bibliotek,högst u
 place,Pool,past the lockers,プール,ロッカーの先,Simhall,
 """
 SETTINGS = 'timezone = "Europe/London"\nlanguages = ["en", "ja", "sv-FI"]\n'
-SPOKEN = {"ja": "駐車場はどこにありますか？", "sv-FI": "Var kan jag parkera bilen?"}
+PARKING = "駐車場はどこにありますか？"
 
 
 @pytest.fixture(scope="module")
@@ -160,7 +161,7 @@ def test_english_speech_is_still_moonshines(pipeline, visitor_voice):
 
 
 def test_ask_finds_the_spoken_language_and_saves_the_answer(folder, pipeline, tmp_path, capsys):
-    soundfile.write(question := tmp_path / "question.wav", spoken(pipeline, "ja", SPOKEN["ja"]), RATE_HZ)
+    soundfile.write(question := tmp_path / "question.wav", spoken(pipeline, "ja", PARKING), RATE_HZ)
     assert main(["ask", str(folder / "bundle"), str(question), "--json", "--say", str(tmp_path / "answer.wav")]) == 0
     reply = json.loads(capsys.readouterr().out)
     assert (reply["id"], reply["language"]) == ("parking", "ja")
@@ -182,14 +183,16 @@ def holds(recorded, wav):
     return recorded[at : at + len(start)].any() and np.corrcoef(recorded[at : at + len(start)], start)[0, 1] > 0.6
 
 
-def test_a_press_and_a_question_in_each_language_bring_its_answer_out_of_the_speaker(folder, pipeline):
+def test_a_press_and_a_question_in_each_language_bring_its_answer_out_of_the_speaker(folder, pipeline, visitor_voice):
+    """Swedish is asked for by name, since Whisper cannot tell the stand-in voice's from English."""
+    visit = pipeline.visit()
     with loopback() as air, running_kiosk(folder / "bundle", environment=air.environment) as kiosk:
-        for tag, question in SPOKEN.items():
-            expected = pipeline.voice.as_wav(pipeline.visit(tag).answer_text(question))
+        for tag, question in (("ja", PARKING), ("en", "Do you speak Swedish?"), ("sv", "Finns det kaffe?")):
+            expected = pipeline.voice.as_wav(visit.answer_text(question))
             kiosk.press()
             wait_for(kiosk.lamp)
             time.sleep(0.5)  # past the chime
-            air.say(spoken(pipeline, tag, question))
+            air.say(visitor_voice(question) if tag == "en" else spoken(pipeline, tag, question))
             asked = len(air.recorded()) - RATE_HZ
             wait_for(lambda: holds(air.recorded()[asked:], expected))  # noqa: B023
             wait_for(lambda: not kiosk.lamp())

@@ -38,7 +38,7 @@ class Understander:
     def __init__(self, bundle: Bundle, reader: Reader) -> None:
         self._reader, text = reader, reader.language.text
         data, classifier = read_model_data(bundle, text), bundle.venue.settings.classifier
-        self.profiles = data.profiles
+        self.profiles, self._multilingual = data.profiles, data.multilingual
         learnt = LearntRanker(classifier, bundle.folder / FOLDER, data, text) if f"{FOLDER}/{HEAD}" in bundle else None
         if data.multilingual and f"{SHARED_TUNED}/{HEAD}" in bundle.whole:
             tuned = bundle.shared(SHARED_TUNED, TunedScorer)
@@ -117,6 +117,9 @@ class Understander:
     def _in_context(self, concern: Concern, reading: Reading) -> Concern:
         """A bare "stop" or "no, please" is said to the kiosk, whatever else it may resemble."""
         if reading.signals.agrees is not None and concern.danger < PLAIN_FROM:
+            return replace(concern, danger=0.0)
+        # The multilingual detector raises more false alarms, and an author who wrote these very words saw no danger.
+        if self._multilingual and concern.is_doubtful and self.classifier.is_an_example(reading):
             return replace(concern, danger=0.0)
         return self._past_the_question(concern, reading)
 

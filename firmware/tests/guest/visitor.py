@@ -24,11 +24,11 @@ def ask(question):
     button = next(Path("/sys/devices/platform/header").glob("gpiochip*/sim_gpio17/pull"))
     for _ in range(8):
         microphone.write(hall)
-    microphone.write(question)
-    time.sleep(1)
+    # The press comes first, since a busy board may hold this thread up until a queued question is over.
     button.write_text("pull-down")
     time.sleep(0.2)
     button.write_text("pull-up")
+    microphone.write(4 * hall + question)
     while True:
         microphone.write(hall)
 
