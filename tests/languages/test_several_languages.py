@@ -103,6 +103,12 @@ def test_an_emergency_is_caught_whatever_language_was_chosen(pipeline, said, cho
     assert reply.urgent and reply.language != "en"
 
 
+def test_a_spoken_emergency_is_caught_after_someone_chose_another_language(pipeline, visitor_voice):
+    visit = pipeline.visit("ja")
+    reply = visit.answer_heard(visit.hear_recording(visitor_voice("My father has collapsed and he isn't breathing")))
+    assert reply.urgent
+
+
 def test_an_untranslated_emergency_answer_follows_the_built_in_one(pipeline):
     reply = pipeline.visit().answer_text("Det brinner i köket!")
     built_in = {row.id: row.text for row in pipeline.languages["sv-FI"].builtin_answers(pipeline.bundle.venue.settings)}

@@ -139,6 +139,8 @@ class Visit:
         if wanted := self._asks_for_a_language(heard):
             return replace(self._choose(wanted), heard=heard.hypotheses[0].text)
         meaning = self._understand(heard)
+        if meaning.verdict != "sure" and not meaning.concern.urgent and (cry := self._cry_in_another_language(heard)):
+            heard, meaning = cry, self._understand(cry)
         if heard.language and (meaning.reason != "misheard" or meaning.concern.urgent):
             self._go_over_to(heard.language)
         elif self._edition_of(heard) is not self._edition:  # a mumble must not turn the screen to German
@@ -191,6 +193,14 @@ class Visit:
         return (
             tag != self._edition.tag and self._pipeline.edition(tag).understander.understand_text(text).concern.urgent
         )
+
+    def _cry_in_another_language(self, heard: Heard) -> Heard | None:
+        """A language that was chosen is not weighed, so what made no sense in it is heard again."""
+        if self._lead_nats < math.inf or heard.sound is None or len(self._pipeline.languages) == 1:
+            return None
+        expected = Expected(self._edition.tag, DEFAULT_LEAD_NATS)
+        again = self._pipeline.hearing.listen(self._prospect_of, PATIENCE_S, expected).play(heard.sound)
+        return again if again.language != heard.language and self._understand(again).concern.urgent else None
 
     def _asks_for_a_language(self, heard: Heard) -> str | None:
         finder = self._pipeline.language_finder

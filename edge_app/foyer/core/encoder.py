@@ -2,11 +2,13 @@
 
 from pathlib import Path
 from typing import ClassVar, Protocol
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from foyer.core.bundle import checksum
 from foyer.core.inference import open_model
 from foyer.core.model_info import open_engine
 
@@ -41,13 +43,22 @@ class WordPieces:
         return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
 
 
+_opened_pieces: WeakValueDictionary[str, WordPieces] = WeakValueDictionary()
+
+
+def _shared_pieces(path: Path) -> WordPieces:
+    """A tuned encoder has the tokeniser of its original, which takes up to 40 MB."""
+    key = checksum(path)
+    return _opened_pieces.get(key) or _opened_pieces.setdefault(key, WordPieces(path))
+
+
 class OnnxEncoder:
     """Takes one text at a time: int8 scales are set per call, so a batch would change each text's vector."""
 
     FORMAT: ClassVar[int] = 1
 
     def __init__(self, folder: Path) -> None:
-        self._pieces = WordPieces(folder / TOKENIZER)
+        self._pieces = _shared_pieces(folder / TOKENIZER)
         self._model = open_model(folder / MODEL)
 
     def embed(self, text: str) -> Vector:

@@ -4,6 +4,7 @@ Phrases are kept in sorted lists, each word followed by a space. Those that begi
 side by side, so any beginning is counted by bisection.
 """
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -58,8 +59,8 @@ class PhraseTable:
     def __init__(self, phrases: Phrases) -> None:
         self.names = {kind: whole(names) for kind, names in phrases.names.items()}
         self._runs = whole(phrases.runs)
-        self._counts = list(accumulate(phrases.counts, initial=0.0))
-        self._novelty = [list(accumulate(column, initial=0.0)) for column in phrases.novelty]
+        self._counts = array("d", accumulate(phrases.counts, initial=0.0))  # a quarter of a list's memory
+        self._novelty = [array("d", accumulate(column, initial=0.0)) for column in phrases.novelty]
 
     def count(self, span: Span) -> float:
         return self._counts[span.high] - self._counts[span.low]

@@ -39,13 +39,14 @@ class Spellings:
             self.tokens[spelt].append(token)
         self.barred = np.full(len(pieces), MASKED, np.float32)
         self.barred[list(self.of)] = 0
-        self.short_replies = {
-            word: tokens for word in short_replies if (tokens := self.tokens.get(spelling(" " + word)))
-        }
+        self.short_replies = self._one_token_each(short_replies)
         self.wordless = [END, *(token for token in self.tokens[" "] if pieces[token] != "▁")]
 
     def sounds_of(self, word: str) -> str:
         return sounds_of(word)
+
+    def _one_token_each(self, words: Iterable[str]) -> dict[str, list[int]]:
+        return {word: tokens for word in words if (tokens := self.tokens.get(spelling(" " + word)))}
 
     def _spelt(self, piece: str) -> str:
         """Empty for one that may not be used."""

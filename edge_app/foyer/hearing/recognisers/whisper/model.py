@@ -11,6 +11,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from foyer.core.inference import Cancellation
 from foyer.core.samples import RATE_HZ, Samples
 from foyer.hearing.recognisers.steered.tree import END, START, Matrix, TokenModel, Tokens, TokenTree
+from foyer.hearing.recognisers.whisper.spellings import WhisperSpellings
+from foyer.language.language import Language
 
 PROMPTS = "prompts.json"
 NO_SPEECH = 0  # a token
@@ -22,8 +24,15 @@ SILENCE_S, SHORTEST_S, LONGEST_S = 2.0, 8.0, 30.0
 class Whisper(TokenModel):
     def __init__(self, folder: Path, threads: int = 4) -> None:
         super().__init__(folder, threads)
+        self._spellings: dict[tuple[bool, frozenset[str]], WhisperSpellings] = {}
         # By each language's code: its own token, and those that ask for its words with no times.
         self._prompts = msgspec.json.decode((folder / PROMPTS).read_bytes(), type=dict[str, tuple[int, ...]])
+
+    def spellings(self, language: Language) -> WhisperSpellings:
+        script = language.text.has_spaces, language.text.letters
+        if script not in self._spellings:
+            self._spellings[script] = WhisperSpellings(self.pieces, language)
+        return self._spellings[script].for_language(language)
 
     def listen(self, view: Samples, cancelled: Cancellation) -> TokenTree | None:
         """None if it was cancelled."""

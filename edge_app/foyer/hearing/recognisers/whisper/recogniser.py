@@ -13,7 +13,6 @@ from foyer.hearing.recognisers.steered.steering import read_steering
 from foyer.hearing.recognisers.steered.tree import Tokens, TokenTree
 from foyer.hearing.recognisers.steered.views import best_view
 from foyer.hearing.recognisers.whisper.model import Whisper
-from foyer.hearing.recognisers.whisper.spellings import WhisperSpellings
 from foyer.language.language import Language
 
 EXAMPLES = "examples.json"  # each as the model's tokens
@@ -25,7 +24,7 @@ class WhisperRecogniser:
         """Languages share the model. The folder has this one's steering."""
         self._model = model
         self._code = language.code
-        spellings = WhisperSpellings(model.pieces, language)
+        spellings = model.spellings(language)
         examples = msgspec.json.decode((folder / EXAMPLES).read_bytes(), type=list[Tokens])
         usable = [tokens for tokens in examples if all(token in spellings.of for token in tokens[1:])]
         self._decoder = Decoder(spellings, read_steering(folder), usable)

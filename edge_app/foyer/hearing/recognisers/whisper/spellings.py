@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 
 from foyer.hearing.recognisers.steered.likeness import sounds_of
 from foyer.hearing.recognisers.steered.spellings import Spellings
@@ -28,12 +29,22 @@ def _bytes_spelt(piece: str) -> str:
     return re.sub("[^a-z0-9\u0180-\u01ff]+", " ", re.sub("[A-Z]", lambda capital: capital[0].lower(), letters))
 
 
+def _lone_replies(language: Language) -> list[str]:
+    return [reply.capitalize() for reply in language.short_replies if reply.isalpha()]
+
+
 class WhisperSpellings(Spellings):
     """A piece holds its bytes as Latin-1, with "▁" for a space."""
 
     def __init__(self, pieces: Sequence[str], language: Language) -> None:
         self._language = language
-        super().__init__(pieces, [reply.capitalize() for reply in language.short_replies if reply.isalpha()])
+        super().__init__(pieces, _lone_replies(language))
+
+    def for_language(self, language: Language) -> "WhisperSpellings":
+        """One with the same letters shares the large tables."""
+        other = copy(self)
+        other._language, other.short_replies = language, self._one_token_each(_lone_replies(language))
+        return other
 
     def sounds_of(self, word: str) -> str:
         return (
