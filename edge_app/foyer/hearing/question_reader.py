@@ -1,5 +1,6 @@
 """Reads one question as often as it pauses, and spends more on it only where there is doubt."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -63,6 +64,10 @@ class QuestionReader:
         began = time.perf_counter()
         transcript = self.read_ahead(sound, cancelled)
         result = self._judged(transcript, sound, cancelled)
+        if transcript.other_language and not result.answerable and not cancelled.is_set():
+            other = self._engine.transcribe(sound, None, cancelled, Expected(transcript.other_language, math.inf))
+            if (judged := self._judged(other, sound, cancelled)).prospect == "answer":
+                transcript, result = other, judged
         recogniser = self._engine.reconsiderer_of(transcript)
         if recogniser and not cancelled.is_set() and self._is_in_doubt(result):
             wider = self._segmenter.sound(WIDER_FRAMES)

@@ -13,7 +13,7 @@ from foyer.hearing.recognisers.steered.views import best_view
 from foyer.hearing.recognisers.whisper.model import Whisper
 from foyer.hearing.recognisers.whisper.recogniser import WhisperRecogniser
 
-SURE_NATS, SURE_FROM_S = 5.0, 1.5  # with such a lead in so much sound, the rest of the question is not weighed
+SURE_NATS, SURE_FROM_S = 6.0, 1.5  # with such a lead in so much sound, the rest of the question is not weighed
 CLOSE_NATS = 2.5  # a language that is this close is read too
 CONFIDENCE_NATS = 3.0  # times the log of how well a language's words fit the sound
 
@@ -45,4 +45,5 @@ class Polyglot:
             else:
                 readings.append(replace(recogniser.transcribe(sound, of(tag), cancelled), language=tag))
         best = max(readings, key=lambda one: nats[one.language] + CONFIDENCE_NATS * math.log(one.confidence + 0.01))
-        return replace(best, language_is_sure=lead >= SURE_NATS and len(sound) >= SURE_FROM_S * RATE_HZ)
+        other = (second if best.language == first else first) if lead < SURE_NATS else ""
+        return replace(best, language_is_sure=not other and len(sound) >= SURE_FROM_S * RATE_HZ, other_language=other)

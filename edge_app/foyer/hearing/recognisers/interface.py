@@ -17,6 +17,7 @@ class Transcript:
     child: float = 0.0  # the probability that the voice is a young child's
     language: str = ""  # its tag, where the venue has several
     language_is_sure: bool = False
+    other_language: str = ""  # that it may be in
     workings: object = field(default=None, compare=False, repr=False)  # the engine's own, to spare it work next time
 
 
