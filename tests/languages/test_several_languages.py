@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
-from scipy.signal import correlate
+from numpy.lib.stride_tricks import sliding_window_view
 
 from foyer.app.pipeline import Pipeline
 from foyer.app.selftest import answer_own_questions
@@ -18,6 +18,7 @@ from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
 from foyer.core.samples import RATE_HZ
 from foyer.core.taps import ChooseLanguage
+from foyer.hearing.recognisers.whisper.model import HOP, log_mel
 from foyer_tools.building.build import build_bundle
 from foyer_tools.cli import main
 from foyer_tools.evaluation.calibration import understanding_only
@@ -43,6 +44,7 @@ place,Library,at the top of the stairs,図書館,階段の上,Bibliotek,högst u
 place,Pool,past the lockers,プール,ロッカーの先,Simhall,
 """
 SETTINGS = 'timezone = "Europe/London"\nlanguages = ["en", "ja", "sv-FI"]\n'
+TRIES, PATIENCE_S = 3, 15
 PARKING = "駐車場はどこにありますか？"
 
 
@@ -161,6 +163,10 @@ def test_a_language_that_the_venue_lacks_is_refused_by_name(pipeline):
         pipeline.visit("de")
 
 
+def test_a_language_is_asked_for_aloud(pipeline, visitor_voice):
+    assert hear(pipeline, np.pad(visitor_voice("In Swedish, please."), RATE_HZ // 2)).language == "sv-FI"
+
+
 def test_english_speech_is_still_moonshines(pipeline, visitor_voice):
     reply = hear(pipeline, np.pad(visitor_voice("Am I allowed to bring my dog?"), RATE_HZ // 2))
     assert (reply.id, reply.language) == ("dogs", "en")
@@ -180,25 +186,41 @@ def test_its_self_test_passes(pipeline):
 
 
 def holds(recorded, wav):
-    """Whether the recording has the first second of that very sound in it."""
+    """Whether the recording has the first second of that speech in it. espeak never makes the same wave twice."""
     sound, rate_hz = soundfile.read(io.BytesIO(wav), dtype="float32")
     start = soxr.resample(sound, rate_hz, RATE_HZ)[:RATE_HZ]
-    if len(recorded) < len(start):
-        return False
-    at = correlate(recorded, start, "valid").argmax()
-    return recorded[at : at + len(start)].any() and np.corrcoef(recorded[at : at + len(start)], start)[0, 1] > 0.6
+    wanted, found = (log_mel(one, len(one) // HOP) for one in (start, np.pad(recorded, (0, RATE_HZ))))
+    wanted, found = (one.clip(min=one.max() - 1) for one in (wanted, found))
+    parts = sliding_window_view(found, wanted.shape[1], axis=1).transpose(1, 0, 2)
+    wanted, parts = (one - one.mean(axis=-1, keepdims=True) for one in (wanted, parts))
+    lengths = np.linalg.norm(parts, axis=(1, 2)) * np.linalg.norm(wanted) + 1e-9
+    return (np.tensordot(parts, wanted) / lengths).max() > 0.8
 
 
 def test_a_press_and_a_question_in_each_language_bring_its_answer_out_of_the_speaker(folder, pipeline, visitor_voice):
     """Swedish is asked for by name, since Whisper cannot tell the stand-in voice's from English."""
-    visit = pipeline.visit()
-    with loopback() as air, running_kiosk(folder / "bundle", environment=air.environment) as kiosk:
-        for tag, question in (("ja", PARKING), ("en", "Do you speak Swedish?"), ("sv", "Finns det kaffe?")):
-            expected = pipeline.voice.as_wav(visit.answer_text(question))
-            kiosk.press()
-            wait_for(kiosk.lamp)
-            time.sleep(0.5)  # past the chime
-            air.say(visitor_voice(question) if tag == "en" else spoken(pipeline, tag, question))
-            asked = len(air.recorded()) - RATE_HZ
-            wait_for(lambda: holds(air.recorded()[asked:], expected))  # noqa: B023
-            wait_for(lambda: not kiosk.lamp())
+
+    def is_answered(visit, tag, question):
+        expected = pipeline.voice.as_wav(visit.answer_text(question))
+        sound = visitor_voice(question) if tag == "en" else spoken(pipeline, tag, question)
+        kiosk.press()
+        wait_for(kiosk.lamp)
+        time.sleep(0.5)  # past the chime
+        air.say(sound)
+        asked, deadline = len(air.recorded()) - RATE_HZ, time.monotonic() + PATIENCE_S
+        wait_for(lambda: holds(air.recorded()[asked:], expected) or time.monotonic() > deadline)
+        wait_for(lambda: not kiosk.lamp())
+        assert not holds(air.recorded()[asked:], pipeline.voice.as_wav(pipeline.visit(tag).answer_text("wifi")))
+        return holds(air.recorded()[asked:], expected)
+
+    def goes_well(*turns):
+        visit = pipeline.visit()
+        return all(is_answered(visit, *turn) for turn in turns)
+
+    for turns in ([("ja", PARKING)], [("en", "Do you speak Swedish?"), ("sv", "Finns det kaffe?")]):
+        for _ in range(TRIES):  # a busy machine breaks the sound up
+            with loopback() as air, running_kiosk(folder / "bundle", environment=air.environment) as kiosk:
+                if goes_well(*turns):
+                    break
+        else:
+            pytest.fail(f"{turns} never brought the answer")

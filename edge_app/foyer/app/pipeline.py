@@ -29,6 +29,7 @@ from foyer.understanding.taps import meaning_of
 MAX_QUESTION_CHARACTERS = 1000
 # How much likelier another language must be than the default one, and than the one that the visitor has been using.
 DEFAULT_LEAD_NATS, IN_USE_LEAD_NATS = 1.0, 4.0
+CLOSE_NATS = 1.5  # a hypothesis this close to the best may ask for a language too
 
 # The time with its zone, or None when the clock cannot be trusted.
 TrustedClock = Callable[[], datetime | None]
@@ -204,7 +205,8 @@ class Visit:
 
     def _asks_for_a_language(self, heard: Heard) -> str | None:
         finder = self._pipeline.language_finder
-        return finder.asked_for(heard.hypotheses[0].text) if finder and heard.hypotheses else None
+        close = (one.text for one in heard.hypotheses if one.score >= heard.hypotheses[0].score - CLOSE_NATS)
+        return next(filter(None, map(finder.asked_for, close)), None) if finder else None
 
     def _edition_of(self, heard: Heard) -> Edition:
         return self._pipeline.edition(heard.language) if heard.language else self._edition

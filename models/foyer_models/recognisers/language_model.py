@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle, groupby
 
-from foyer.core.venue import is_builtin
+from foyer.core.venue import code_of, is_builtin
 from foyer.hearing.phrase_table import BEGIN, FINISH, ORDER, Phrases
 from foyer.hearing.recognisers.steered.spellings import spelling
 from foyer.language.language import Language
@@ -20,6 +20,7 @@ Run = tuple[str, ...]
 MOST_SENTENCES = 20_000  # more would add memory, and little accuracy
 INHERITED_WEIGHT = 0.1  # against one of the venue's own examples
 BARE_NAME_WEIGHT = 0.3  # "Which room?" is answered with a name alone
+LANGUAGE_WEIGHT = 0.02
 SPHINX_VARIANTS = 2
 STOP = "{timetable.stop}"  # no lexicon kind has a dot
 
@@ -57,7 +58,7 @@ def venue_phrases(
         for kind in example_set.entries
         for the in ((), text.words(text.definite_article))
     ]
-    weighted += background
+    weighted += [*background, *((said, LANGUAGE_WEIGHT) for said in _asking_for_a_language(example_set))]
     stops, frames = _stops(example_set)
     weighted += [((*before, STOP, *after), 1.0) for before, after in frames]
     counts: dict[Run, float] = defaultdict(float)
@@ -100,6 +101,14 @@ def sphinx_sentences(example_set: ExampleSet) -> list[Run]:
     stops, round_a_stop = _stops(example_set)
     sentences += [(*before, *stop, *after) for stop, (before, after) in zip(sorted(stops), cycle(round_a_stop))]
     return sentences + [tuple(text.words(line)) for line in (*language.short_replies, *language.off_topic_remarks)]
+
+
+def _asking_for_a_language(example_set: ExampleSet) -> Iterator[Run]:
+    language, tags = example_set.language, example_set.venue.settings.languages
+    for tag in tags if len(tags) > 1 else ():
+        name = language.text.words(language.calendar.language_name(code_of(tag)))
+        for word in sorted(language.cues.about_a_language):
+            yield from ((word, *name), (*name, word))
 
 
 def _stops(example_set: ExampleSet) -> tuple[set[Run], list[tuple[list[str], list[str]]]]:

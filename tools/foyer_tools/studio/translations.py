@@ -74,11 +74,13 @@ class Translations:
                 change = _change(table := self._table(text), text, code, translation)
                 apply({text.table: table}, [change])
                 with workspace.up_to_date():
+                    if translation:  # first, or words that once stood beside another original would go unjudged
+                        self._confirm(code, translation, text.original)
                     causes = [error.cause for error in workspace.draft.problems.errors if error not in known]
                 if causes:
                     apply({text.table: self._table(text)}, [change.reversed()])
                     raise FoyerError("\n".join(causes))
-            if translation:
+            elif translation:
                 self._confirm(code, translation, text.original)
 
     def confirm(self, language: str, key: str) -> None:
