@@ -18,8 +18,9 @@ demo: $(VENV)/.installed
 
 install: $(VENV)/.installed
 
-test: $(VENV)/.test-tools
-	$(BIN)/pytest -q
+# The starter comes first, so that the workers find its slow steps in the cache.
+test: $(VENV)/.test-tools $(STARTER)
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(VENV)/.test-tools
 	$(BIN)/ruff check .
