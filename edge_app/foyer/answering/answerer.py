@@ -107,19 +107,21 @@ class Answerer:
         result = self._fill(row, question, now)
         if not isinstance(result, Filled) or question.way.only_the_way or not is_untranslated(row, question):
             return result
+        return self._in_default_language(result, row, question, now)
+
+    def _in_default_language(self, result: Filled, row: Answer, question: Question, now: LocalTime | None) -> Filled:
+        """An untranslated answer as the original fills it, after saying which language it is in."""
         original, asked = self.original, self.counterparts.question(question)
         own_row = original.row(asked, now)
         if not isinstance(own_row, Answer):
             return result
         ways = [found for found in placeholders(own_row.text) if found.is_route and result.walk]
         said = original.fill(replace(own_row, text=without(own_row.text, ways)), asked, now)
-        text = said.text.strip() if isinstance(said, Filled) else result.text
-        # A route is Foyer's own words, so that part is in the visitor's language.
-        way = (
-            self.filler.text_of(self.filler.fill(ways[0].written, question, now))
-            if ways and isinstance(said, Filled)
-            else ""
-        )
+        text, way = result.text, ""
+        if isinstance(said, Filled):
+            text = said.text.strip()
+            if ways:  # a route is Foyer's own words, so that part is in the visitor's language
+                way = self.filler.text_of(self.filler.fill(ways[0].written, question, now))
         name = self._language.calendar.language_name(original.reader.language.code)
         first = self._built_in_advice(row.id) if row.mood == "urgent" else ""
         only_in = Statement("dialogue.untranslated", language=name)

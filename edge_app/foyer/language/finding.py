@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.language.language import Language
-from foyer.language.text import in_lower_case
+from foyer.language.text import KANA_AND_KANJI, in_lower_case
 
 WORD_TABLE = "multilingual/words.npz"
 STEPS_IN_A_NAT = 8  # the table holds how much commoner than an unknown word each one is
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
+_WORD = re.compile(rf"[{KANA_AND_KANJI}]|[^\W\d_{KANA_AND_KANJI}]+")
 
 
 def clues_in(text: str) -> list[str]:

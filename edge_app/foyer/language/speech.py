@@ -27,7 +27,7 @@ class SpeechRules:
         """
         self._say = [(re.compile(rule["written"]), rule["said"]) for rule in say]
         self._text = text
-        self._accent = accent
+        self.accent = accent
         self.broad_sounds = str.maketrans({sound: alike[0] for alike in like_sounds for sound in alike})
 
     def spoken_form(
@@ -72,7 +72,7 @@ class SpeechRules:
         from piper import PhonemeType, PiperConfig, PiperVoice  # loads espeak, which most questions never need
 
         # espeak has one state for the whole process. Going through PiperVoice takes the lock that all its users share.
-        reader = PiperVoice(None, PiperConfig(0, 1, 0, espeak_voice(accent or self._accent), {}, PhonemeType.ESPEAK))
+        reader = PiperVoice(None, PiperConfig(0, 1, 0, espeak_voice(accent or self.accent), {}, PhonemeType.ESPEAK))
         symbols: list[str] = []
         for sentence in reader.phonemize(_COMMANDS.sub(" ", self.respelt(spoken))):
             symbols += [" ", *sentence] if symbols else sentence

@@ -21,6 +21,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _AFTER_A_SENTENCE = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])(?![」』）。？！])\s*")
 FULL_STOPS = ".?!。？！"
 QUESTION_MARKS = ("?", "？")
+KANA_AND_KANJI = "\u3040-\u30ff\u3400-\u9fff"  # for a character class
 
 Key = TypeVar("Key")
 

@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
 from foyer.core.events import Speaking
-from foyer.language.text import TextRules
+from foyer.language.text import KANA_AND_KANJI, TextRules
 from foyer.screen.readings import reading
 
-_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # kana and kanji
+_UNSPACED = re.compile(f"[{KANA_AND_KANJI}]")
 _OPENING = "「『（(“¥￥"  # these go with the word after them
 _VOWELS = "aeiouAEIOUäɛɔɯɪʊəː"
 _NO_VOWEL = re.compile(r"[\W_ぁぃぅぇぉゃゅょっんァィゥェォャュョッン]")

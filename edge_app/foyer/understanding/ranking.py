@@ -101,9 +101,8 @@ class GeneralRanker:
             chances = between(chances, second[1][order[: len(chances)]], TUNED_SHARE_OF_ODDS)
         chances /= max(1.0, float(chances.sum()))
         ranked = np.argsort(-chances, kind="stable").tolist()
-        if (
-            self._multilingual and chances.max() < self.thresholds.answer
-        ):  # its odds order answers worse than its scores
+        # When unsure, the multilingual model's odds order answers worse than its scores do.
+        if self._multilingual and chances.max() < self.thresholds.answer:
             ranked, chances = sorted(ranked), np.sort(chances)[::-1]
         order[: len(ranked)] = [order[place] for place in ranked]
         related = sum(match.scores[label] >= RELATED_FROM for label in order[: len(ranked)] if label not in excluded)

@@ -46,4 +46,4 @@ def _clear_questions(example_set: ExampleSet, writer: BundleWriter) -> list[Ques
 def _said(words: tuple[str, ...], pipeline: Pipeline) -> Samples:
     if pipeline.language.code == "en":
         return speak(" ".join(words), pipeline.bundle.venue.settings.voice)
-    return np.pad(pipeline.voice.as_recording((" " * pipeline.language.text.has_spaces).join(words)), RATE_HZ // 8)
+    return np.pad(pipeline.voice.as_recording(pipeline.language.text.joined(words)), RATE_HZ // 8)

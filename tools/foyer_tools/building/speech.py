@@ -68,7 +68,7 @@ class _Renderer:
 
     def __init__(self, name: str, rules: SpeechRules) -> None:
         self._rules = rules
-        source = (name, rules._accent) if name in ENGINES_OF_THEIR_OWN else catalogue()[name].files
+        source = (name, rules.accent) if name in ENGINES_OF_THEIR_OWN else catalogue()[name].files
         self._recipe = (RECIPE, source, version("piper-tts"))
         self.voice = cached("voices", self._recipe, lambda folder: _export(name, rules, folder))
         self._loading = threading.Lock()
@@ -94,5 +94,5 @@ def _export(name: str, rules: SpeechRules, folder: Path) -> None:
         return export_voice(name, rules, folder)
     engine, gain = ENGINES_OF_THEIR_OWN[name]
     (folder / FOLDER).mkdir()
-    (folder / STYLE).write_bytes(msgspec.json.encode(VoiceStyle(RATE_HZ, rules._accent, {}, (0, 1, 0), gain, engine)))
+    (folder / STYLE).write_bytes(msgspec.json.encode(VoiceStyle(RATE_HZ, rules.accent, {}, (0, 1, 0), gain, engine)))
     return None

@@ -65,14 +65,14 @@ def add_understanding(example_sets: Sequence[ExampleSet], classifier: Classifier
     if sharing:
         writer.copy(general_encoder(multilingual=True), SHARED_GENERAL)
         writer.write_json(f"{SHARED_GENERAL}/{MODEL_INFO}", encoder_info(MULTILINGUAL))
-    groups = [[lesson] for lesson in lessons if classifier != "encoder" or lesson not in sharing]
-    for group in filter(None, [*groups, sharing * (classifier == "encoder")]):
+    together = sharing if classifier == "encoder" else []  # these are tuned as one, and the others each alone
+    groups = [([lesson], lesson.writer, FOLDER) for lesson in lessons if lesson not in together]
+    if together:
+        groups.append((together, writer, SHARED_TUNED))
+    for group, home, folder in groups:
         thresholds = THRESHOLDS
         if classifier != "encoder" or _is_worth_tuning(first, known):
-            home = (
-                (writer, SHARED_TUNED) if group[0] in sharing and classifier == "encoder" else (group[0].writer, FOLDER)
-            )
-            thresholds = _add_trained(group, classifier, *home)
+            thresholds = _add_trained(group, classifier, home, folder)
             if classifier == "encoder" and _example_counts(first).total() < TUNED_FROM_IN_ALL:
                 thresholds = replace(thresholds, answer=max(thresholds.answer, SMALL_TUNED_ANSWERS_FROM))
         for lesson in group:
