@@ -74,6 +74,21 @@ def test_models_come_from_a_named_folder_and_are_pinned(tmp_path, monkeypatch):
         catalogue.fetch.__wrapped__("silero")
 
 
+def test_a_voice_that_cannot_be_had_does_not_stop_the_other_models_being_saved(tmp_path, monkeypatch, capsys):
+    have, saved, swedish = tmp_path / "have", tmp_path / "saved", "sv_SE-nst-medium"
+    assert main(["models", "silero", "--save", str(have)]) == 0
+    monkeypatch.setenv(catalogue.FOLDER_VARIABLE, str(have))
+    monkeypatch.setattr("foyer_tools.commands.models.fetch", catalogue.fetch.__wrapped__)
+    listed = dict.fromkeys([swedish, "silero"])
+    monkeypatch.setattr("foyer_tools.commands.models.catalogue", lambda: listed)
+    assert main(["models", "--save", str(saved)]) == 0
+    assert f"Not saved: {swedish}, which a venue in sv needs" in capsys.readouterr().err
+    assert [path.name for path in saved.iterdir()] == ["silero"]
+    assert main(["models", swedish, "--save", str(saved)]) == 1
+    listed["minilm"] = None
+    assert main(["models", "--save", str(saved)]) == 1
+
+
 def test_a_bundle_lists_its_models_licences(starter_bundle):
     licences = Bundle(starter_bundle).path("LICENCES.txt").read_text()
     assert len(re.findall(r"Licence: (MIT|Apache)", licences)) == 6
