@@ -96,7 +96,7 @@ class HearingEngine:
         if self.has_captions:
             self._captioner.begin_caption()
         silence, going = np.zeros(RATE_HZ, np.float32), Cancellation()
-        for recogniser in self._recognisers.values():
+        for recogniser in {type(one): one for one in self._recognisers.values()}.values():  # Whisper's share a model
             transcript = recogniser.transcribe(silence, None, going)
             if isinstance(recogniser, Reconsiderer):
                 recogniser.reconsider(silence, transcript, going)

@@ -1,7 +1,7 @@
 """Whisper in int8, decoded greedily: the recogniser of the conventional pipeline."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -22,15 +22,15 @@ def model_for(tags: Iterable[str]) -> str:
 
 
 class Whisper:
-    def __init__(self, tags: Iterable[str] = ("en",)) -> None:
-        files = fetch(model_for(tags))
+    def __init__(self, tags: Collection[str] = ("en",)) -> None:
+        files = fetch(model := model_for(tags))
         special = {
             one["content"]: one["id"] for one in json.loads(files["tokenizer.json"].read_bytes())["added_tokens"]
         }
         self._start, self._end, self._transcribe, self._no_times = (
             special[f"<|{name}|>"] for name in ("startoftranscript", "endoftext", "transcribe", "notimestamps")
         )
-        self._languages = {tag: special[f"<|{code_of(tag)}|>"] for tag in tags if model_for(tags) != "whisper"}
+        self._languages = {tag: special[f"<|{code_of(tag)}|>"] for tag in tags if model != "whisper"}
         self._encoder = open_model(files["encoder_model_quantized.onnx"], threads=usable_cores())
         self._decoder = open_model(files["decoder_model_merged_quantized.onnx"], threads=usable_cores())
         self._tokenizer = Tokenizer.from_file(str(files["tokenizer.json"])).compile()
