@@ -20,8 +20,8 @@ from foyer.hearing.recognisers.steered.tree import START
 from foyer.hearing.recognisers.steered.views import levelled, without_echo
 from foyer_models.examples.example_set import ExampleSet
 from foyer_models.pretrained.catalogue import fetch
-from foyer_models.pretrained.exported import exported_moonshine
 from foyer_models.recognisers.language_model import venue_phrases
+from foyer_models.recognisers.moonshine.export import export_moonshine
 from support.building import built, hear
 from support.english import ENGLISH
 
@@ -71,11 +71,12 @@ def test_hypotheses_keep_the_gaps_between_their_scores(scores):
     assert np.allclose(np.diff(shares), np.diff(scores)) and all(share <= 0 for share in shares)
 
 
-def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice):
+def test_the_rewritten_moonshine_agrees_with_the_published_one(visitor_voice, tmp_path):
     sound, files = visitor_voice("Can I bring my dog?"), fetch("moonshine")
     (states,) = open_model(files["encoder_model.onnx"]).run(None, {"input_values": levelled(sound)[None]})
     decoder = open_model(files["decoder_model_merged.onnx"])
-    model = Moonshine(exported_moonshine("moonshine"))
+    export_moonshine("moonshine", {}, tmp_path)
+    model = Moonshine(tmp_path)
     vocabulary, said = (
         json.loads(files["tokenizer.json"].read_bytes())["model"]["vocab"],
         ["▁Can", "▁I", "▁bring", "▁my"],

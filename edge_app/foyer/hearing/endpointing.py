@@ -29,6 +29,8 @@ OFTEN_GOES_ON = 0.42  # only such words are given that extra time
 PLAIN_CLARITY, PLAIN_PROMINENCE_DB = 0.85, 6.0
 SURE_PROMINENCE_DB = 15.0  # whatever its clarity, which echo lowers
 CLEAR_CONFIDENCE, CLEAR_WORDS = 0.4, 3
+# A sneeze is heard as a word or two that have no answer, though neither the detector nor the recogniser is sure.
+GRUNT_CLARITY, GRUNT_CONFIDENCE = 0.95, 0.65
 
 
 # What the kiosk would say to some words. No voice can stop an urgent answer.
@@ -41,6 +43,7 @@ class Decoded:
     prospect: Prospect = "no-answer"
     goes_on: float = 0.0
     ending: Ending = "unfinished"
+    words: int = 0
 
     @property
     def answerable(self) -> bool:
@@ -66,8 +69,11 @@ def is_for_the_kiosk(result: Decoded, clarity: float, prominence_db: float, expe
     heard = result.heard
     if heard.kind != "speech":
         return False
+    doubtful = clarity < GRUNT_CLARITY and heard.confidence < GRUNT_CONFIDENCE
+    if doubtful and result.words <= CLEAR_WORDS and not (result.answerable or expects_reply):
+        return False
     if prominence_db >= (PLAIN_PROMINENCE_DB if clarity >= PLAIN_CLARITY else SURE_PROMINENCE_DB):
         return True
-    long_enough = expects_reply or len(heard.hypotheses[0].text.split()) >= CLEAR_WORDS
+    long_enough = expects_reply or result.words >= CLEAR_WORDS
     whole = result.answerable and result.ending != "unfinished"
     return whole and long_enough and heard.confidence >= CLEAR_CONFIDENCE

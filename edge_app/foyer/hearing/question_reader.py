@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from foyer.hearing.engine import HearingEngine
 
 # A first reading stands from this confidence, by whether it has an answer.
-GOOD_ENOUGH: dict[Effort, dict[bool, float]] = {"full": {True: 0.8, False: 0.92}, "reduced": {True: 0.68, False: 0.88}}
+GOOD_ENOUGH: dict[Effort, dict[bool, float]] = {"full": {True: 0.88, False: 0.92}, "reduced": {True: 0.78, False: 0.88}}
 SURELY_SPEECH = 0.97  # the detector's clarity at which finding no words is doubted too
 CLOSE_NATS = 0.7  # the model likes to finish a sentence, so a hypothesis this close that breaks off is believed
 WIDER_FRAMES = 6  # the detector often clips words in echo and noise, so a second reading has wider margins
@@ -104,4 +104,5 @@ class QuestionReader:
         endings = [
             language.cues.ending(one.text) for one in hypotheses if one.score >= hypotheses[0].score - CLOSE_NATS
         ]
-        return Decoded(heard, prospect, transcript.goes_on, "unfinished" if "unfinished" in endings else endings[0])
+        ending = "unfinished" if "unfinished" in endings else endings[0]
+        return Decoded(heard, prospect, transcript.goes_on, ending, language.text.length(hypotheses[0].text))

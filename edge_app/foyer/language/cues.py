@@ -96,7 +96,8 @@ class Cues:
         bare = transcript.lower().rstrip(f"{FULL_STOPS} ")
         said = (bare.split() if self._text.has_spaces else self._text.words(bare)) or [""]
         last, closed = said[-1].rstrip(",").lstrip("¿¡"), transcript.endswith(tuple(FULL_STOPS))
-        if last in self._text.never_last or (last in self._text.seldom_last and not closed):
+        never = last in self._text.never_last or (*said[-2:-1], last) in self._text.never_last_pairs
+        if never or (last in self._text.seldom_last and not closed):
             return "unfinished"
         may_go_on = len(said) <= LONGEST_OPENING or last in self._text.seldom_last or bare.endswith((",", "、"))
         return "may-go-on" if may_go_on else "complete"

@@ -5,7 +5,7 @@ import string
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import product, takewhile
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
@@ -82,6 +82,7 @@ class TextRules:
         self.after_a_landmark = word_set(data.get("after_a_landmark", ""))
         self.seldom_last = word_set(data["seldom_last"])
         self.never_last = (self.determiners - self.seldom_last) | word_set(data["never_last"])
+        self.never_last_pairs = frozenset(product(*map(word_set, data.get("never_last_pairs", ("", "")))))
         self.function_words = self.never_last | self.seldom_last | self.before_a_landmark | word_set(data["function"])
         self.padding = word_set(data["padding"])
         self.stand_ins = word_set(data["stand_ins"])

@@ -14,10 +14,12 @@ from foyer.hearing.question_reader import CHILD_FROM
 from foyer.hearing.recognisers.moonshine.model import Moonshine
 from foyer.hearing.recognisers.steered.tree import Matrix
 from foyer_models.ages import AGE_MODEL
-from foyer_models.ages.corpus import hear_all, read_index
+from foyer_models.ages.features import hear_all
 from foyer_models.pretrained.exported import exported_moonshine
+from foyer_models.simulation.corpus import YOUNGEST_ADULT, read_index
 from foyer_models.sklearn_export import export_classifier
 
+OLDEST_CHILD = 9
 FOLDS = 5
 FREEDOM = 0.002  # scikit-learn's C: thousands of features and only a hundred speakers
 
@@ -29,11 +31,11 @@ def fit(features: Matrix, children: NDArray[np.bool_]) -> Pipeline:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder whose index.csv has the columns file, speaker and age")
+    parser.add_argument("corpus", type=Path, help="a folder whose index.csv has the columns file, speaker, age, text")
     arguments = parser.parse_args()
-    sentences = read_index(arguments.corpus)
+    sentences = [one for one in read_index(arguments.corpus) if not OLDEST_CHILD < one.age < YOUNGEST_ADULT]
     features = hear_all(sentences, Moonshine(exported_moonshine("moonshine")))
-    children = np.array([sentence.child for sentence in sentences])
+    children = np.array([sentence.age <= OLDEST_CHILD for sentence in sentences])
     taken_for_child = np.zeros(features.shape[:2], bool)
     for seen, unseen in GroupKFold(FOLDS).split(features, groups=[sentence.speaker for sentence in sentences]):
         chances = fit(features[seen], children[seen]).predict_proba(np.vstack(list(features[unseen])))

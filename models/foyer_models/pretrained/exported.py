@@ -6,14 +6,16 @@ The exporters are imported only when the cache lacks a model, since onnx holds u
 from collections.abc import Iterable
 from pathlib import Path
 
+from foyer.core.bundle import checksum
 from foyer.core.encoder import ONNX, OnnxEncoder
 from foyer.core.model_info import ModelInfo
+from foyer_models.accents import SHARES, adapter_file, changes_to
 from foyer_models.cache import cached
 from foyer_models.pretrained.catalogue import catalogue, encoder_key, encoder_spec
 
 FOR_SEARCH, FOR_TUNING, MULTILINGUAL = "minilm", "minilm-l12", "minilm-multilingual"
 WHISPER = "whisper-base"
-MOONSHINE_RECIPE, WHISPER_RECIPE = 2, 1  # raise one when its graphs change, so that cached ones are not reused
+MOONSHINE_RECIPE, WHISPER_RECIPE = 3, 1  # raise one when its graphs change, so that cached ones are not reused
 
 
 def frozen_encoder(name: str = FOR_SEARCH) -> Path:
@@ -38,9 +40,10 @@ def exported_moonshine(name: str) -> Path:
     def export(folder: Path) -> None:
         from foyer_models.recognisers.moonshine.export import export_moonshine
 
-        export_moonshine(name, folder)
+        export_moonshine(name, changes_to(name), folder)
 
-    return cached("moonshine", (MOONSHINE_RECIPE, catalogue()[name]), export)
+    inputs = MOONSHINE_RECIPE, catalogue()[name], checksum(adapter_file(name)), SHARES[name]
+    return cached("moonshine", inputs, export, prune=True)
 
 
 def exported_whisper(codes: Iterable[str]) -> Path:

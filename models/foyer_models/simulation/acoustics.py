@@ -45,3 +45,32 @@ def hubbub(voices: Sequence[Samples], seconds: float, chooser: np.random.Generat
     )
     hum = lfilter([1], [1, -chooser.uniform(0.5, 0.98)], chooser.standard_normal(length))
     return np.asarray(talk / (np.std(talk) + 1e-9) + chooser.uniform(0.3, 1.5) * hum / hum.std(), np.float32)
+
+
+def clatter(length: int, chooser: np.random.Generator) -> Samples:
+    """Knocks and ringing, over a hiss."""
+    from scipy.signal import lfilter
+
+    sound = chooser.uniform(0.02, 0.3) * lfilter([1], [1, -chooser.uniform(0, 0.9)], chooser.standard_normal(length))
+    for start in chooser.integers(length, size=1 + chooser.poisson(3 * length / RATE_HZ)):
+        seconds = np.arange(min(length - start, RATE_HZ // 2)) / RATE_HZ
+        ringing = np.sin(2 * np.pi * np.outer(chooser.uniform(300, 7000, 3), seconds)).sum(axis=0)
+        knock = chooser.random() * ringing + chooser.random() * chooser.standard_normal(len(seconds))
+        sound[start : start + len(seconds)] += knock * np.exp(-seconds / chooser.uniform(0.005, 0.12))
+    return np.asarray(sound, np.float32)
+
+
+def elsewhere(
+    sound: Samples, talk: Samples, chooser: np.random.Generator, *, longest_echo_s: float, above_db: tuple[float, float]
+) -> Samples:
+    """As if it had been said in some room, to some microphone, over that talk or a clatter."""
+    if chooser.random() < 0.6:
+        sound = convolve(sound, room(chooser.uniform(0.15, longest_echo_s), chooser.uniform(-6, 10), chooser))[
+            : len(sound)
+        ]
+    length = 1 << (len(sound) - 1).bit_length()
+    spectrum = np.fft.rfft(sound, length)
+    colour_db = np.interp(np.linspace(0, 1, len(spectrum)) ** 0.5, np.linspace(0, 1, 10), chooser.normal(0, 6, 10))
+    sound = np.fft.irfft(spectrum * 10 ** (colour_db / 20), length)[: len(sound)].astype(np.float32)
+    noise = talk if chooser.random() < 0.5 else clatter(len(sound), chooser)
+    return mix(sound, noise, chooser.uniform(*above_db), chooser)

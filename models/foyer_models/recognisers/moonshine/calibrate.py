@@ -34,10 +34,10 @@ from foyer_models.simulation import acoustics
 from foyer_models.simulation.spoken_examples import own_examples, speak, spoken_sample
 from foyer_models.taught import Taught, nearest_result, note_taught
 
-RECIPE = 4  # raise it when hearing changes, so that cached results are not reused
+RECIPE = 5  # raise it when hearing changes, so that cached results are not reused
 ERRORS = "word_errors.json"
 # From loose to firm.
-STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.65))
+STRENGTHS = (Strength(0.4, 0.05, 0.7, 0.15), Strength(0.6, 0.1, 1.2, 0.35), Strength(0.8, 0.25, 2.2, 0.4))
 # For each, the share of the sample that may hold a turn of phrase that the other examples lack.
 MOST_SURPRISING = (1.0, 0.5, 0.2)
 SURPRISING_CHANCE = 0.005  # for a word, at which it is such a turn

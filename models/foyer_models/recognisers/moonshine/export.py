@@ -6,49 +6,30 @@ Tokens that no English word needs are left out, which is over two fifths of the 
 """
 
 import json
-import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-import onnx
-from onnx import numpy_helper
-from pocketsphinx import get_model_path
-from tokenizers import Tokenizer
 
-from foyer.hearing.recognisers.steered.spellings import is_spoken
-from foyer.hearing.recognisers.steered.tree import DECODER, ENCODER, END, PIECES
+from foyer.hearing.recognisers.steered.tree import DECODER, ENCODER, PIECES
 from foyer_models.graph import Graph, Weights, ints, unrolled
 from foyer_models.pretrained.catalogue import fetch
+from foyer_models.recognisers.moonshine.published import (
+    DECODER_FILE,
+    ENCODER_FILE,
+    HEADS,
+    TOKENISER_FILE,
+    Published,
+    english_pieces,
+)
 
-HEADS = 8
 MAX_POSITIONS = 1400  # 33 s of sound
-ALWAYS_KEPT_LETTERS = 2  # short pieces can spell any name
-
-
-class _Published:
-    """A published graph's weights, by the name of the node that uses them."""
-
-    def __init__(self, path: Path) -> None:
-        graph = onnx.load(path).graph
-        graphs = [graph, *(branch.g for node in graph.node if node.op_type == "If" for branch in node.attribute)]
-        tensors = {tensor.name: tensor for graph in graphs for tensor in graph.initializer}
-        self._tensors = {
-            node.name.removeprefix("/model/decoder").lstrip("/"): used
-            for graph in graphs
-            for node in graph.node
-            if (used := [tensors[name] for name in node.input if name in tensors])
-        }
-        self.layers = sorted({found[0] for name in self._tensors if (found := re.match(r"layers\.\d+", name))})
-
-    def __call__(self, node: str, index: int = 0) -> Weights:
-        weights: Weights = numpy_helper.to_array(self._tensors[node][index])
-        return weights
 
 
 class _Transformer:
     """The parts that the encoder and the decoder share."""
 
-    def __init__(self, weights: _Published) -> None:
+    def __init__(self, weights: Published) -> None:
         self.graph = Graph()
         self.weights = weights
         self.head_size = len(weights("layers.0/input_layernorm/Mul")) // HEADS
@@ -91,7 +72,7 @@ def _pooled(graph: Graph, state: str) -> list[str]:
     return [graph("Squeeze", mean, ints(1)), spread]
 
 
-def _export_encoder(weights: _Published, decoder: _Published, path: Path) -> None:
+def _export_encoder(weights: Published, decoder: Published, path: Path) -> None:
     model = _Transformer(weights)
     graph = model.graph
     sound = graph("Unsqueeze", graph.input("sound", np.float32, [1, "samples"]), ints(1))
@@ -121,7 +102,7 @@ def _export_encoder(weights: _Published, decoder: _Published, path: Path) -> Non
     graph.save(path)
 
 
-def _export_decoder(weights: _Published, kept: list[int], path: Path) -> None:
+def _export_decoder(weights: Published, kept: list[int], path: Path) -> None:
     model = _Transformer(weights)
     graph = model.graph
     vocabulary = weights("embed_tokens/Gather")[kept]
@@ -148,24 +129,10 @@ def _export_decoder(weights: _Published, kept: list[int], path: Path) -> None:
     graph.save(path)
 
 
-def _english_tokens(tokeniser_file: Path, pieces: list[str]) -> list[int]:
-    tokeniser = Tokenizer.from_file(str(tokeniser_file)).compile()
-    dictionary = Path(get_model_path("en-us/cmudict-en-us.dict")).read_text(encoding="utf-8")
-    words = {line.split()[0].partition("(")[0] for line in dictionary.splitlines()}
-    used = {token for word in words for token in tokeniser.encode(f"{word} {word.capitalize()}").ids}
-    return [
-        token
-        for token, piece in enumerate(pieces)
-        if token <= END or (is_spoken(piece) and (token in used or len(piece.lstrip("▁")) <= ALWAYS_KEPT_LETTERS))
-    ]
-
-
-def export_moonshine(name: str, folder: Path) -> None:
+def export_moonshine(name: str, changes: Mapping[str, Weights], folder: Path) -> None:
+    """The `changes` are to the encoder's weights."""
     files = fetch(name)
-    decoder = _Published(files["decoder_model_merged.onnx"])
-    _export_encoder(_Published(files["encoder_model.onnx"]), decoder, folder / ENCODER)
-    vocabulary = json.loads(files["tokenizer.json"].read_bytes())["model"]["vocab"]
-    pieces = sorted(vocabulary, key=vocabulary.get)
-    kept = _english_tokens(files["tokenizer.json"], pieces)
-    _export_decoder(decoder, kept, folder / DECODER)
-    (folder / PIECES).write_text(json.dumps([pieces[token] for token in kept]), encoding="ascii")
+    decoder, pieces = Published(files[DECODER_FILE]), english_pieces(files[TOKENISER_FILE])
+    _export_encoder(Published(files[ENCODER_FILE], changes), decoder, folder / ENCODER)
+    _export_decoder(decoder, list(pieces), folder / DECODER)
+    (folder / PIECES).write_text(json.dumps(list(pieces.values())), encoding="ascii")

@@ -14,13 +14,13 @@ from foyer_models.examples.example_set import ExampleSet
 from foyer_models.general.library import NAME, translations
 from foyer_models.pretrained.exported import WHISPER
 from foyer_models.recognisers.language_model import Run, venue_phrases
-from foyer_models.recognisers.moonshine.calibrate import STRENGTHS
 from foyer_models.recognisers.whisper.export import as_tokens
 from foyer_models.simulation.spoken_examples import own_examples
 
 # Whisper hears these languages worse than Moonshine hears English, so even free questions get more than the loosest.
-BY_WORDS, BY_LETTERS = STRENGTHS[1], Strength(0.3, 0.1, 0.7, 0.15)
-# Examples that seldom bring a new word are set phrases, and get the firmest.
+BY_WORDS, BY_LETTERS = Strength(0.6, 0.1, 1.2, 0.35), Strength(0.3, 0.1, 0.7, 0.15)
+# Examples that seldom bring a new word are set phrases.
+FIRMEST = Strength(0.8, 0.25, 2.2, 0.65)
 SET_PHRASES_BELOW, FEWEST_WORDS = 0.12, 50
 # A venue may have no examples in this language. Its answers and the library then show what will be said.
 LIBRARY_WEIGHT, ANSWER_WEIGHT = 0.02, 0.1
@@ -53,4 +53,4 @@ def _strength(example_set: ExampleSet) -> Strength:
     new = sum(count == 1 for count in counts.values())
     if not example_set.language.text.has_spaces:
         return BY_LETTERS
-    return STRENGTHS[-1] if counts.total() >= FEWEST_WORDS and new < SET_PHRASES_BELOW * counts.total() else BY_WORDS
+    return FIRMEST if counts.total() >= FEWEST_WORDS and new < SET_PHRASES_BELOW * counts.total() else BY_WORDS
