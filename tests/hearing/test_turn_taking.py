@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 import soxr
 
+from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
+from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
+from foyer.hearing.engine import HearingEngine
 from foyer.hearing.voice_detector import FRAME_SAMPLES
 from foyer_models.simulation import acoustics
 from foyer_models.simulation.visitor import SyntheticVisitor
@@ -122,3 +125,13 @@ def test_live_listening_shows_provisional_words_and_hears_the_same(starter_pipel
     assert any(caption.startswith("where") for caption in shown)
     assert starter_pipeline.understander.understand(heard).slots["place"].name == "Library"
     assert heard.speaker == "adult"
+
+
+def test_a_slow_board_takes_its_captions_from_the_recogniser(starter_bundle, visitor_voice, monkeypatch):
+    monkeypatch.delattr(HearingEngine, "caption")
+    pipeline = Pipeline(Bundle(starter_bundle), effort="reduced")
+    listening, sound = pipeline.visit().listen(), visitor_voice("Could you please tell me the way to the library?")
+    for start in range(0, len(sound), 512):
+        listening.feed(sound[start : start + 512])
+        pipeline.hearing.in_background(int).result()
+    assert listening.partial.startswith("Could you")

@@ -15,6 +15,7 @@ from foyer.core.model_info import open_engine
 MODEL = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
 MAX_TOKENS = 128
+THREADS = 4
 ONNX = "onnx-encoder"
 ENGINES = {ONNX: "foyer.core.encoder:OnnxEncoder"}
 
@@ -59,7 +60,7 @@ class OnnxEncoder:
 
     def __init__(self, folder: Path) -> None:
         self._pieces = _shared_pieces(folder / TOKENIZER)
-        self._model = open_model(folder / MODEL)
+        self._model = open_model(folder / MODEL, threads=THREADS)
 
     def embed(self, text: str) -> Vector:
         vector: Vector = self._model.run(None, {"ids": np.array(self._pieces(text), np.int64)})[0]

@@ -31,9 +31,7 @@ CAPTIONS = f"{FOLDER}/captions"  # a second engine, where the first has no capti
 WHISPER = f"{SHARED}/whisper"
 FORMAT_1_CAPTIONS = "sphinx"  # such a bundle has both engines' files in FOLDER itself
 
-# Seconds of work for each second of sound, above which work is shed.
-CAPTIONS_TOO_SLOW = 0.6
-DECODE_TOO_SLOW = 0.12
+DECODE_TOO_SLOW = 0.12  # seconds of work for each second of sound, above which effort is reduced
 MEMORY_S = 4.0  # of sound, over which that is averaged
 
 T = TypeVar("T")
@@ -66,10 +64,9 @@ class HearingEngine:
         }
         self.recogniser = self._recognisers[bundle.venue.language]
         self._polyglot = Polyglot(whisper, self._recognisers) if whisper and len(languages) > 1 else None
-        self.has_captions = whisper is None  # they are in English, whatever is spoken
+        self._is_english = whisper is None
         self._worker = ThreadPoolExecutor(1, "recogniser")
-        self._caption_pace, self._decode_pace = _Pace(), _Pace()
-        self._captions_shed = False
+        self._decode_pace = _Pace()
         self._last_job: Future[Any] | None = None
 
     @cached_property
@@ -87,6 +84,11 @@ class HearingEngine:
     @property
     def effort(self) -> Effort:
         return self._effort or ("full" if self._decode_pace.ratio < DECODE_TOO_SLOW else "reduced")
+
+    @property
+    def has_captions(self) -> bool:
+        """From an engine of their own, which knows only English, and would put a slow board behind the speaker."""
+        return self._is_english and self.effort == "full"
 
     @property
     def is_idle(self) -> bool:
@@ -124,15 +126,10 @@ class HearingEngine:
         return transcript
 
     def caption(self, sound: Samples, *, afresh: bool) -> str:
-        """The words so far. A board that cannot keep up with the speaker goes without them for the question."""
-        too_slow = self._caption_pace.ratio > CAPTIONS_TOO_SLOW
-        self._captions_shed = too_slow or (self._captions_shed and not afresh)
-        began = time.perf_counter()
+        """The words so far."""
         if afresh:
             self._captioner.begin_caption()
-        caption = "" if self._captions_shed else self._captioner.caption(sound)
-        self._caption_pace.note(time.perf_counter() - began, sound)
-        return caption
+        return self._captioner.caption(sound)
 
 
 def _open(bundle: Bundle, folder: str, format_1_engine: str) -> Any:

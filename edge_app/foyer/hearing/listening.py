@@ -58,6 +58,7 @@ class Listening:
         self.can_be_interrupted = False
         self.expects_reply = False  # the kiosk has just asked something, so a single word counts
         self._engine = engine
+        self._has_captions = engine.has_captions
         self._patience_s = self._gives_up_at_s = patience_s
         self._segmenter = Segmenter(engine.detector())
         self._reader = QuestionReader(engine, prospect_of, self._segmenter, expected)
@@ -178,7 +179,7 @@ class Listening:
 
     def _caption(self) -> None:
         start, up_to = self._captioned
-        if not self._engine.has_captions:
+        if not self._has_captions:
             caption = self._reader.so_far
         elif start != self._segmenter.start:
             caption = self._engine.caption(self._segmenter.sound(), afresh=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 
 import numpy as np
@@ -22,11 +22,13 @@ LONGEST_REPLY_WORDS, FAINTEST_REPLY_NATS = 2, 6.0
 UNRELATED = 0.75  # the unlikeness at which two decodings share no more than chance gives
 INVENTED = 0.58  # and at which the steering has made the words up
 SAME_SOUND = 0.2  # as "an ice to mock her" has, beside "an iced mocha"
+CLEAR_SHARE = 0.6  # of the search's breadth, for clear speech
 # Fitted by benchmarks/confidence.py.
 CALIBRATION = Calibration(slope=0.85, intercept=-0.67)
 
 # In nats for each letter.
 EXPECTED_NATS = 0.1  # a decoding that the steering penalises by less than this is a phrase of the venue's
+CLEAR_FIT = -0.06  # unsteered words that fit so well leave little to search for
 ALLOWANCE, SET_PHRASE_ALLOWANCE = 0.05, 0.45
 DOUBT_ALLOWANCE = 3.0  # times the unsteered decoding's own misfit
 
@@ -76,8 +78,11 @@ class Decoder:
         drafts = (free.tokens, *earlier.drafts)
         nothing = math.exp(trees[0][(START,)][END])
         rivals = (*earlier.best, *(self._examples[at] for at in most_alike(free.sounds, self._example_sounds)))
+        breadth = (
+            replace(care.breadth, nats=CLEAR_SHARE * care.breadth.nats) if _fit(free) > CLEAR_FIT else care.breadth
+        )
         steered = (
-            self._search.steered(trees, care.breadth, guides, drafts, rivals, cancelled) if nothing < NOT_SPEECH else []
+            self._search.steered(trees, breadth, guides, drafts, rivals, cancelled) if nothing < NOT_SPEECH else []
         )
         if (
             nothing < NOT_SPEECH
