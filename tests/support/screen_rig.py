@@ -25,7 +25,7 @@ from foyer_tools.venue_reader import read_venue
 from support.conversation import Stages
 from support.english import ENGLISH
 
-# The starter's events are dated from the day it is written.
+# The coming Monday, since a bundle is dated by the real clock.
 _TODAY = datetime.now(ZoneInfo("Europe/London")).replace(hour=10, minute=0)
 MORNING = _TODAY + timedelta(days=7 - _TODAY.weekday())
 NIGHT = MORNING.replace(hour=3)
@@ -34,7 +34,7 @@ NIGHT = MORNING.replace(hour=3)
 def write_silent_bundle(destination, files=None, lexicon=(), **settings):
     """`files` are more of the venue's own, by name; an answer shows each. `lexicon` is more entries."""
     starter = destination.with_suffix(".venue")
-    write_starter(starter)
+    write_starter(starter, today=MORNING.date() - timedelta(days=1))  # the same notices, whenever the tests run
     venue = read_venue(starter)
     extra = tuple(replace(venue.answers[0], id=name, text="Look.", show=name) for name in files or {})
     venue = replace(venue, settings=replace(venue.settings, **settings), answers=venue.answers + extra)
