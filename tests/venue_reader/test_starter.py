@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from datetime import date, datetime, timedelta
 
@@ -62,6 +63,16 @@ def test_a_blank_workbook_needs_one_row(tmp_path):
     book["answers"].append(["wifi", "It is free.", "Is there wifi?"])
     book.save(tmp_path / "venue.xlsx")
     assert report(tmp_path) == []
+
+
+def test_every_setting_that_a_blank_venue_offers_can_be_switched_on(tmp_path):
+    assert main(["new", "--blank", str(tmp_path)]) == 0
+    with (tmp_path / "answers.csv").open("a") as file:
+        file.write("wifi,It is free.,Is there wifi?\n")
+    offered = tmp_path / "venue.toml"
+    offered.write_text(re.sub(r"(?m)^# (?!logo)(\w+ = )", r"\1", offered.read_text()))
+    settings = read_venue(tmp_path).settings
+    assert (settings.help_place, settings.emergency_number) == ("the front desk", "999")
 
 
 def test_a_blank_venue_of_csv_files_needs_one_row(tmp_path):
