@@ -38,6 +38,13 @@ def test_a_stick_is_noticed_served_once_and_its_notice_goes_with_it(site):
     wait_for(lambda: kiosk.system.wait(100) or kiosk.notices[-1].text == "")
 
 
+def test_reading_a_stick_gives_a_fault_in_sentences(site, capsys):
+    kiosk = site.kiosk()
+    kiosk.health = lambda: {"faults": [{"part": "button", "cause": "it is stuck", "remedy": "Free it"}]}
+    site.collect(kiosk)
+    assert "Fault (button): it is stuck. Free it.\n" in capsys.readouterr().out
+
+
 def test_one_stick_serves_a_round_of_named_kiosks_and_is_read_without_doubles(site, capsys):
     lobby, cafe = site.kiosk(), site.kiosk()
     for kiosk, name in ((lobby, "Lobby"), (cafe, "Café")):

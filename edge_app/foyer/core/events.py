@@ -74,6 +74,10 @@ class Fault:
     cause: str
     remedy: str
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.cause.rstrip('.')}. {self.remedy.rstrip('.')}."
+
 
 @dataclass(frozen=True)
 class FaultsChanged:

@@ -42,7 +42,7 @@ class Health:
             return
         for fault in faults:
             if fault not in self.faults:
-                log.warning("fault: %s: %s. %s.", fault.part, fault.cause.rstrip("."), fault.remedy.rstrip("."))
+                log.warning("fault: %s: %s", fault.part, fault.in_full)
         for part in sorted({fault.part for fault in self.faults} - {fault.part for fault in faults}):
             log.info("mended: %s", part)
         self.faults = faults

@@ -154,7 +154,7 @@ class Round:
                 if readings := in_words(report.health):
                     self.tell(f"    {'; '.join(f'{caption}: {words}' for caption, words in readings.items())}")
                 for fault in report.faults:
-                    self.tell(f"    Fault ({fault.part}): {fault.cause} {fault.remedy}")
+                    self.tell(f"    Fault ({fault.part}): {fault.in_full}")
             if receipt.locked_turns:
                 self.warn(f"the words of {receipt.locked_turns:,} turns are sealed to a key that this laptop lacks")
             if receipt.problem:
