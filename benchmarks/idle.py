@@ -27,8 +27,7 @@ def main():
     parser.add_argument("bundle", type=Path)
     bundle = parser.parse_args().bundle
     questions = list(map(SyntheticVisitor("en_US-john-medium").say, QUESTIONS))
-    environment = {"MALLOC_ARENA_MAX": "2"}  # as in systemd/foyer.service
-    with loopback() as air, running_kiosk(bundle, "--port", 0, environment=air.environment | environment) as kiosk:
+    with loopback() as air, running_kiosk(bundle, "--port", 0, environment=air.environment) as kiosk:
         process = psutil.Process(kiosk.process.pid)
         print(f"start-up: {sum(process.cpu_times()[:2]):.1f} s of CPU")
         process.cpu_percent()

@@ -32,7 +32,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from foyer.app.pipeline import Pipeline
 from foyer.core import events
 from foyer.core.bundle import Bundle
-from foyer.core.memory import return_memory
+from foyer.core.memory import return_memory, share_one_heap
 from foyer.core.samples import RATE_HZ
 from foyer.device.hardware import Hardware
 from foyer.device.settings import SettingsStore
@@ -287,6 +287,7 @@ def main():
     parser.add_argument("--turns", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
+    share_one_heap()
     visitor = SyntheticVisitor("en_US-john-medium")
     sounds = {text: spoken_forms(visitor, text) for text in QUESTIONS}
     del visitor

@@ -17,6 +17,7 @@ from foyer.app.pipeline import Pipeline
 from foyer.audio.files import read_sound
 from foyer.core.bundle import Bundle
 from foyer.core.errors import FoyerError
+from foyer.core.memory import share_one_heap
 from foyer_models.pretrained.catalogue import FOLDER_VARIABLE, fetch
 from foyer_models.progress import progress
 from foyer_tools.bench.conventional import Conventional
@@ -68,6 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    share_one_heap()  # as a kiosk does
     bundle = Bundle(arguments.bundle)
     problems = Problems()
     cases = read_tests(arguments.tests, bundle.venue, problems)

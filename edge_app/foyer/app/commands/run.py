@@ -8,6 +8,7 @@ from pathlib import Path
 
 from foyer.app.kiosk import Kiosk
 from foyer.core.events import Broker
+from foyer.core.memory import share_one_heap
 from foyer.device import data_folder, settings
 from foyer.device.journal import log_to_journal
 from foyer.device.terminal import print_conversation, watch_keyboard
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    share_one_heap()
     log_to_journal()
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # systemd's stop is a Ctrl-C
