@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foyer.core.bundle import checksum
-from foyer.core.encoder import MODEL, TOKENIZER, open_encoder
+from foyer.core.encoder import MODEL, TOKENIZER, encoder_for_many_texts
 from foyer.core.inference import on_all_cores
 from foyer_models.cache import cached
 from foyer_models.progress import progress
@@ -31,7 +31,8 @@ class KeptVectors:
         keys = {text: hashlib.sha256(text.encode()).digest() for text in texts}
         vectors = self._read(list(keys.values()))
         if new := [text for text, key in keys.items() if key not in vectors]:
-            embedded = progress(on_all_cores(open_encoder(self._encoder).embed, new), "Reading the examples", len(new))
+            encoder = encoder_for_many_texts(self._encoder)
+            embedded = progress(on_all_cores(encoder.embed, new), "Reading the examples", len(new))
             rows = [(keys[text], vector.tobytes()) for text, vector in zip(new, embedded, strict=True)]
             self._write(rows)
             vectors.update(rows)

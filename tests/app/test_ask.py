@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -88,3 +89,9 @@ def test_help_imports_no_model_library():
 def test_inputs_are_one_visitors_turns_only_in_a_conversation(starter_bundle, capsys, options, slots):
     assert main(["ask", str(starter_bundle), "Where is the gym?", "When does it close?", "--json", *options]) == 0
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["slots"] == slots
+
+
+def test_numpy_starts_no_threads_beside_the_models():
+    script = "import foyer_tools.cli, numpy, os; print(len(os.listdir('/proc/self/task')))"
+    inherited = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=inherited, text=True) == "1\n"

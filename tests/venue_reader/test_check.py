@@ -189,4 +189,4 @@ def test_check_loads_no_trainer_and_no_voice():
     script = "import sys; from foyer_tools.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, "check", INPUTS / "clean"], text=True).split()
     assert "foyer_tools.venue_reader" in loaded
-    assert {"sklearn", "jax", "piper", "openpyxl"}.isdisjoint(loaded)
+    assert {"sklearn", "jax", "onnx", "piper", "openpyxl"}.isdisjoint(loaded)

@@ -58,10 +58,15 @@ class OnnxEncoder:
 
     FORMAT: ClassVar[int] = 1
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int = THREADS) -> None:
         self._pieces = _shared_pieces(folder / TOKENIZER)
-        self._model = open_model(folder / MODEL, threads=THREADS)
+        self._model = open_model(folder / MODEL, threads=threads)
 
     def embed(self, text: str) -> Vector:
         vector: Vector = self._model.run(None, {"ids": np.array(self._pieces(text), np.int64)})[0]
         return vector
+
+
+def encoder_for_many_texts(folder: Path) -> OnnxEncoder:
+    """For `on_all_cores`, which gives each core a text. Threads of the model's own would only get in the way."""
+    return OnnxEncoder(folder, threads=1)

@@ -63,10 +63,7 @@ class PassageIndex:
 
     def matches(self, key_words: Sequence[str], meaning: Vector) -> list[Match]:
         starts = range(0, len(self._vectors), VECTORS_AT_ONCE)
-        # einsum, since a matrix product would wake BLAS's threads, which then spin.
-        parts = [
-            np.einsum("ij,j->i", self._vectors[at : at + VECTORS_AT_ONCE].astype(np.float32), meaning) for at in starts
-        ]
+        parts = [self._vectors[at : at + VECTORS_AT_ONCE].astype(np.float32) @ meaning for at in starts]
         similarities = np.concatenate(parts) / VECTOR_SCALE
         with closing(sqlite3.connect(self._address, uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foyer.core.encoder import TOKENIZER, WordPieces, open_encoder
+from foyer.core.encoder import TOKENIZER, WordPieces, encoder_for_many_texts
 from foyer.core.inference import on_all_cores
 from foyer.language.language import Language
 from foyer.understanding.model_data import OFF_TOPIC
@@ -20,7 +20,7 @@ LIKE_A_NEED = 0.6  # a look-alike this close to a need is taught as that need; t
 
 def tune_on_library(language: Language) -> list[Layer]:
     frozen = frozen_encoder(FOR_TUNING)
-    encoder, pieces = open_encoder(frozen), WordPieces(frozen / TOKENIZER)
+    encoder, pieces = encoder_for_many_texts(frozen), WordPieces(frozen / TOKENIZER)
     taught = classes(language)
     seeds = np.array([*on_all_cores(lambda texts: sum(map(encoder.embed, texts[:SEEDS])), taught.values())])
     directions = seeds / np.linalg.norm(seeds, axis=1, keepdims=True)

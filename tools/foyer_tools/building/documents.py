@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from foyer.core.encoder import open_encoder
+from foyer.core.encoder import encoder_for_many_texts
 from foyer.core.inference import on_all_cores
 from foyer.core.model_info import MODEL_INFO
 from foyer.language.search_rules import SearchRules
@@ -118,7 +118,7 @@ def _write_passages(documents: dict[str, Document], rules: SearchRules, path: Pa
 
 def _vectors(documents: list[Document], encoder_folder: Path) -> np.typing.NDArray[np.int8]:
     """Each document's are cached, so that a rebuild embeds only those that changed."""
-    encoder = open_encoder(encoder_folder)
+    encoder = encoder_for_many_texts(encoder_folder)
     total = sum(len(document.excerpts) for document in documents)
     steps = progress(range(total), "Indexing documents")
 

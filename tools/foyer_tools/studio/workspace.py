@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-from foyer.core.encoder import open_encoder
+from foyer.core.encoder import encoder_for_many_texts
 from foyer.core.errors import FoyerError
 from foyer.core.events import describe_safely
 from foyer_models.pretrained.exported import FOR_SEARCH, MULTILINGUAL, frozen_encoder
@@ -198,7 +198,7 @@ class Workspace:
 
     def _open_embedder(self, name: str) -> Callable[[str], Floats]:
         """Vectors stay in memory alone: on disk they would outlive the words that they give away."""
-        encoder = open_encoder(frozen_encoder(name))
+        encoder = encoder_for_many_texts(frozen_encoder(name))
 
         @lru_cache(REMEMBERED_VECTORS)
         def embed(text: str) -> Floats:
