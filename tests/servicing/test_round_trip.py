@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 from websockets.sync.client import connect
 
-from foyer.app.selftest import QUESTIONS, Question, self_test
+from foyer.app.selftest import QUESTIONS, Question, answer_own_questions, self_test
 from foyer.core.bundle import VENUE, Bundle
 from foyer.core.errors import FoyerError
+from foyer.hearing.recognisers.calibration import Calibration
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
@@ -78,6 +79,13 @@ def test_a_bundle_that_gets_its_own_question_wrong_fails_the_self_test(starter_b
         self_test(edited(bundle, tmp_path / "wrong", QUESTIONS, [first, replace(first, id="another")]))
 
 
-def test_so_does_one_with_no_models(tmp_path):
+def test_the_right_words_pass_it_however_unsure_the_recogniser_is(starter_bundle, monkeypatch):
+    doubted = []
+    monkeypatch.setattr(Calibration, "probability", lambda _, certainty: doubted.append(certainty) or 0.1)
+    answer_own_questions(Bundle(starter_bundle))
+    assert doubted
+
+
+def test_a_bundle_with_no_models_fails_it(tmp_path):
     with pytest.raises(FoyerError, match="it has no"):
         self_test(small_bundle(tmp_path / "bare", "hello"))
