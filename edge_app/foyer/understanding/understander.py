@@ -8,7 +8,7 @@ from rapidfuzz.distance.Levenshtein import normalized_similarity
 
 from foyer.core.bundle import Bundle
 from foyer.core.encoder import open_encoder
-from foyer.core.heard import Heard
+from foyer.core.heard import Heard, Hypothesis
 from foyer.language.clauses import Clause
 from foyer.understanding.classifying import QuestionClassifier
 from foyer.understanding.danger import PLAIN_FROM, Concern, DangerDetector
@@ -174,6 +174,13 @@ class Understander:
         named, _ = fill_slots(self._reader.read(text), frozenset(meaning.slots))
         return any(entry != meaning.slots[kind] for kind, entry in named.items() if kind in meaning.slots)
 
+    def _is_a_slip(self, first: Hypothesis, other: Hypothesis) -> bool:
+        """Where it differs from a close rival it has no word at all, nor one that the recogniser wrote as a name."""
+        language = self._reader.language
+        differing = set(language.text.words(first.text)) - set(language.text.words(other.text))
+        no_words = (word in first.text and not language.speech.is_word(word) for word in differing)
+        return bool(differing) and other.score >= first.score - RIVAL_NATS and all(no_words)
+
     def _understand_n_best(self, heard: Heard) -> Meaning:
         first, *others = heard.hypotheses[:HYPOTHESES_READ]
         meaning = self._understand_hypothesis(first.text)
@@ -189,6 +196,13 @@ class Understander:
                 other_meaning = self._understand_hypothesis(other.text)
                 if other_meaning.verdict == "sure":
                     # The visitor may really have named something that the venue lacks.
-                    doubtful = meaning.reason == "unknown-name"
+                    lacked = meaning.reason == "unknown-name" or _swaps_a_thing(meaning.reading, other_meaning.reading)
+                    doubtful = lacked and not self._is_a_slip(first, other)
                     return replace(other_meaning, verdict="unsure", reason="misheard") if doubtful else other_meaning
         return meaning
+
+
+def _swaps_a_thing(first: Reading, other: Reading) -> bool:
+    """As "where is the library" does for "where is the laboratory"."""
+    things = {first.words[at] for thing in first.things for at in thing.span}
+    return not first.names and bool(other.names) and not things.issubset(other.words)
