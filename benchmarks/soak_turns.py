@@ -98,6 +98,7 @@ class Soak:
         self.checked = Counter()
         self.awaited = None  # the number of the turn that has not yet ended
         self.overtakes_from = math.inf
+        self.overtaken = False  # by another question, to which nothing has been replied yet
         self.updater = ThreadPoolExecutor(1)
         self.updater.submit(self.load).result()
         # What the kiosk says with nothing else going on.
@@ -123,7 +124,7 @@ class Soak:
         self.hall.work.append(future)
         if self.hall.now() >= self.overtakes_from:
             self.overtakes_from = math.inf
-            self.hall.at(self.hall.now() + self.random.uniform(0, 0.2), self.overtake, future, self.awaited)
+            self.hall.at(self.hall.now() + self.random.uniform(0, 0.1), self.overtake, future, self.awaited)
         return future
 
     def begin(self, act):
@@ -163,6 +164,7 @@ class Soak:
             return
         hall, other = self.hall, self.random.choice([text for text in QUESTIONS if text != self.asked])
         self.checked["decodes overtaken"] += not decode.done()
+        self.overtaken = self.act != "then a press"
         if self.act == "then a press":
             hall.machine.send(events.Pressed())
         elif self.act == "then typed":
@@ -211,6 +213,10 @@ class Soak:
         if isinstance(event, events.TurnFailed):
             self.problems[event.error] += 1
             self.end("failed")
+        elif isinstance(event, events.Replied):
+            self.overtaken = False
+        elif isinstance(event, events.TurnFinished) and self.overtaken:
+            self.checked["answers overtaken"] += 1  # it began before the other question, and is only now logged
         elif isinstance(event, events.TurnFinished):
             self.check(event.reply, event.heard)
             self.end(event.reply.outcome, listens=event.heard and event.reply.outcome == "answered")
