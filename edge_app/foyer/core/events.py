@@ -76,7 +76,7 @@ class Fault:
 
     @property
     def in_full(self) -> str:
-        return f"{self.cause.rstrip('.')}. {self.remedy.rstrip('.')}."
+        return " ".join(f"{sentence.rstrip('.')}." for sentence in (self.cause, self.remedy) if sentence)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class Finding:
     remedy: str = ""
 
     def __str__(self) -> str:
-        return f"{self.part}: {self.detail.rstrip('.')}." + (f" {self.remedy.rstrip('.')}." if self.remedy else "")
+        return f"{self.part}: {Fault(self.part, self.detail, self.remedy).in_full}"
 
 
 def failures(faults: Iterable[Fault]) -> list[Finding]:
