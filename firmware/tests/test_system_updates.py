@@ -100,7 +100,7 @@ def site(installer, releases):
 class TestBadUpdates:
     """Each leaves the kiosk running its old system, so they share one."""
 
-    @pytest.fixture(scope="class")
+    @pytest.fixture
     def kiosk(self, site):
         return site.kiosk
 
