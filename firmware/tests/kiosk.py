@@ -68,7 +68,7 @@ class Kiosk(Emulator):
         """Presses the button and speaks. Returns what the loudspeaker played."""
         self.wait_until_ready()
         # On one core udev can finish after the kiosk has started, and a press before the next look at the pins is lost.
-        wait_for(lambda: not {"button", "microphone", "speaker"} & set(self.faults()))
+        wait_for(lambda: "button" not in self.faults())
         printed = self.shell(VISITOR)
         return np.frombuffer(base64.b64decode(printed, validate=True), np.int16).astype(np.float32)
 
