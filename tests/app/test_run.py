@@ -16,6 +16,7 @@ from foyer.core.bundle import Bundle
 from foyer.core.samples import RATE_HZ
 from foyer_tools.cli import main
 from support.english import words
+from support.kiosk_page import open_page, shown
 from support.loopback import loopback
 from support.running import running_kiosk
 from support.waiting import wait_for
@@ -73,22 +74,18 @@ def test_walking_up_works_too_and_in_an_empty_network_namespace(starter_bundle, 
 
 
 def test_with_no_sound_card_or_gpio_it_stays_up_says_so_and_takes_enter_for_the_button(starter_bundle):
-    from websockets.sync.client import connect
-
     no_gpio = {"GPIOZERO_PIN_FACTORY": "none"}
     with running_kiosk(starter_bundle, "--port", 0, environment=no_gpio, stdin=subprocess.PIPE) as kiosk:
         for part in ("microphone", "speaker", "button"):
             assert f"fault: {part}" in kiosk.output()
         assert "ALSA lib" not in kiosk.output()
-        address = kiosk.output().partition("http://")[2].partition("/")[0]
-        with connect(f"ws://{address}/scene", origin=f"http://{address}", proxy=None) as page:
+        with open_page(kiosk.output()) as page:
             assert "is missing" in page.recv(60)
             kiosk.process.stdin.write(b"\n")
             kiosk.process.stdin.close()
-            while '"listening"' not in page.recv(60):
-                pass
-        while [kiosk.told_systemd() for _ in range(2)] != ["WATCHDOG=1"] * 2:  # a missing part is no reason to restart
-            pass
+            shown(page, "state", lambda state: state == "listening")
+        # A missing part is no reason to restart.
+        wait_for(lambda: [kiosk.told_systemd() for _ in range(2)] == ["WATCHDOG=1"] * 2)
         assert kiosk.process.poll() is None
 
 

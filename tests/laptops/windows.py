@@ -13,7 +13,6 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 import soundfile
-from websockets.sync.client import connect
 
 from foyer.core.samples import RATE_HZ
 from foyer_tools.card_image.boot import open_boot
@@ -21,6 +20,7 @@ from foyer_tools.cli import main
 from foyer_tools.studio.server import SECRET_HEADER
 from support.card_images import make_base_image
 from support.documents import pdf, write_zim
+from support.kiosk_page import ask, carry, open_page
 from support.running import running_kiosk
 from support.waiting import wait_for
 from support.wine import PATIENCE_S, USER, new_laptop
@@ -108,8 +108,8 @@ def test_an_author_scores_it_and_tries_the_demo(laptop):
     (laptop.documents / "próba.csv").write_text(f"input,id\ngłos.wav,{toilets}\n", encoding="utf-8")
     assert "100" in laptop.foyer("eval", BUNDLE, "próba.csv", "--html", "próba.html")
     assert "100" in (laptop.documents / "próba.html").read_text(encoding="utf-8")
-    with laptop.running("demo", BUNDLE, "--mode", "browser") as demo:
-        assert "It is free".casefold() in ask_on_screen(address_in(demo.stdout), "Is there wifi?").casefold()
+    with laptop.running("demo", BUNDLE, "--mode", "browser") as demo, open_page(address_in(demo.stdout)) as page:
+        assert "it is free" in ask(page, "Is there wifi?")["text"].casefold()
 
 
 def test_a_technician_makes_a_key_and_a_card(laptop, monkeypatch):
@@ -133,14 +133,12 @@ def test_a_stick_takes_a_rebuild_to_a_kiosk_and_brings_its_log_home(laptop, tmp_
     (stick := laptop.documents / STICK).mkdir()
     laptop.foyer("stick", "prepare", STICK, "--bundle", BUNDLE)
     (ports := tmp_path / "usb").mkdir()
-    with running_kiosk(flashed, "--key", laptop.documents / "venue.pub", "--sticks", ports, "--port", 0) as kiosk:
-        address = address_in([kiosk.output()])
-        assert "café" in ask_on_screen(address, "Where are the toilets?")
-        with open_screen(address) as page:
-            stick.rename(ports / "sda1")
-            notice = shown(page, "notice", lambda notice: "\nYou can pull" in notice["text"])
-        (ports / "sda1").rename(stick)
-    assert "The update is installed." in notice["text"]
+    with (
+        running_kiosk(flashed, "--key", laptop.documents / "venue.pub", "--sticks", ports, "--port", 0) as kiosk,
+        open_page(kiosk.output()) as page,
+    ):
+        assert "café" in ask(page, "Where are the toilets?")["text"]
+        assert "The update is installed." in carry(stick, ports, page)
     assert "1 new" in laptop.foyer("stick", "read", STICK)
     laptop.foyer("report", VENUE, "-o", "raport ż.html")
     assert VENUE in (laptop.documents / "raport ż.html").read_text(encoding="utf-8")
@@ -177,22 +175,3 @@ def address_in(lines):
             return found[0]
         printed += line
     pytest.fail(printed)
-
-
-def open_screen(address):
-    return connect(f"ws://{address.split('/')[2]}/scene", proxy=None)
-
-
-def shown(page, part, wanted=lambda value: value):
-    while True:
-        message = page.recv(PATIENCE_S)
-        if isinstance(message, str) and (value := json.loads(message).get(part)) and wanted(value):
-            return value
-
-
-def ask_on_screen(address, question):
-    with open_screen(address) as page:
-        page.send(json.dumps({"type": "ask", "text": question}))
-        reply = shown(page, "reply")
-        page.send(json.dumps({"type": "finish"}))
-        return reply["text"]

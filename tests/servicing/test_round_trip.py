@@ -1,11 +1,8 @@
 """The real commands, the real models and a running kiosk."""
 
-import json
-import re
 from dataclasses import replace
 
 import pytest
-from websockets.sync.client import connect
 
 from foyer.app.selftest import QUESTIONS, Question, answer_own_questions, self_test
 from foyer.core.bundle import VENUE, Bundle
@@ -14,6 +11,7 @@ from foyer.hearing.recognisers.calibration import Calibration
 from foyer_tools.building.writer import write_bundle
 from foyer_tools.servicing.keyring import Keyring
 from foyer_tools.servicing.store import open_store
+from support.kiosk_page import ask, carry, open_page
 from support.running import running_kiosk
 from support.servicing import foyer, heard, small_bundle
 
@@ -29,19 +27,6 @@ def edited(bundle, folder, name, value):
     return folder
 
 
-def shown(page, part, wanted=lambda value: value):
-    while not ((value := json.loads(page.recv(300)).get(part)) and wanted(value)):
-        pass
-    return value
-
-
-def ask(page):
-    page.send(json.dumps({"type": "ask", "text": QUESTION}))
-    reply = shown(page, "reply")
-    page.send(json.dumps({"type": "finish"}))
-    return reply["text"]
-
-
 def test_a_running_kiosk_is_updated_by_stick_and_its_log_comes_home(starter_bundle, tmp_path, monkeypatch):
     monkeypatch.setenv("FOYER_HOME", str(tmp_path / "laptop"))
     bundle, key, stick, port = Bundle(starter_bundle), tmp_path / "venue.pub", tmp_path / "stick", tmp_path / "usb"
@@ -53,13 +38,10 @@ def test_a_running_kiosk_is_updated_by_stick_and_its_log_comes_home(starter_bund
     assert foyer("stick", "prepare", stick, "--bundle", update) == 0
 
     with running_kiosk(starter_bundle, "--key", key, "--sticks", port, "--port", 0) as kiosk:
-        with connect(f"ws://{re.search(r'127[.0-9]+:[0-9]+', kiosk.output())[0]}/scene", proxy=None) as page:
-            assert NEW_ANSWER not in ask(page)
-            stick.rename(port / "sda1")
-            last_notice = shown(page, "notice", lambda notice: "\nYou can pull" in notice["text"])
-            assert "The update is installed." in last_notice["text"]
-            (port / "sda1").rename(stick)
-            assert NEW_ANSWER in ask(page)
+        with open_page(kiosk.output()) as page:
+            assert NEW_ANSWER not in ask(page, QUESTION)["text"]
+            assert "The update is installed." in carry(stick, port, page)
+            assert NEW_ANSWER in ask(page, QUESTION)["text"]
         assert "toilets" not in kiosk.output()
 
     assert foyer("stick", "read", stick) == 0

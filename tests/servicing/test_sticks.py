@@ -29,13 +29,19 @@ def test_a_stick_is_noticed_served_once_and_its_notice_goes_with_it(site):
     kiosk = site.kiosk()
     kiosk.servicer.start()
     plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.paths.sticks / "sda1")
-    wait_for(lambda: kiosk.notices and "installed.\n" in kiosk.notices[-1].text and not kiosk.attended)
+    wait_for(lambda: kiosk.notices and "installed.\n" in kiosk.notices[-1].text)
     pulled = plugged.rename(site.folder / "pulled")
     wait_for(lambda: kiosk.notices[-1].text == "")
     assert len(list(pulled.rglob("*.sealed"))) == 1
     pulled.rename(plugged)
     wait_for(lambda: "already up to date.\n" in kiosk.notices[-1].text)
     wait_for(lambda: kiosk.system.wait(100) or kiosk.notices[-1].text == "")
+
+
+def test_visitors_are_taken_again_by_the_time_the_screen_says_it_has_finished(site):
+    kiosk = site.kiosk()
+    last_notice = kiosk.plug(site.stick("--bundle", site.bundle("one")))
+    assert kiosk.holds_off["Copying the update."] and not kiosk.holds_off[last_notice]
 
 
 def test_reading_a_stick_gives_a_fault_in_sentences(site, capsys):
@@ -280,7 +286,7 @@ def test_a_stick_pulled_early_is_not_called_altered_or_finished_and_its_notice_s
     plugged = site.stick("--bundle", site.bundle("one")).rename(kiosk.paths.sticks / "sda1")
     pull_at(kiosk, moment, plugged, site.folder / "pulled")
     kiosk.servicer.start()
-    wait_for(lambda: kiosk.said and not kiosk.attended)
+    wait_for(lambda: kiosk.notices and "\nPlug the stick in again" in kiosk.notices[-1].text)
     time.sleep(0.1)  # several looks
     assert kiosk.notices[-1].text.endswith("pulled out, or has failed.\nPlug the stick in again to finish.")
     assert not any(word in " ".join(kiosk.said) for word in ("altered", "Finished"))

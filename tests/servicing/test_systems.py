@@ -90,6 +90,11 @@ def test_a_system_that_does_worse_is_undone_and_the_report_says_why(site, capsys
     assert heard(site.collect(kiosk)) == ["on trial"]
 
 
+def test_visitors_are_taken_again_by_the_time_the_notice_of_its_test_goes(site):
+    run_trial(kiosk := on_trial(site))
+    assert kiosk.holds_off["Testing the new system. This can take a few minutes."] and not kiosk.holds_off[""]
+
+
 def test_a_fault_that_the_old_system_had_too_is_not_held_against_the_new(site):
     kiosk = kiosk_on(site)
     kiosk.health = lambda: {"faults": [{"part": "button", "cause": "stuck", "remedy": ""}]}

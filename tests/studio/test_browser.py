@@ -8,7 +8,6 @@ import numpy as np
 import soundfile
 import soxr
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
 from foyer.app.pipeline import Visit
 from foyer.core.bundle import Bundle
@@ -16,6 +15,7 @@ from foyer.core.reply import FurtherAnswer, Reply
 from foyer.core.samples import RATE_HZ
 from foyer_tools.studio.api import open_studio
 from support.browser import visit
+from support.kiosk_page import ask, carry, open_page
 from support.running import running_kiosk
 from support.servicing import foyer
 from support.studio import ANSWERS, SETTINGS, assert_accessible, collect, table
@@ -28,28 +28,6 @@ COUNT_PLAYS = """
     const start = AudioBufferSourceNode.prototype.start;
     AudioBufferSourceNode.prototype.start = function () { plays += 1; start.call(this); };
 """
-
-
-def shown(kiosk_page, part, wanted=lambda value: value):
-    while not ((value := json.loads(kiosk_page.recv(300)).get(part)) and wanted(value)):
-        pass
-    return value
-
-
-def ask(kiosk_page, text):
-    kiosk_page.send(json.dumps({"type": "ask", "text": text}))
-    reply = shown(kiosk_page, "reply")
-    kiosk_page.send(json.dumps({"type": "finish"}))
-    return json.dumps(reply)
-
-
-def carry(stick, port, kiosk_page):
-    stick.rename(port / "sda1")
-    notice = shown(kiosk_page, "notice", lambda notice: "\nYou can pull" in notice["text"])
-    (port / "sda1").rename(stick)
-    while json.loads(kiosk_page.recv(300)).get("notice", True):  # no visit begins until the kiosk is done with a stick
-        pass
-    return notice["text"]
 
 
 def assert_nothing_is_left(page):
@@ -67,13 +45,11 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
     assert foyer("stick", "prepare", stick) == 0
     with (
         running_kiosk(bundle, "--key", key, "--sticks", port, "--port", 0) as kiosk,
-        connect(
-            f"ws://{re.search(r'127[.0-9]+:[0-9]+', kiosk.output())[0]}/scene", proxy=None, max_queue=None
-        ) as screen,
+        open_page(kiosk.output()) as screen,
         open_studio(venue) as studio,
         visit(browser, studio.single_use_url(), SIZE) as page,
     ):
-        assert ANSWER not in ask(screen, ASKED)
+        assert ANSWER not in json.dumps(ask(screen, ASKED))
         carry(stick, port, screen)
 
         page.get_by_role("tab", name="Review").click()
@@ -104,8 +80,8 @@ def test_a_declined_question_goes_round_the_loop_and_its_paraphrase_is_answered(
         assert_accessible(page)
 
         assert "The update is installed." in carry(stick, port, screen)
-        assert ANSWER in ask(screen, PARAPHRASE)
-        offers = ask(screen, "can I hire a bicycle from you")
+        assert ANSWER in ask(screen, PARAPHRASE)["text"]
+        offers = json.dumps(ask(screen, "can I hire a bicycle from you"))
         assert OFFERED in offers
         assert "my bicycle" not in offers
 

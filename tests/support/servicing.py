@@ -90,6 +90,7 @@ class FakeKiosk:
         self.answers = lambda notice: ()
         self.bundle = self.state = self.servicer = None
         self.attended = False
+        self.holds_off = {}  # by notice: whether visitors were held off when it was last shown
 
     def start(self):
         self.broker = Broker()
@@ -134,6 +135,7 @@ class FakeKiosk:
 
     def _watch(self, event):
         if isinstance(event, Notice):
+            self.holds_off[event.text] = self.attended
             self.notices.append(event)
             for given in self.answers(event) if event.choices else ():
                 assert self.servicer.take(given)

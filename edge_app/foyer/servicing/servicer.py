@@ -82,7 +82,8 @@ class Servicer:
             technician.show("A service stick is waiting for the visitor to finish.")
             with self._attend(technician):
                 service = Service(delivery, self._state, self._host, technician, self._self_test)
-                technician.show(service.run())
+                results = service.run()
+            technician.show(results)  # only now, or a question that follows it at once would be held off
             self._collections[stick] = service.collection
             if service.lost_stick:
                 self._lost[stick] = delivery

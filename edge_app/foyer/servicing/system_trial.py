@@ -62,7 +62,7 @@ class SystemTrial:
             self._host.unload()
             self._self_test(bundle.folder)
             self._state.reload(self._host.load)
-            self._technician.show("")
+        self._technician.show("")
 
     def _compare_content(self) -> Fitness:
         if not (before := self._state.system_slots.before):
