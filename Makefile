@@ -20,7 +20,7 @@ install: $(VENV)/.installed
 
 # The starter comes first, so that the workers find its slow steps in the cache.
 test: $(VENV)/.test-tools $(STARTER)
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadfile --timeout 600
 
 lint: $(VENV)/.test-tools
 	$(BIN)/ruff check .
