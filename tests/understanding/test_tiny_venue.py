@@ -39,6 +39,11 @@ def test_near_misses_and_other_topics_are_declined(tiny, question):
     assert tiny.visit().answer_text(question).outcome == "unknown"
 
 
+def test_a_decline_names_the_need_and_does_not_claim_that_the_venue_has_no_answer(tiny):
+    reply = tiny.visit().answer_text("is there a cash machine")
+    assert reply.text.startswith("Sorry, I couldn't find an answer about cash machines.")
+
+
 def test_a_place_that_it_has_never_heard_of_is_not_given_the_cafes_hours(tiny):
     assert tiny.visit().answer_text("how late is the tannery open").outcome in ("unknown", "clarify")
 
