@@ -14,6 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from foyer.app.pipeline import DEFAULT_LEAD_NATS, Pipeline
 from foyer.audio.files import read_sound
@@ -47,6 +48,11 @@ def main():
         began = time.perf_counter()
         next(pipeline.voice.say(pipeline.visit().answer_tap(ChooseLanguage(tag))))
         print(f"From a tap on {tag} to its first sound: {1000 * (time.perf_counter() - began):.0f} ms")
+    for tag in pipeline.languages:
+        edition = pipeline.edition(tag)
+        edition.voice.as_recording(f"{edition.language.name} 1234")  # nothing has rendered this, so the voice loads
+    held = psutil.Process().memory_info()
+    print(f"Once every voice has spoken: {held.rss >> 20} MB, of which {held.shared >> 20} MB is mapped from files")
     for tag, language in pipeline.languages.items():
         written = inputs(arguments.data / f"massive/dev-{language.code}.csv")
         written = [text for text in written if language.text.length(text) >= FEWEST_WORDS]
