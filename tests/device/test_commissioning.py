@@ -12,7 +12,7 @@ from foyer.audio.sound_cards import CardChooser
 from foyer.core import events
 from foyer.core.errors import FoyerError
 from foyer.core.samples import RATE_HZ
-from foyer.device import commissioning, listener
+from foyer.device import commissioning
 from foyer.device.commissioning import Commissioning
 from foyer.device.hardware import Hardware
 from foyer.device.listener import Listener
@@ -33,9 +33,9 @@ def card(name, port="", **more):
 @pytest.fixture
 def room(alsa, tmp_path, monkeypatch):
     """`paths` says how much of each speaker each microphone hears, by their ids. All hear noise of their own."""
-    for name, seconds in {"TONE_S": 0.3, "QUIET_S": 0.1, "ANSWER_S": 0, "SPEAKING_S": 0.8}.items():
+    # The margins around the tone stay as they are: with less, a busy machine's pause loses it.
+    for name, seconds in {"TONE_S": 0.3, "ANSWER_S": 0, "SPEAKING_S": 0.8}.items():
         monkeypatch.setattr(commissioning, name, seconds)
-    monkeypatch.setattr(listener, "LONGEST_DELAY_S", 0.1)
     room = SimpleNamespace(paths={}, talking_into=None, gain=lambda _: 1.0)
     open_pcm, random = alsa.PCM, np.random.default_rng(0)
 
